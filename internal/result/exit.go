@@ -1,0 +1,73 @@
+package result
+
+// A Class says why a path left the reconciler.
+type Class string
+
+// The classes.
+const (
+	Failure Class = "failure"
+	Waiting Class = "waiting"
+	Done    Class = "done"
+	Skip    Class = "skip"
+)
+
+// An Exemption is a reason why an exit needs no status.
+type Exemption string
+
+// The exemptions.
+const (
+	NotExempt    Exemption = ""
+	NotFetched   Exemption = "not-fetched"
+	Housekeeping Exemption = "housekeeping"
+	Deleting     Exemption = "deleting"
+	Race         Exemption = "race"
+)
+
+// A Generation is the state of the generation field, supposing that the pass began with an old one.
+type Generation string
+
+// The states of the generation field.
+const (
+	GenerationNone    Generation = "none"    // the type has no such field
+	GenerationOld     Generation = "old"     // as the pass found it
+	GenerationBumped  Generation = "bumped"  // assigned from metadata.generation
+	GenerationCurrent Generation = "current" // a comparison found it equal
+	GenerationUnknown Generation = "unknown"
+)
+
+// A TopState is the state of what says that the object is ready.
+type TopState string
+
+// The states of the top.
+const (
+	TopNone      TopState = "none"      // the reconciler has no top
+	TopInherited TopState = "inherited" // may be the True of an earlier pass
+	TopNotTrue   TopState = "not-true"  // left alone, and a test found it not True
+	TopRaised    TopState = "true"
+	TopLowered   TopState = "lowered"  // set False or Unknown, or removed
+	TopComputed  TopState = "computed" // set, to either
+	TopUnknown   TopState = "unknown"
+)
+
+// A Status is the part of an object's status that exits are judged by.
+type Status struct {
+	Generation Generation
+	Top        TopState
+}
+
+// An Exit is a group of paths that leave the reconciler in the same way. Paths on which a status
+// write fails are exempt from every rule, and are not listed.
+type Exit struct {
+	At      Place // the return that decided it, in the package being analyzed
+	Return  Place // the reconciler's own return
+	Class   Class
+	Exempt  Exemption
+	Retried bool
+	Cause   Note // the failing step, or the deciding branch
+
+	Memory Status // after deferred calls and the framework's epilogue
+	Stored Status // on the API server
+	Wrote  bool   // a status write was made
+	// Unknown is set when the primary escaped on the way, so that nothing above is claimed.
+	Unknown bool
+}

@@ -1,0 +1,98 @@
+// Package result holds what the engine found out about a package. Rules decide from it, and
+// inspect prints it.
+package result
+
+import (
+	"go/token"
+
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// A Package is the engine's result for one package.
+type Package struct {
+	Reconcilers []*Reconciler
+	// Crashes are panics of the engine. Each cost the result of one function.
+	Crashes []Crash
+	// Written lists the conditions that this package itself may write.
+	Written []ConditionKey
+}
+
+// A ConditionKey is a condition type on one object type.
+type ConditionKey struct {
+	Object    string // "import/path.Kind"
+	Condition string
+}
+
+// A Crash is a bug in reconcilelint.
+type Crash struct {
+	At    Place // the function being analyzed
+	Panic string
+	Stack string
+}
+
+// A Place is a position in the source of this package or of one that it imports.
+type Place struct {
+	Pos      token.Pos // valid only in the package being analyzed
+	Position token.Position
+	Func     string // the enclosing function, as "Type.Method" or "Func"
+}
+
+// IsValid reports whether there is a place at all.
+func (p Place) IsValid() bool { return p.Position.IsValid() }
+
+// A Note is one step of an explanation.
+type Note struct {
+	At   Place
+	Text string
+}
+
+// A Framework is what calls a reconciler.
+type Framework string
+
+// The frameworks.
+const (
+	ControllerRuntime Framework = "controller-runtime"
+	Knative           Framework = "knative"
+	ClientGo          Framework = "client-go"
+	LibraryGo         Framework = "library-go"
+	OperatorPkg       Framework = "operatorpkg"
+)
+
+// A Reconciler is the outermost function that handles one pass for one object.
+type Reconciler struct {
+	Name      string // "Type.Method" or "Func"
+	At        Place  // the function's name
+	Framework Framework
+
+	Primary         string // "import/path.Kind", or "" if none was found
+	Kind            string // the last part of Primary
+	PrimaryEvidence Note
+
+	GenerationField string // as in Go, "Status.ObservedGeneration", or ""
+	Top             string // a condition type, "status.ready", "status.phase" or the like, or ""
+	TopEvidence     Note
+	Policy          settings.Policy // never auto
+	PolicyEvidence  Note
+
+	WritesStatus bool
+	Exits        []*Exit // sorted by place; one return may appear with several outcomes
+	// Gaps says what was not understood. A reconciler without any is fully understood.
+	Gaps []Gap
+}
+
+// A GapKind is a reason for silence.
+type GapKind string
+
+// The kinds of gap.
+const (
+	GapNoPrimary GapKind = "no-primary"
+	GapEscape    GapKind = "escape"
+	GapLimit     GapKind = "limit"
+	GapCrash     GapKind = "crash"
+)
+
+// A Gap is something that the engine could not see through.
+type Gap struct {
+	Kind GapKind
+	Note
+}

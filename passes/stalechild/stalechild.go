@@ -1,0 +1,14 @@
+package stalechild
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// Analyzer is the stalechild rule.
+var Analyzer = report.NewAnalyzer(catalog.StaleChild, check)
+
+func check(*analysis.Pass, *result.Package) []report.Finding { return nil }
