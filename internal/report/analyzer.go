@@ -1,27 +1,116 @@
 package report
 
 import (
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/engine"
 	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
 // A Check is the logic of one rule. It may return findings in any order, and the same one twice.
 type Check func(*analysis.Pass, *result.Package) []Finding
 
-// NewAnalyzer returns the analyzer of a rule.
+// NewAnalyzer returns the analyzer of a rule. It yields a [*Result].
 func NewAnalyzer(rule catalog.Rule, check Check) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name:     string(rule),
-		Doc:      string(rule),
-		Requires: []*analysis.Analyzer{engine.Analyzer},
+		Name:       string(rule),
+		Doc:        rule.Help(),
+		URL:        rule.URL(),
+		Requires:   []*analysis.Analyzer{engine.Analyzer, settings.Analyzer, Shared},
+		ResultType: reflect.TypeFor[*Result](),
 		Run: func(pass *analysis.Pass) (any, error) {
-			for _, f := range check(pass, pass.ResultOf[engine.Analyzer].(*result.Package)) {
-				pass.Reportf(f.At.Pos, "%s [%s]", f.Message, f.ID)
+			d := &door{
+				shared:   pass.ResultOf[Shared].(*shared),
+				rule:     rule,
+				settings: pass.ResultOf[settings.Analyzer].(*settings.Settings),
+				engine:   pass.ResultOf[engine.Analyzer].(*result.Package),
 			}
-			return nil, nil
+			return d.run(pass, check), nil
 		},
 	}
 }
+
+// A door is one rule's run on one package.
+type door struct {
+	*shared
+	rule     catalog.Rule
+	settings *settings.Settings
+	engine   *result.Package
+}
+
+func (d *door) run(pass *analysis.Pass, check Check) *Result {
+	out := &Result{}
+	if len(d.files) == 0 {
+		return out
+	}
+	forPackage := d.claim(d.rule)
+	if forPackage {
+		out.Failures = d.packageFailures()
+	}
+	// Findings under settings that the project did not choose would only bury the error.
+	if d.settings.Err == nil {
+		// pass.Report is guarded too: some drivers panic there on a malformed fix.
+		if failure := d.guard(func() {
+			findings := d.unignored(check(pass, d.engine))
+			if forPackage {
+				findings = append(findings, d.directiveMistakes()...)
+			}
+			out.Findings = d.wanted(findings)
+			for _, f := range out.Findings {
+				pass.Report(f.diagnostic(d.FoldRelated))
+			}
+		}); failure != nil {
+			out.Failures = append(out.Failures, *failure)
+		}
+	}
+	for _, f := range out.Failures {
+		pass.Report(f.diagnostic())
+	}
+	return out
+}
+
+// guard turns a panic into a failure, so that a bug of ours does not end an editor's session.
+func (d *door) guard(work func()) (failure *Failure) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f := crashed(d.anchor(), fmt.Sprintf("the %s rule on this package", d.rule), fmt.Sprint(cause), string(debug.Stack()))
+			failure = &f
+		}
+	}()
+	work()
+	return nil
+}
+
+func (d *door) packageFailures() []Failure {
+	if err := d.settings.Err; err != nil {
+		message := "this package was not checked, because of an error in the settings: " + oneLine(err.Error())
+		return []Failure{{Kind: BadSettings, At: d.anchor(), Message: message}}
+	}
+	var failures []Failure
+	for _, crash := range d.engine.Crashes {
+		at := d.complete(crash.At)
+		what := at.Func
+		if what == "" {
+			what = "this package"
+		}
+		if f := d.at(at.Pos); f == nil || f.silent {
+			at = d.anchor()
+		}
+		failures = append(failures, crashed(at, "the analysis of "+what, crash.Panic, crash.Stack))
+	}
+	return failures
+}
+
+func crashed(at result.Place, what, cause, stack string) Failure {
+	message := fmt.Sprintf("%s crashed (%s), so findings may be missing; this is a bug in reconcilelint, not in your code: please report it", what, oneLine(cause))
+	return Failure{Kind: Crashed, At: at, Message: message, Stack: stack}
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

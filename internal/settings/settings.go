@@ -15,10 +15,11 @@ type Settings struct {
 	Conventions
 	Types     []TypeOverride
 	Functions []Function
-}
 
-// A Selector is a rule, or one case as "rule/case".
-type Selector string
+	// Err is set only in the result of an [Analyzer], when the package's settings could not be
+	// read. The other fields then hold the defaults.
+	Err error
+}
 
 // A Policy says on which exits a project records the generation.
 type Policy string
@@ -69,7 +70,7 @@ type ConditionUse struct {
 func (s *Settings) For(qualified string) Conventions {
 	c := s.Conventions
 	for _, o := range s.Types {
-		if qualified != o.Type && !strings.HasSuffix(qualified, "."+o.Type) && !strings.HasSuffix(qualified, "/"+o.Type) {
+		if !o.matches(qualified) {
 			continue
 		}
 		if o.Policy != "" {
@@ -83,4 +84,10 @@ func (s *Settings) For(qualified string) Conventions {
 		}
 	}
 	return c
+}
+
+// matches ignores letter case, because people also write kinds as kubectl takes them.
+func (o TypeOverride) matches(qualified string) bool {
+	qualified, name := strings.ToLower(qualified), strings.ToLower(o.Type)
+	return qualified == name || strings.HasSuffix(qualified, "."+name) || strings.HasSuffix(qualified, "/"+name)
 }

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// Group makes one finding of the exits that one function has with the same case: the first, with
+// the rest as its Others. The result is sorted by place.
+func Group(findings []Reported) []Reported {
+	type cause struct {
+		id         catalog.ID
+		file, name string
+	}
+	var groups []Reported
+	index := make(map[cause]int)
+	for _, f := range Ungroup(findings) {
+		if f.Exit {
+			key := cause{f.ID, f.At.Position.Filename, f.At.Func}
+			if i, ok := index[key]; ok {
+				groups[i].Others = append(groups[i].Others, f)
+				continue
+			}
+			index[key] = len(groups)
+		}
+		groups = append(groups, f)
+	}
+	return groups
+}
+
+// Ungroup undoes [Group], so that a baseline can be applied to each exit. The result is sorted by place.
+func Ungroup(findings []Reported) []Reported {
+	var each []Reported
+	for _, f := range findings {
+		each = append(each, Reported{Finding: f.Finding, Level: f.Level})
+		each = append(each, f.Others...)
+	}
+	slices.SortStableFunc(each, func(a, b Reported) int { return compare(a.Finding, b.Finding) })
+	return each
+}
+
+// settle sorts findings and keeps one for each case and position, and one for each exit: that of
+// the first case in the catalog.
+func settle(findings []Finding) []Finding {
+	slices.SortStableFunc(findings, compare)
+
+	type key struct {
+		id  catalog.ID
+		pos token.Pos
+	}
+	seen := make(map[key]bool)
+	exits := make(map[token.Pos]bool)
+	var kept []Finding
+	for _, f := range findings {
+		if seen[key{f.ID, f.At.Pos}] || f.Exit && exits[f.At.Pos] {
+			continue
+		}
+		seen[key{f.ID, f.At.Pos}] = true
+		exits[f.At.Pos] = exits[f.At.Pos] || f.Exit
+		kept = append(kept, f)
+	}
+	return kept
+}
+
+// compare orders findings by place and precedence. Among repeats it puts first the one most worth
+// keeping, whatever order the check gave them in.
+func compare(a, b Finding) int {
+	return cmp.Or(
+		comparePositions(a.At.Position, b.At.Position),
+		cmp.Compare(a.ID.Rank(), b.ID.Rank()),
+		falseFirst(a.Strict, b.Strict),
+		falseFirst(a.Unwritten != nil, b.Unwritten != nil),
+		falseFirst(len(a.Fixes) == 0, len(b.Fixes) == 0),
+		cmp.Compare(len(a.Path), len(b.Path)),
+		cmp.Compare(a.Message, b.Message),
+		cmp.Compare(a.Subject, b.Subject),
+		slices.CompareFunc(a.Path, b.Path, compareNotes),
+	)
+}
+
+func compareNotes(a, b result.Note) int {
+	return cmp.Or(comparePositions(a.At.Position, b.At.Position), cmp.Compare(a.Text, b.Text))
+}
+
+// comparePositions does not use token.Pos, whose order across files depends on which was parsed first.
+func comparePositions(a, b token.Position) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// A Result is what the analyzer of a rule yields: what it reported as diagnostics, with the parts
+// that a diagnostic has no room for. Whatever concerns the package and not one rule is in the
+// result of just one of the rules that ran.
+type Result struct {
+	Findings []Reported // sorted by place; mistakes in ignore comments too
+	Failures []Failure
+}
+
+// A Reported is a finding that passed the settings and the ignore comments.
+type Reported struct {
+	Finding
+	Level catalog.Level // of the case, or Strict if the finding was lowered
+	// Others are the later exits of the same function with the same case. They have no Others.
+	Others []Reported
+}
+
+// Text returns the diagnostic's line: the message, the count of other exits, and the id.
+func (r Reported) Text() string { return fmt.Sprintf("%s [%s]", r.Headline(), r.ID) }
+
+// Headline is [Reported.Text] without the id.
+func (r Reported) Headline() string {
+	switch len(r.Others) {
+	case 0:
+		return r.Message
+	case 1:
+		return r.Message + " (and 1 more exit)"
+	}
+	return fmt.Sprintf("%s (and %d more exits)", r.Message, len(r.Others))
+}
+
+// Related returns the path, then the other exits. A note in another package has no Pos.
+func (r Reported) Related() []result.Note {
+	var notes []result.Note
+	for _, note := range r.Path {
+		if note.At.IsValid() {
+			notes = append(notes, note)
+		}
+	}
+	for _, other := range r.Others {
+		notes = append(notes, result.Note{At: other.At, Text: "another such exit"})
+	}
+	return notes
+}
+
+// A FailureKind says why a package was not fully checked. It stands where a finding has its id, but
+// is no case: it cannot be ignored or disabled.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	BadSettings FailureKind = "reconcilelint/settings"
+	Crashed     FailureKind = "reconcilelint/crash" // the engine or a rule
+)
+
+// A Failure is a reason not to trust silence.
+type Failure struct {
+	Kind    FailureKind
+	At      result.Place
+	Message string // one line, without the kind
+	Stack   string // of a crash
+}
+
+// Text returns the diagnostic's line.
+func (f Failure) Text() string { return fmt.Sprintf("%s [%s]", f.Message, f.Kind) }

@@ -1,0 +1,95 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Parse reads the content of a settings file. The path only labels errors, which are of type [*Error].
+func Parse(path string, data []byte) (*Settings, error) {
+	s, err := parse(data)
+	if err != nil {
+		err.File = path
+		return nil, err
+	}
+	return s, nil
+}
+
+// Inline reads the settings that golangci-lint hands to a plugin: nil, or maps, slices and scalars
+// as its own YAML reader left them. Any error is an [*Error].
+func Inline(value any) (*Settings, error) {
+	var root yaml.Node
+	if err := root.Encode(value); err != nil {
+		return nil, &Error{Cause: err.Error()}
+	}
+	s, err := decodeSettings(node{Node: &root})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func parse(data []byte) (*Settings, *Error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return &Settings{}, nil
+		case errors.Is(err, io.EOF):
+			return decodeSettings(node{Node: root})
+		case err != nil:
+			return nil, syntaxError(data, err)
+		}
+		for _, content := range document.Content {
+			if (node{Node: content}).isNull() {
+				continue
+			}
+			if root != nil {
+				return nil, &Error{Line: document.Line, Cause: `a second YAML document starts here; remove the "---"`}
+			}
+			root = content
+		}
+	}
+}
+
+var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+// syntaxError recovers the line from the YAML library's text, and names the two causes that an
+// editor does not show.
+func syntaxError(data []byte, err error) *Error {
+	match := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(match[1]) // 0 when the library gives none
+	cause := "invalid YAML: " + match[2]
+
+	isUTF16 := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
+	if isUTF16 {
+		return &Error{Line: line, Cause: cause}
+	}
+	for i, text := range strings.Split(string(data), "\n") {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, isStrayControl) {
+			return &Error{Line: i + 1, Cause: "this line is not UTF-8 text; save the file as UTF-8, without control characters"}
+		}
+		indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+		// The library gives the line of the tab, or of the value that came before it.
+		if i+1 >= line && strings.Contains(indent, "\t") && blamesCharacter(cause) {
+			return &Error{Line: i + 1, Cause: "YAML does not allow tabs in indentation; use spaces"}
+		}
+	}
+	return &Error{Line: line, Cause: cause}
+}
+
+func isStrayControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+
+func blamesCharacter(cause string) bool {
+	return strings.Contains(cause, "tab character") || strings.Contains(cause, "cannot start any token")
+}
