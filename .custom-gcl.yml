@@ -1,0 +1,1 @@
+.golangci-plugin.yml

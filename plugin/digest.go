@@ -1,0 +1,59 @@
+package plugin
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// settingsDigest returns a hash of every settings file that can apply to a package of the project
+// around dir. A plugin is not told which packages will be linted, so it has to cover them all.
+func settingsDigest(dir string) (string, error) {
+	root, err := projectRoot(dir)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	// A file that cannot be read is reported with the packages that it applies to.
+	add := func(dir string) {
+		path, data, err := settings.Find(dir)
+		_, _ = fmt.Fprintf(hash, "%q %q %v\n", path, data, err)
+	}
+	add(root)
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // the go command cannot list packages there either
+		}
+		name := entry.Name()
+		if entry.IsDir() && path != root && (strings.HasPrefix(name, ".") || name == "vendor" || name == "node_modules") {
+			return filepath.SkipDir
+		}
+		if name == settings.FileName || name == settings.AltFileName {
+			add(filepath.Dir(path))
+		}
+		return nil
+	})
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
+}
+
+// projectRoot returns the workspace around dir, or else its module, or else dir.
+func projectRoot(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for _, marker := range []string{"go.work", "go.mod"} {
+		for below, d := "", dir; d != below; below, d = d, filepath.Dir(d) {
+			if _, err := os.Stat(filepath.Join(d, marker)); err == nil {
+				// WalkDir does not enter a root that is a symbolic link, unless it ends in a separator.
+				return d + string(filepath.Separator), nil
+			}
+		}
+	}
+	return dir + string(filepath.Separator), nil
+}
