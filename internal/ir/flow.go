@@ -1,0 +1,178 @@
+package ir
+
+import "sync"
+
+// A Bits is a set of small integers.
+type Bits []uint64
+
+// NewBits returns an empty set with room for the integers below n.
+func NewBits(n int) Bits { return make(Bits, (n+63)/64) }
+
+// Has reports whether i is in the set.
+func (b Bits) Has(i int32) bool { return int(i>>6) < len(b) && b[i>>6]&(1<<(i&63)) != 0 }
+
+// Add puts i in the set.
+func (b Bits) Add(i int32) { b[i>>6] |= 1 << (i & 63) }
+
+func (b Bits) remove(i int32) { b[i>>6] &^= 1 << (i & 63) }
+
+func (b Bits) union(other Bits) (grew bool) {
+	for i, w := range other {
+		grew = grew || w&^b[i] != 0
+		b[i] |= w
+	}
+	return grew
+}
+
+// Flow answers questions about a function's control flow. It is derived, and never encoded.
+type Flow struct {
+	fn      *Func
+	liveIn  []Bits // after the block's phis
+	liveOut []Bits
+	reach   []Bits
+	// lastUse gives, for each block, the last instruction that reads a register.
+	lastUse []map[Operand]int
+}
+
+type flowCache struct {
+	once sync.Once
+	flow *Flow
+}
+
+// Flow returns the control-flow facts of a function that has a body.
+func (f *Func) Flow() *Flow {
+	f.flow.once.Do(func() {
+		fl := &Flow{fn: f}
+		fl.computeLiveness()
+		fl.computeReach()
+		f.flow.flow = fl
+	})
+	return f.flow.flow
+}
+
+// Live reports whether a register may be read at or after an instruction of a block.
+func (fl *Flow) Live(r Operand, block int32, instr int) bool {
+	if instr == 0 {
+		return fl.liveIn[block].Has(int32(r))
+	}
+	if fl.liveOut[block].Has(int32(r)) {
+		return true
+	}
+	last, used := fl.lastUse[block][r]
+	return used && last >= instr
+}
+
+// Reaches reports whether control can go from one block to another, or they are the same.
+func (fl *Flow) Reaches(from, to int32) bool { return fl.reach[from].Has(to) }
+
+// Dominates reports whether every path to block b passes through block a.
+func (fl *Flow) Dominates(a, b int32) bool {
+	for b > a {
+		b = fl.fn.Blocks[b].Idom
+	}
+	return a == b
+}
+
+// InLoop reports whether a block can run twice in one call.
+func (fl *Flow) InLoop(block int32) bool {
+	for _, s := range fl.fn.Blocks[block].Succs {
+		if fl.Reaches(s, block) {
+			return true
+		}
+	}
+	return false
+}
+
+// ReachesForward is like Reaches, but stays within one iteration of any loop.
+func (fl *Flow) ReachesForward(from int32) Bits {
+	seen := NewBits(len(fl.fn.Blocks))
+	seen.Add(from)
+	for b := from; int(b) < len(fl.fn.Blocks); b++ {
+		if !seen.Has(b) {
+			continue
+		}
+		for _, s := range fl.fn.Blocks[b].Succs {
+			if s > b {
+				seen.Add(s)
+			} else {
+				// What follows the loop is still ahead.
+				for _, exit := range fl.fn.Blocks[s].Succs {
+					if exit > b && !fl.Reaches(exit, s) {
+						seen.Add(exit)
+					}
+				}
+			}
+		}
+	}
+	return seen
+}
+
+func (fl *Flow) computeReach() {
+	blocks := fl.fn.Blocks
+	fl.reach = make([]Bits, len(blocks))
+	for i := range blocks {
+		fl.reach[i] = NewBits(len(blocks))
+		fl.reach[i].Add(int32(i))
+	}
+	for grew := true; grew; {
+		grew = false
+		for i := len(blocks) - 1; i >= 0; i-- {
+			for _, s := range blocks[i].Succs {
+				grew = fl.reach[i].union(fl.reach[s]) || grew
+			}
+		}
+	}
+}
+
+func (fl *Flow) computeLiveness() {
+	blocks, n := fl.fn.Blocks, int(fl.fn.Registers)+1
+	fl.liveIn, fl.liveOut = make([]Bits, len(blocks)), make([]Bits, len(blocks))
+	fl.lastUse = make([]map[Operand]int, len(blocks))
+	for i, b := range blocks {
+		fl.liveIn[i], fl.liveOut[i] = NewBits(n), NewBits(n)
+		fl.lastUse[i] = map[Operand]int{}
+		for j, in := range b.Instrs {
+			for _, a := range in.Args {
+				if a > 0 {
+					fl.lastUse[i][a] = j
+				}
+			}
+		}
+	}
+	scratch := NewBits(n)
+	for grew := true; grew; {
+		grew = false
+		for i := len(blocks) - 1; i >= 0; i-- {
+			for _, s := range blocks[i].Succs {
+				fl.liveOnEdge(scratch, int32(i), s)
+				fl.liveOut[i].union(scratch)
+			}
+			copy(scratch, fl.liveOut[i])
+			for j := len(blocks[i].Instrs) - 1; j >= 0; j-- {
+				in := &blocks[i].Instrs[j]
+				scratch.remove(int32(in.Dst))
+				for _, a := range in.Args {
+					if a > 0 {
+						scratch.Add(int32(a))
+					}
+				}
+			}
+			grew = fl.liveIn[i].union(scratch) || grew
+		}
+	}
+}
+
+func (fl *Flow) liveOnEdge(live Bits, from, to int32) {
+	target := &fl.fn.Blocks[to]
+	copy(live, fl.liveIn[to])
+	for _, phi := range target.Phis {
+		live.remove(int32(phi.Dst))
+	}
+	for _, phi := range target.Phis {
+		for k, pred := range target.Preds {
+			if pred == from && phi.Edges[k] > 0 {
+				live.Add(int32(phi.Edges[k]))
+			}
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package ir
+
+// An Arg is the position of an argument, from 0 and without the receiver.
+type Arg int8
+
+// Receiver stands for the receiver where an [Arg] is wanted.
+const Receiver Arg = -1
+
+// States is a set of the states that a condition can be in.
+type States uint8
+
+// The states of a condition.
+const (
+	Absent States = 1 << iota
+	True
+	False
+	Unknown
+
+	Present  = True | False | Unknown
+	AnyState = Absent | Present
+)
+
+// Reasons is a set of the reasons for which an API call can fail.
+type Reasons uint8
+
+// The reasons.
+const (
+	NotFound Reasons = 1 << iota
+	Conflict
+	AlreadyExists
+	OtherReason
+
+	AnyReason = NotFound | Conflict | AlreadyExists | OtherReason
+)
+
+// A Model says what a library function does. Object and Operand locate the arguments that its
+// effect speaks of.
+type Model struct {
+	Effect  Effect
+	Object  Arg
+	Operand Arg
+	States  States
+	Reasons Reasons
+	// Text is a field, or a condition type that the function implies.
+	Text string
+	// Stamps is set if the library gives each condition the object's generation.
+	Stamps bool
+}
+
+// An Effect is something that the engine knows how to do without seeing the body that does it.
+type Effect uint8
+
+// The effects. Each comment gives the meaning of Object, then of Operand.
+const (
+	NoEffect Effect = iota
+
+	// Reads and writes of the API server.
+
+	Get            // destination, key
+	Fetch          // none, name: returns the object
+	List           //
+	Create         // object
+	Update         // object: the reply is decoded into it
+	UpdateCopy     // object: the reply is returned
+	Write          // any other write
+	PatchByName    // name, subresources: the patch is raw bytes
+	SubResource    // none, name; or the one in Text
+	SubUpdate      // object: through a subresource writer
+	SubPatch       // object, patch
+	UpdateStatus   // object: the reply is returned
+	MergeFrom      // base
+	CreateOrUpdate // object, mutate
+	CreateOrPatch  // object, mutate
+	NewPatcher     // object: takes a base for PatcherPatch
+	PatcherPatch   // object, options
+	OperatorUpdate // none, functions: applies them to an operator's status and stores it
+	OperatorApply  // none, configuration: applies it as an operator's status
+	Housekeeping   // object: may add a finalizer or notice a pause
+
+	// Conditions. The object is a list, a pointer to one, something that has one, or a managed set.
+
+	SetCondition    // object, condition
+	MarkCondition   // object, type: to States
+	RemoveCondition // object, type
+	FindCondition   // object, type: returns nil or a pointer into the list
+	CopyCondition   // object, type: returns nil or a pointer to a copy
+	TestCondition   // object, type: whether it is in States
+	TestConditionIs // object, type: whether it has the status in the next argument
+	PeekCondition   // object, type: returns something else about it
+	StateIs         // condition: whether it is in States, where nil is absent
+	NewCondition    // none, type: returns one in States
+	NewList         // conditions: returns a list of them
+	Summarize       // object, type: followed by the options
+	NewSummary      // object, type: returns what Summarize would set
+	SummaryOption   // none, types: the inputs, or with States False those of negative polarity
+	ResetConditions // object, initial list
+	AllPresentTrue  // object
+	MirrorWorst     // object, type: returns a condition as bad as the worst one
+	NewSet          // none, dependents: the top is Text
+	Manage          // set, object; with States Unknown it initializes too
+	InitializeSet   // managed set
+	PreProcess      // object
+	PostProcess     // object
+
+	// Objects and values.
+
+	MetaField  // object: the metadata field in Text
+	ObjectKey  // object
+	SplitKey   // key
+	Finalizer  // object: tests or edits the finalizers
+	Paused     //
+	Deleted    // object: whether it is being deleted
+	Constant   // returns something that stands for Text
+	IsZero     // value
+	DeepCopy   // value
+	CopyInto   // source, destination
+	Equality   // x, y
+	Identity   // value
+	PointerTo  // value
+	Deref      // pointer
+	Ternary    // condition: then the two values
+	NewApply   // none, name: returns an apply configuration
+	ApplyField // configuration, value: sets the field in Text
+	Overwrite  // destination: fills it in a way that is not followed
+	Search     // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
+	Run        // none, function: calls it, and returns its error
+	Poll       // none, function: calls it until it is done
+	Seen       // set, key: whether an in-memory set has it
+	Remember   // map, value
+
+	// Errors.
+
+	NewError    // builds or wraps one
+	JoinErrors  // nil if all of them are
+	ErrorIs     // error: whether it has one of Reasons
+	ErrorMatch  // error: a test that nil fails
+	IgnoreError // error: nil for Reasons
+	Terminal    // error: is not retried
+	Signal      // an error that is no failure; Text is "requeue" if it asks for another pass
+	EventError  // none, event type: a Knative event
+
+	// Things that only tell.
+
+	Log
+	LogError
+	Event // none, event type
+	NoReturn
+	Enqueue // item
+
+	// Watches.
+
+	NewBuilder
+	WatchPrimary // object, options
+	WatchOther   // object, options
+	WatchSource  // source: one that is not followed
+	Predicates   // predicates
+	EventFilter  // predicate
+	Complete     // reconciler
+	AddHandler   // handler
+)
+
+// Traits returns the traits of a function that has the effect.
+func (e Effect) Traits() Traits {
+	switch e {
+	case Get, Fetch:
+		return ReadsAPI | GetsObject
+	case List:
+		return ReadsAPI
+	case Create, Update, UpdateCopy, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
+		return WritesAPI
+	case SubUpdate, SubPatch, UpdateStatus, PatcherPatch, OperatorUpdate, OperatorApply, PatchByName:
+		return WritesAPI | WritesStatus
+	case SetCondition, MarkCondition, RemoveCondition, Summarize, ResetConditions, InitializeSet, PreProcess, PostProcess:
+		return ReadsStatus | EditsStatus | EditsConditions
+	case NewCondition, NewList, NewSet, NewSummary, SummaryOption, MirrorWorst:
+		return ReadsStatus | EditsConditions
+	case FindCondition, CopyCondition, TestCondition, TestConditionIs, PeekCondition, StateIs, AllPresentTrue,
+		Manage, Finalizer, Paused, Deleted, NewPatcher, MergeFrom, Seen:
+		return ReadsStatus
+	case Log, LogError, Event:
+		return Cosmetic
+	case Enqueue:
+		return Enqueues
+	case NewBuilder, WatchPrimary, WatchOther, WatchSource, Predicates, EventFilter, Complete, AddHandler:
+		return Watches
+	}
+	return 0
+}

@@ -1,0 +1,104 @@
+package ir
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Program is a package together with the lowered packages that it imports, directly or not.
+// It is not safe for concurrent use, though its packages are.
+type Program struct {
+	packages map[string]func() *Package
+	paths    []string
+}
+
+// NewProgram returns a program of the given packages, each loaded when it is first needed. A loader
+// may return nil.
+func NewProgram(packages map[string]func() *Package) *Program {
+	p := &Program{packages: packages}
+	for path := range packages {
+		p.paths = append(p.paths, path)
+	}
+	slices.Sort(p.paths)
+	return p
+}
+
+// Packages yields the packages in order of path.
+func (p *Program) Packages(yield func(*Package) bool) {
+	for _, path := range p.paths {
+		if pkg := p.packages[path](); pkg != nil && !yield(pkg) {
+			return
+		}
+	}
+}
+
+// Declaring returns the package that declares a qualified name, or nil.
+func (p *Program) Declaring(name string) *Package {
+	// The last element of a path may itself hold dots, so try each in turn.
+	for i := strings.LastIndexByte(name, '/') + 1; i < len(name); i++ {
+		if name[i] == '.' {
+			if load, ok := p.packages[name[:i]]; ok {
+				return load()
+			}
+		}
+	}
+	return nil
+}
+
+// Func returns the function of that name, or nil if its package was not lowered.
+func (p *Program) Func(name FuncName) *Func {
+	pkg := p.Declaring(string(name))
+	if pkg == nil {
+		return nil
+	}
+	i, ok := slices.BinarySearchFunc(pkg.Funcs, name, func(f *Func, n FuncName) int { return cmp.Compare(f.Name, n) })
+	if !ok {
+		return nil
+	}
+	return pkg.Funcs[i]
+}
+
+// Shape returns the shape of a type that some lowered package uses, or nil.
+func (p *Program) Shape(name TypeName) *Shape {
+	for pkg := range p.Packages {
+		i, ok := slices.BinarySearchFunc(pkg.Shapes, name, func(s *Shape, n TypeName) int { return cmp.Compare(s.Name, n) })
+		if ok {
+			return pkg.Shapes[i]
+		}
+	}
+	return nil
+}
+
+// Embedded returns the embedded fields of a struct type.
+func (p *Program) Embedded(name TypeName) []Embedded {
+	pkg := p.Declaring(string(name))
+	if pkg == nil {
+		return nil
+	}
+	i, ok := slices.BinarySearchFunc(pkg.Structs, name, func(s Struct, n TypeName) int { return cmp.Compare(s.Name, n) })
+	if !ok {
+		return nil
+	}
+	return pkg.Structs[i].Embedded
+}
+
+// Targets returns the distinct values that the program puts in a field.
+func (p *Program) Targets(field FieldKey) []Target {
+	var targets []Target
+	for pkg := range p.Packages {
+		i, _ := slices.BinarySearchFunc(pkg.Bindings, field, func(b Binding, k FieldKey) int { return cmp.Compare(b.Field, k) })
+		for ; i < len(pkg.Bindings) && pkg.Bindings[i].Field == field; i++ {
+			if t := pkg.Bindings[i].Target; !slices.Contains(targets, t) {
+				targets = append(targets, t)
+			}
+		}
+	}
+	return targets
+}
+
+// Short returns the name without its package.
+func (n TypeName) Short() string { return string(n[strings.LastIndexByte(string(n), '.')+1:]) }
+
+// Short returns the name without the directories of its package.
+func (n FuncName) Short() string { return string(n[strings.LastIndexByte(string(n), '/')+1:]) }
