@@ -47,7 +47,7 @@ func Lookup(text string) (Rule, ID, error) {
 }
 
 func nearest(name string) string {
-	head, tail, hasCase := strings.Cut(name, "/")
+	head, tail, hasCase := strings.Cut(strings.NewReplacer(".", "/", ":", "/").Replace(name), "/")
 	rule, ruleEdits := spelling.Nearest(head, Rules)
 	if !hasCase {
 		tail = head

@@ -54,6 +54,9 @@ func (r Rule) Help() string {
 	return b.String()
 }
 
+// These files are the one source of explain, the analyzers' Doc and the rules' pages in docs/rules.
+//
+//go:generate go test -run=TestPagesAreCurrent -update .
 //go:embed text/*.md
 var text embed.FS
 

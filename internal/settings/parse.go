@@ -5,12 +5,11 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // Parse reads the content of a settings file. The path only labels errors, which are of type [*Error].
@@ -62,34 +61,32 @@ func parse(data []byte) (*Settings, *Error) {
 	}
 }
 
-var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-
-// syntaxError recovers the line from the YAML library's text, and names the two causes that an
-// editor does not show.
+// syntaxError points at the line to mend, and names the two causes that an editor does not show.
 func syntaxError(data []byte, err error) *Error {
-	match := yamlMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1]) // 0 when the library gives none
-	cause := "invalid YAML: " + match[2]
+	problem, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &Error{Cause: "invalid YAML: " + err.Error()}
+	}
+	line := problem.Mark.Line
+	// A missing bracket, quote or colon is noticed on a later line than the one that lacks it.
+	if unclosed.MatchString(problem.ContextMsg) {
+		line = problem.ContextMark.Line
+	}
 
 	isUTF16 := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
-	if isUTF16 {
-		return &Error{Line: line, Cause: cause}
-	}
-	for i, text := range strings.Split(string(data), "\n") {
-		if !utf8.ValidString(text) || strings.ContainsFunc(text, isStrayControl) {
-			return &Error{Line: i + 1, Cause: "this line is not UTF-8 text; save the file as UTF-8, without control characters"}
-		}
-		indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-		// The library gives the line of the tab, or of the value that came before it.
-		if i+1 >= line && strings.Contains(indent, "\t") && blamesCharacter(cause) {
-			return &Error{Line: i + 1, Cause: "YAML does not allow tabs in indentation; use spaces"}
+	if !isUTF16 {
+		for i, text := range strings.Split(string(data), "\n") {
+			if !utf8.ValidString(text) || strings.ContainsFunc(text, isStrayControl) {
+				return &Error{Line: i + 1, Cause: "this line is not UTF-8 text; save the file as UTF-8, without control characters"}
+			}
+			if i+1 == line && strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
+				return &Error{Line: line, Cause: "YAML does not allow tabs in indentation; use spaces"}
+			}
 		}
 	}
-	return &Error{Line: line, Cause: cause}
+	return &Error{Line: line, Cause: strings.TrimSpace("invalid YAML: " + problem.Message + " " + problem.ContextMsg)}
 }
+
+var unclosed = regexp.MustCompile(`flow (sequence|mapping)|quoted scalar|simple key`)
 
 func isStrayControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
-
-func blamesCharacter(cause string) bool {
-	return strings.Contains(cause, "tab character") || strings.Contains(cause, "cannot start any token")
-}
