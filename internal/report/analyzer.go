@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -56,24 +57,29 @@ func (d *door) run(pass *analysis.Pass, check Check) *Result {
 	}
 	// Findings under settings that the project did not choose would only bury the error.
 	if d.settings.Err == nil {
+		if forPackage {
+			out.Findings = d.report(pass, d.directiveMistakes())
+		}
 		// pass.Report is guarded too: some drivers panic there on a malformed fix.
 		if failure := d.guard(func() {
-			findings := d.unignored(check(pass, d.engine))
-			if forPackage {
-				findings = append(findings, d.directiveMistakes()...)
-			}
-			out.Findings = d.wanted(findings)
-			for _, f := range out.Findings {
-				pass.Report(f.diagnostic(d.FoldRelated))
-			}
+			out.Findings = append(out.Findings, d.report(pass, d.unignored(check(pass, d.engine)))...)
 		}); failure != nil {
 			out.Failures = append(out.Failures, *failure)
 		}
+		slices.SortStableFunc(out.Findings, compareReported)
 	}
 	for _, f := range out.Failures {
 		pass.Report(f.diagnostic())
 	}
 	return out
+}
+
+func (d *door) report(pass *analysis.Pass, findings []Finding) []Reported {
+	reported := d.wanted(findings)
+	for _, f := range reported {
+		pass.Report(f.diagnostic(d.FoldRelated))
+	}
+	return reported
 }
 
 // guard turns a panic into a failure, so that a bug of ours does not end an editor's session.

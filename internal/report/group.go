@@ -39,7 +39,7 @@ func Ungroup(findings []Reported) []Reported {
 		each = append(each, Reported{Finding: f.Finding, Level: f.Level})
 		each = append(each, f.Others...)
 	}
-	slices.SortStableFunc(each, func(a, b Reported) int { return compare(a.Finding, b.Finding) })
+	slices.SortStableFunc(each, compareReported)
 	return each
 }
 
@@ -81,6 +81,8 @@ func compare(a, b Finding) int {
 		slices.CompareFunc(a.Path, b.Path, compareNotes),
 	)
 }
+
+func compareReported(a, b Reported) int { return compare(a.Finding, b.Finding) }
 
 func compareNotes(a, b result.Note) int {
 	return cmp.Or(comparePositions(a.At.Position, b.At.Position), cmp.Compare(a.Text, b.Text))

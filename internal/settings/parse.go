@@ -37,6 +37,10 @@ func Inline(value any) (*Settings, error) {
 }
 
 func parse(data []byte) (*Settings, *Error) {
+	// Text copied from a web page may have no-break spaces, which YAML takes for letters.
+	if utf8.Valid(data) {
+		data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" "))
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root *yaml.Node
 	for {
@@ -61,7 +65,7 @@ func parse(data []byte) (*Settings, *Error) {
 	}
 }
 
-// syntaxError points at the line to mend, and names the two causes that an editor does not show.
+// syntaxError points at the line to mend, and names the causes that the library's words hide.
 func syntaxError(data []byte, err error) *Error {
 	problem, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
@@ -81,6 +85,9 @@ func syntaxError(data []byte, err error) *Error {
 			}
 			if i+1 == line && strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
 				return &Error{Line: line, Cause: "YAML does not allow tabs in indentation; use spaces"}
+			}
+			if i+1 == line && strings.HasPrefix(text, "```") {
+				return &Error{Line: line, Cause: "this line is a Markdown code fence, not YAML; remove it"}
 			}
 		}
 	}

@@ -1,0 +1,214 @@
+package report
+
+import (
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+func TestOneFindingForAnExit(t *testing.T) {
+	const source = `
+func a() { exit("earlyexit/failure", "earlyexit/new-generation", "earlyexit/waiting", "observedgen/unrecorded") }
+func b() { other("observedgen/condition", "observedgen/condition", "observedgen/never-set") }
+func c() { exit("earlyexit/failure", "earlyexit/transient") }`
+	others := []string{"a.go:2 observedgen/unrecorded", "a.go:3 observedgen/condition", "a.go:3 observedgen/never-set"}
+
+	trial{source: source}.run(t).want(t, append(others, "a.go:2 earlyexit/new-generation")...)
+	// The case that wins is not replaced by the next when it is off.
+	trial{source: source, settings: "{strict: true, disable: earlyexit/new-generation}"}.run(t).
+		want(t, append(others, "a.go:4 earlyexit/transient")...)
+}
+
+func TestLoweredFinding(t *testing.T) {
+	const source = `func f() { strictExit("observedgen/condition") }`
+	trial{source: source}.run(t).want(t)
+	for _, settings := range []string{"strict: true", "enable: observedgen/condition"} {
+		out := trial{source: source, settings: settings}.run(t)
+		if got := out.results[catalog.ObservedGen].Findings; len(got) != 1 || got[0].Level != catalog.Strict {
+			t.Errorf("%s: got %+v, want one strict finding", settings, got)
+		}
+	}
+}
+
+func TestRepeatsSettleTheSameInAnyOrder(t *testing.T) {
+	at := result.Place{Pos: 1}
+	findings := []Finding{
+		{ID: catalog.EarlyExitFailure, At: at, Message: "a", Strict: true},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "b", Path: make([]result.Note, 2)},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "c", Path: make([]result.Note, 1)},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "d", Path: make([]result.Note, 1)},
+	}
+	for i := range findings {
+		if got := settle(slices.Concat(findings[i:], findings[:i])); len(got) != 1 || got[0].Message != "c" {
+			t.Errorf("rotation %d: kept %+v, want c: not strict, with the shortest path", i, got)
+		}
+	}
+}
+
+const exits = `
+func (r *R[T]) f() {
+	exit("earlyexit/failure") //lint:ignore earlyexit/failure known
+	exit("earlyexit/failure")
+	exit("earlyexit/waiting")
+	exit("earlyexit/failure")
+	exit("earlyexit/failure")
+}
+func f() {
+	exit("earlyexit/failure")
+	other("observedgen/condition")
+	other("observedgen/condition")
+}`
+
+func TestGrouping(t *testing.T) {
+	single := []string{
+		"a.go:5 earlyexit/waiting: wrong [earlyexit/waiting]", "a.go:10 earlyexit/failure: wrong [",
+		"a.go:11 observedgen/condition", "a.go:12 observedgen/condition",
+	}
+	grouped := trial{source: exits}.run(t)
+	grouped.want(t, append(single, "a.go:4 earlyexit/failure: wrong (and 2 more exits) [earlyexit/failure]")...)
+	d := grouped.diagnostics[0]
+	if len(d.Related) != 2 || grouped.fset.Position(d.Related[1].Pos).Line != 7 || !strings.HasSuffix(d.URL, "/earlyexit.md#failure") {
+		t.Errorf("got %+v, want the other exits as related, and the case's URL", d)
+	}
+
+	each := trial{source: exits, settings: "eachExit: true"}.run(t)
+	each.want(t, append(single, "a.go:4 earlyexit/failure: wrong [", "a.go:6 earlyexit/failure", "a.go:7 earlyexit/failure")...)
+
+	groups, flat := grouped.results[catalog.EarlyExit].Findings, each.results[catalog.EarlyExit].Findings
+	if !reflect.DeepEqual(Ungroup(groups), flat) || !reflect.DeepEqual(Group(flat), groups) {
+		t.Error("Group and Ungroup are not each other's inverse")
+	}
+	if got := groups[0]; got.At.Func != "R.f" || got.Level != catalog.Warning {
+		t.Errorf("got %+v, want a warning in R.f", got)
+	}
+}
+
+func TestRelatedLocations(t *testing.T) {
+	check := func(rule catalog.Rule) Check {
+		return func(pass *analysis.Pass, p *result.Package) []Finding {
+			findings := calls(rule)(pass, p)
+			for i := range findings {
+				findings[i].Path = []result.Note{
+					{At: result.Place{Pos: pass.Files[0].Package}, Text: "fails"},
+					{At: result.Place{Position: token.Position{Filename: "/lib/lib.go", Line: 9}}, Text: "writes"},
+					{Text: "nowhere"},
+				}
+			}
+			return findings
+		}
+	}
+	tr := trial{source: "func f() {\nexit(`earlyexit/failure`)\nexit(`earlyexit/failure`)\n}", check: check}
+	if related := tr.run(t).diagnostics[0].Related; len(related) != 2 || related[0].Message != "fails" {
+		t.Errorf("got %+v, want the two places in the package", related)
+	}
+
+	tr.options.FoldRelated = true
+	const want = "wrong (and 1 more exit) (a.go:1: fails; lib.go:9: writes; a.go:4: another such exit) [earlyexit/failure]"
+	if d := tr.run(t).diagnostics[0]; d.Message != want || d.Related != nil {
+		t.Errorf("folded: got %+v, want %s", d, want)
+	}
+}
+
+func TestGroupFixes(t *testing.T) {
+	exit := func(message string, edits ...analysis.TextEdit) Reported {
+		return Reported{Finding: Finding{Fixes: []analysis.SuggestedFix{{Message: message, TextEdits: edits}}}}
+	}
+	addImport := analysis.TextEdit{Pos: 1, NewText: []byte("import")}
+	first, second := analysis.TextEdit{Pos: 10, End: 20}, analysis.TextEdit{Pos: 20, End: 30}
+	group := Reported{Others: []Reported{
+		exit("first", addImport, first),
+		exit("collides", analysis.TextEdit{Pos: 50}, analysis.TextEdit{Pos: 15}),
+		exit("second", addImport, second),
+	}}
+	want := []analysis.SuggestedFix{{Message: "first", TextEdits: []analysis.TextEdit{addImport, first, second}}}
+	if got := group.diagnostic(false).SuggestedFixes; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+	if got := (Reported{Others: []Reported{{}}}).GroupFixes(); got != nil {
+		t.Errorf("a group without fixes offers %+v", got)
+	}
+}
+
+func TestGeneratedAndTestFiles(t *testing.T) {
+	const (
+		body = "package p\nfunc f() { exit(`earlyexit/failure`) }\n//lint:ignore earlyexit\n"
+		mark = "// Code generated by controller-gen. DO NOT EDIT.\n\n"
+		cgo  = "// Code generated by cmd/cgo; DO NOT EDIT.\n\n"
+	)
+	tr := trial{files: map[string]string{
+		"zz.go":     mark + body,
+		"a_test.go": body,
+		"01-d":      cgo + "//line c.go:1:1\n" + body,
+		"02-d":      cgo + "//line gen.go:1:1\n" + mark + body,
+		"03-d":      cgo + body,
+	}}
+	always := []string{"c.go:2 earlyexit/failure", "c.go:3 directive/no-reason"}
+	tr.run(t).want(t, always...)
+	tr.options.Tests = true
+	tr.run(t).want(t, append(always, "a_test.go:2 earlyexit/failure", "a_test.go:3 directive/no-reason")...)
+}
+
+// ruleSets are ways in which a user may choose rules, or a driver order them.
+var ruleSets = [][]catalog.Rule{{catalog.StaleChild}, {catalog.EarlyExit, catalog.ObservedGen, catalog.StatusLost}}
+
+func TestBadSettingsAreReportedOnce(t *testing.T) {
+	for _, rules := range ruleSets {
+		trial{
+			source: exits, settings: "\nstrct: true", rules: rules,
+			files: map[string]string{"0.go": "// Code generated by x. DO NOT EDIT.\npackage p"},
+		}.run(t).want(t, `a.go:1 reconcilelint/settings: s.yml:2: unknown key "strct"`)
+	}
+}
+
+func TestEngineCrashIsReportedOnce(t *testing.T) {
+	for _, rules := range ruleSets {
+		trial{
+			source: "//lint:ignore earlyexit,stalechild for a finding that the crash cost\nfunc f() {}",
+			rules:  rules,
+			crashes: func(file *token.File) []result.Crash {
+				return []result.Crash{
+					{At: result.Place{Pos: file.LineStart(3)}, Panic: "nil\nmap"},
+					{At: result.Place{Func: "Imported"}, Panic: "index"},
+				}
+			},
+		}.run(t).want(t,
+			"a.go:3 reconcilelint/crash: the analysis of f crashed (nil map), so findings may be missing; this is a bug in reconcilelint",
+			"a.go:1 reconcilelint/crash: the analysis of Imported crashed (index)")
+	}
+}
+
+func TestWithAllRulesTheFirstReportsForThePackage(t *testing.T) {
+	out := trial{settings: "x: y", options: Options{AllRules: true}}.run(t)
+	if len(out.results[catalog.ObservedGen].Failures) != 1 || len(out.results[catalog.EarlyExit].Failures) != 0 {
+		t.Errorf("got %+v", out.diagnostics)
+	}
+}
+
+func TestBrokenCheckCostsOnlyItsRule(t *testing.T) {
+	for cause, broken := range map[string]Check{
+		"boom":                     func(*analysis.Pass, *result.Package) []Finding { panic("boom") },
+		"lies outside the package": func(*analysis.Pass, *result.Package) []Finding { return []Finding{{ID: catalog.EarlyExitSkip}} },
+		"no case of the rule":      calls(catalog.ObservedGen),
+	} {
+		out := trial{
+			source: "func f() { exit(`observedgen/partial`) }\n//lint:ignore observedgen",
+			check: func(rule catalog.Rule) Check {
+				if rule == catalog.EarlyExit {
+					return broken
+				}
+				return calls(rule)
+			},
+		}.run(t)
+		out.want(t, "a.go:1 reconcilelint/crash: "+cause, "a.go:2 observedgen/partial", "a.go:3 directive/no-reason")
+		if failures := out.results[catalog.EarlyExit].Failures; len(failures) != 1 || failures[0].Stack == "" {
+			t.Errorf("%s: got %+v, want a failure with its stack", cause, failures)
+		}
+	}
+}
