@@ -1,0 +1,18 @@
+// Reconcilelint finds status bugs in Kubernetes controllers.
+//
+// Usage:
+//
+//	reconcilelint [flags] [packages]
+//	reconcilelint inspect [flags] [packages]
+//	reconcilelint explain [rule[/case]]
+//	go vet -vettool=$(which reconcilelint) [packages]
+//
+// Run "reconcilelint -help" for the flags.
+package main
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/cli"
+	"github.com/reconcilelint/reconcilelint/internal/suite"
+)
+
+func main() { cli.Main(suite.New) }

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/baseline"
+	"github.com/reconcilelint/reconcilelint/internal/buildid"
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/output"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+)
+
+func (c *command) lint(ctx context.Context) (exitCode, error) {
+	if c.writeBaseline != "" {
+		return c.recordBaseline(ctx)
+	}
+	accepted, err := c.readBaseline()
+	if err != nil {
+		return 0, err
+	}
+	r, err := c.report(ctx, accepted)
+	if err == nil && c.fix && !c.diff {
+		r, err = c.applyFixes(ctx, r, accepted)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if c.diff {
+		err = c.printDiff(r)
+	} else {
+		err = r.Write(c.stdout, c.format)
+	}
+	if err != nil {
+		return 0, err
+	}
+
+	c.tellTrouble(r.Run)
+	c.tellMended(r.Baseline)
+	understood := c.meetsRequirement(r.Run)
+	c.say("%s", r.Summary())
+	switch {
+	case r.Run.Failed(), !understood:
+		return exitFailed, nil
+	case slices.ContainsFunc(r.Findings, func(f outcome.Finding) bool { return c.failOn == catalog.Warning || f.Level == catalog.Error }):
+		return exitFindings, nil
+	}
+	return exitClean, nil
+}
+
+// report analyzes the packages, and leaves out what the baseline accepts, if there is one.
+func (c *command) report(ctx context.Context, accepted baseline.Baseline) (*output.Report, error) {
+	run, err := c.analyze(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &output.Report{Run: run, Version: buildid.Version(), Paths: c.paths(run), Repository: repository(c.dir), Screen: c.stdout.Screen}
+	accepts := func(*outcome.Package, report.Reported) bool { return false }
+	if accepted != nil {
+		r.Baseline = accepted.Match(run)
+		accepts = r.Baseline.Accepts
+	}
+	r.Findings = run.Findings(accepts)
+	return r, nil
+}
+
+// repository returns the top of the checkout that holds dir, or dir if there is none. An operator is
+// often in a subfolder, and annotations land only on names that start at the top.
+func repository(dir string) string {
+	workspace := os.Getenv("GITHUB_WORKSPACE") // a checkout there may be an archive, without .git
+	for up := dir; ; up = filepath.Dir(up) {
+		if _, err := os.Stat(filepath.Join(up, ".git")); err == nil || up == workspace {
+			return up
+		}
+		if up == filepath.Dir(up) {
+			return dir
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+	"slices"
+	"strings"
+)
+
+// Checked is a type-checked package.
+type Checked struct {
+	Types *types.Package
+	// Info is complete enough for go/ssa. It is nil if bodies were left out.
+	Info *types.Info
+	// Problems is empty if the package is sound, and its function bodies can be analyzed.
+	Problems []Problem
+}
+
+// Check type-checks the syntax. typesOf must return the types of each package in s.Needs.
+func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
+	p := s.pkg
+	if p.Path == "unsafe" {
+		return Checked{Types: types.Unsafe}
+	}
+	c := Checked{Types: types.NewPackage(p.Path, p.Name)}
+	config := types.Config{
+		Importer:         importer{p, typesOf},
+		Sizes:            p.sizes,
+		IgnoreFuncBodies: !s.bodies,
+		FakeImportC:      !s.bodies,
+		Error: func(err error) {
+			if e, ok := errors.AsType[types.Error](err); ok {
+				c.Problems = appendTypeError(c.Problems, e)
+			}
+		},
+	}
+	if s.bodies {
+		if !tooNew(p.GoVersion) {
+			config.GoVersion = p.GoVersion
+		}
+		c.Info = &types.Info{
+			Types:        map[ast.Expr]types.TypeAndValue{},
+			Defs:         map[*ast.Ident]types.Object{},
+			Uses:         map[*ast.Ident]types.Object{},
+			Implicits:    map[ast.Node]types.Object{},
+			Instances:    map[*ast.Ident]types.Instance{},
+			Scopes:       map[ast.Node]*types.Scope{},
+			Selections:   map[*ast.SelectorExpr]*types.Selection{},
+			FileVersions: map[*ast.File]string{},
+		}
+	}
+	_ = types.NewChecker(&config, s.fset, c.Types, c.Info).Files(s.Files) // config.Error has them all
+
+	// Only the first kind of problem is told, since the later kinds follow from it.
+	switch {
+	case p.Own && tooNew(p.GoVersion):
+		needed := version.Lang(p.GoVersion)
+		c.Problems = []Problem{{Message: fmt.Sprintf("module %s needs %s, but %s", p.Module.Path, needed, RebuildAdvice(needed))}}
+	case p.Problem != nil && (len(s.Problems) == 0 || len(s.Files) == 0):
+		c.Problems = []Problem{*p.Problem}
+	case len(s.Problems) > 0:
+		c.Problems = s.Problems
+	}
+	return c
+}
+
+func appendTypeError(problems []Problem, e types.Error) []Problem {
+	// go/types continues an error in further ones that start with a tab, such as "other declaration".
+	if strings.HasPrefix(e.Msg, "\t") && len(problems) > 0 {
+		return problems
+	}
+	return append(problems, Problem{At: e.Fset.Position(e.Pos), Message: e.Msg})
+}
+
+type importer struct {
+	from    *Package
+	typesOf func(*Package) *types.Package
+}
+
+func (i importer) Import(path string) (*types.Package, error) {
+	dep := i.from.Imports[path]
+	switch {
+	case dep == nil:
+		return nil, errors.New("import cycle not allowed")
+	case dep.Problem != nil && len(dep.Files) == 0:
+		return nil, errors.New(dep.Problem.Message)
+	}
+	return i.typesOf(dep), nil
+}
+
+// BrokenUse finds the first use of an imported name whose own declaration did not type-check.
+// go/types passes over such uses without a word, and leaves holes on which go/ssa would crash.
+func (c Checked) BrokenUse(fset *token.FileSet) (token.Position, types.Object, bool) {
+	type use struct {
+		at  token.Position
+		obj types.Object
+	}
+	var uses []use
+	for id, obj := range c.Info.Uses {
+		if _, isPkg := obj.(*types.PkgName); !isPkg && obj.Pkg() != nil && obj.Pkg() != c.Types && obj.Pkg() != types.Unsafe && invalid(obj.Type(), 0) {
+			uses = append(uses, use{fset.Position(id.Pos()), obj})
+		}
+	}
+	if len(uses) == 0 {
+		return token.Position{}, nil, false
+	}
+	first := slices.MinFunc(uses, func(a, b use) int {
+		if a.at.Filename != b.at.Filename {
+			return strings.Compare(a.at.Filename, b.at.Filename)
+		}
+		return a.at.Offset - b.at.Offset
+	})
+	return first.at, first.obj, true
+}
+
+// invalid looks for a failed type in t, short of the fields and methods of named types: a use of one
+// of those is a use of its own.
+func invalid(t types.Type, depth int) bool {
+	const deepEnough = 6 // also ends the descent into types such as "type T []T"
+	if depth > deepEnough {
+		return false
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Kind() == types.Invalid
+	case *types.Signature:
+		return invalid(t.Params(), depth+1) || invalid(t.Results(), depth+1)
+	case *types.Tuple:
+		for v := range t.Variables() {
+			if invalid(v.Type(), depth) {
+				return true
+			}
+		}
+	case *types.Map:
+		return invalid(t.Key(), depth+1) || invalid(t.Elem(), depth+1)
+	case interface{ Elem() types.Type }:
+		return invalid(t.Elem(), depth+1)
+	}
+	return false
+}
