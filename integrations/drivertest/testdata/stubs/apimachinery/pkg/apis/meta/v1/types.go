@@ -1,0 +1,33 @@
+package v1
+
+type TypeMeta struct{ Kind, APIVersion string }
+
+type ObjectMeta struct {
+	Name, Namespace string
+	Generation      int64
+	Labels          map[string]string
+}
+
+func (m *ObjectMeta) GetName() string      { return m.Name }
+func (m *ObjectMeta) GetGeneration() int64 { return m.Generation }
+
+type Object interface {
+	GetName() string
+	GetGeneration() int64
+}
+
+type ConditionStatus string
+
+const (
+	ConditionTrue    ConditionStatus = "True"
+	ConditionFalse   ConditionStatus = "False"
+	ConditionUnknown ConditionStatus = "Unknown"
+)
+
+type Condition struct {
+	Type               string          `json:"type"`
+	Status             ConditionStatus `json:"status"`
+	ObservedGeneration int64           `json:"observedGeneration,omitempty"`
+	Reason             string          `json:"reason"`
+	Message            string          `json:"message"`
+}
