@@ -1,0 +1,8 @@
+- id: reconcilelint
+  name: reconcilelint
+  description: Find status bugs in Kubernetes controllers.
+  language: golang
+  entry: reconcilelint
+  # An edit to a helper can cause a finding in any package that imports it, so lint the whole module.
+  pass_filenames: false
+  files: '\.go$|(^|/)(go\.mod|\.reconcilelint\.ya?ml)$'
