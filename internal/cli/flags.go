@@ -5,8 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,19 +102,14 @@ func (o *options) parse(args []string) error {
 	if o.verb == helpVerb {
 		return flag.ErrHelp
 	}
+	if err := o.checkVerb(); err != nil {
+		return err
+	}
 	if err := o.checkCombination(flags); err != nil {
 		return err
 	}
 
-	dir, err := filepath.Abs(o.dir)
-	if err != nil {
-		return fmt.Errorf("finding the working directory: %w", err)
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return usagef("-C %s: no such directory", o.dir)
-	}
-	o.dir = dir
-	return nil
+	return o.resolveDir()
 }
 
 func flagError(flags *flag.FlagSet, err error) error {
@@ -137,6 +130,22 @@ func flagError(flags *flag.FlagSet, err error) error {
 		return usagef("unknown flag -%s; did you mean -%s?", name, nearest)
 	}
 	return usagef("unknown flag -%s; reconcilelint -help lists the flags", name)
+}
+
+// checkVerb catches a misspelled subcommand, which the go command would look for in the standard library.
+func (o *options) checkVerb() error {
+	if o.verb != lintVerb || len(o.args) == 0 || strings.ContainsAny(o.args[0], "./") {
+		return nil
+	}
+	for _, v := range []verb{inspectVerb, explainVerb} {
+		if levenshtein.ComputeDistance(o.args[0], string(v)) <= 2 {
+			return usagef(`unknown command %q; did you mean "reconcilelint %s"?`, o.args[0], v)
+		}
+	}
+	if o.args[0] == "version" {
+		return usagef(`unknown command "version"; did you mean "reconcilelint -version"?`)
+	}
+	return nil
 }
 
 func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
@@ -163,14 +172,6 @@ func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
 // looksLikePattern catches "-write-baseline ./...", which would otherwise write a file named "...".
 func looksLikePattern(file string) bool {
 	return strings.HasSuffix(file, "...") || strings.HasSuffix(file, ".go") || strings.HasPrefix(file, "-")
-}
-
-// path resolves a file named on the command line.
-func (o *options) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(o.dir, name)
 }
 
 func help() string {

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/baseline"
@@ -65,18 +63,4 @@ func (c *command) report(ctx context.Context, accepted baseline.Baseline) (*outp
 	}
 	r.Findings = run.Findings(accepts)
 	return r, nil
-}
-
-// repository returns the top of the checkout that holds dir, or dir if there is none. An operator is
-// often in a subfolder, and annotations land only on names that start at the top.
-func repository(dir string) string {
-	workspace := os.Getenv("GITHUB_WORKSPACE") // a checkout there may be an archive, without .git
-	for up := dir; ; up = filepath.Dir(up) {
-		if _, err := os.Stat(filepath.Join(up, ".git")); err == nil || up == workspace {
-			return up
-		}
-		if up == filepath.Dir(up) {
-			return dir
-		}
-	}
 }

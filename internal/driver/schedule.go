@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/display"
 	"github.com/reconcilelint/reconcilelint/internal/facts"
 	"github.com/reconcilelint/reconcilelint/internal/load"
 	"github.com/reconcilelint/reconcilelint/internal/outcome"
@@ -227,7 +228,9 @@ func (s *session) analyzeWhole(n *node) {
 	problems := checked.Problems
 	if len(problems) == 0 && n.cause != nil {
 		if at, obj, broken := checked.BrokenUse(s.fset); broken {
-			problems = []load.Problem{{At: at, Message: fmt.Sprintf("cannot tell the type of %s.%s, because of %v", obj.Pkg().Name(), obj.Name(), n.cause)}}
+			cause := *n.cause
+			cause.At.Filename = display.Paths{Base: s.options.Load.Dir}.Name(cause.At.Filename)
+			problems = []load.Problem{{At: at, Message: fmt.Sprintf("cannot tell the type of %s.%s, because of %v", obj.Pkg().Name(), obj.Name(), cause)}}
 		}
 	}
 	if len(problems) > 0 {

@@ -81,7 +81,7 @@ func (v view) write() {
 		fmt.Fprintf(v.b, "\n  %s\n", v.screen.Paint(display.Yellow, "not understood"))
 		var gaps [][]display.Cell
 		for _, gap := range v.Gaps {
-			gaps = append(gaps, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Note)}})
+			gaps = append(gaps, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Note, v.At)}})
 		}
 		v.screen.Table(v.b, "    ", gaps)
 	}
@@ -89,7 +89,7 @@ func (v view) write() {
 
 func (v view) fact(label, value string, evidence result.Note) []display.Cell {
 	row := []display.Cell{{Ink: display.Dim, Text: label}, {Text: value}}
-	if text := v.note(evidence); text != "" {
+	if text := v.note(evidence, v.At); text != "" {
 		row = append(row, display.Cell{Ink: display.Dim, Text: text})
 	}
 	return row
@@ -101,14 +101,15 @@ func shortType(qualified string) string {
 	return strings.Join(elements[max(len(elements)-2, 0):], "/")
 }
 
-func (v view) note(n result.Note) string {
+// note names the file only if it is not that of the place that the reader has just seen.
+func (v view) note(n result.Note, after result.Place) string {
 	switch {
 	case !n.At.IsValid():
 		return n.Text
-	case n.At.Position.Filename == v.At.Position.Filename:
+	case n.At.Position.Filename == after.Position.Filename:
 		return fmt.Sprintf("%s (line %d)", n.Text, n.At.Position.Line)
 	}
-	return fmt.Sprintf("%s (%s)", n.Text, v.line(n.At))
+	return fmt.Sprintf("%s (%s)", n.Text, v.paths.Near(n.At.Position, v.At.Position.Filename))
 }
 
 // line names the file only if it is not the reconciler's.
@@ -149,7 +150,7 @@ func (v view) exitRow(e outcome.Exit) []display.Cell {
 	if e.Class == result.Failure && !e.Retried {
 		class = "failure, no retry"
 	}
-	cause := v.note(e.Cause)
+	cause := v.note(e.Cause, e.At)
 	generation, top := state(e.Stored.Generation, e.Memory.Generation), state(e.Stored.Top, e.Memory.Top)
 	written := display.Cell{Text: "no"}
 	if e.Wrote {

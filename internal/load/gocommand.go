@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 )
@@ -74,7 +75,12 @@ type listed struct {
 	Imports, Match                       []string
 	ImportMap                            map[string]string
 	Module                               *Module
-	Error                                *struct{ Pos, Err string }
+	Error                                *listError
+}
+
+type listError struct {
+	Pos, Err    string
+	ImportStack []string
 }
 
 // Naming the fields spares the go command from hashing every file to compute Stale.
@@ -100,6 +106,8 @@ func (l *lister) list(ctx context.Context, flags, patterns []string) ([]*listed,
 	return all, nil
 }
 
+var needsNewerGo = regexp.MustCompile(`requires go >= (\S+)`)
+
 func (l *lister) run(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
@@ -115,7 +123,11 @@ func (l *lister) run(ctx context.Context, args ...string) ([]byte, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("the go command is needed to find packages and is not on PATH; install Go from https://go.dev/dl")
 	case stderr.Len() > 0:
-		return nil, fmt.Errorf("go %s failed:\n%s", args[0], strings.TrimSpace(stderr.String()))
+		message := strings.TrimSpace(stderr.String())
+		if m := needsNewerGo.FindStringSubmatch(message); m != nil {
+			message += fmt.Sprintf("\ninstall Go %s or newer, and install reconcilelint again with it", m[1])
+		}
+		return nil, fmt.Errorf("go %s failed:\n%s", args[0], message)
 	default:
 		return nil, fmt.Errorf("go %s failed: %w", args[0], err)
 	}

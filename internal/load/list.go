@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,6 +21,9 @@ func List(ctx context.Context, cfg Config, patterns []string) (*Graph, error) {
 	l := &lister{cfg}
 	toolchain, err := l.toolchain(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if patterns, err = l.expandWorkspace(ctx, toolchain, patterns); err != nil {
 		return nil, err
 	}
 	flags := []string{"-deps", "-json=" + listFields}
@@ -57,6 +61,29 @@ func List(ctx context.Context, cfg Config, patterns []string) (*Graph, error) {
 	slices.SortFunc(b.graph.Named, byID)
 	markOwn(&b.graph)
 	return &b.graph, nil
+}
+
+// expandWorkspace lets ./... stand for the modules below a workspace directory that is in no module
+// itself, where the go command would refuse it.
+func (l *lister) expandWorkspace(ctx context.Context, toolchain Toolchain, patterns []string) ([]string, error) {
+	i := slices.Index(patterns, "./...")
+	if i < 0 || toolchain.GoMod != os.DevNull || toolchain.outsideModule() {
+		return patterns, nil
+	}
+	out, err := l.run(ctx, "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
+		return nil, err
+	}
+	var modules []string
+	for line := range strings.Lines(string(out)) {
+		if rel, inside := within(l.Dir, strings.TrimRight(line, "\r\n")); inside {
+			modules = append(modules, "./"+rel+"/...")
+		}
+	}
+	if len(modules) == 0 {
+		return patterns, nil
+	}
+	return slices.Concat(patterns[:i], modules, patterns[i+1:]), nil
 }
 
 func failedRoot(p *listed) bool { return !p.DepOnly && p.Error != nil }
@@ -128,6 +155,9 @@ func (b *builder) build(l *listed) *Package {
 	}
 	if l.Error != nil {
 		p.Problem = &Problem{At: parsePosition(b.lister.Dir, l.Error.Pos), Message: strings.TrimSpace(l.Error.Err)}
+		if strings.HasPrefix(l.Error.Err, "import cycle") {
+			p.Problem.Message += ": " + strings.Join(l.Error.ImportStack, " imports ")
+		}
 	}
 
 	spelled := make(map[string]string, len(l.ImportMap))

@@ -53,17 +53,18 @@ func isOwn(cfg *unitchecker.Config) bool {
 	return !cfg.Standard[cfg.ImportPath] && strings.Contains(elements[0], ".") && !slices.Contains(elements, "vendor")
 }
 
-// isFixing guards against editing a package that the user did not name.
+// isFixing guards against editing a package that the user did not name. The bug cannot strike then,
+// since the go command also looks for the fixed files in its cache.
 func isFixing() bool {
-	return slices.ContainsFunc(os.Args, func(arg string) bool { return arg == "-fix" || arg == "-fix=true" })
+	has := func(flag string) bool {
+		return slices.Contains(os.Args, flag) || slices.Contains(os.Args, flag+"=true")
+	}
+	return has("-fix") && !has("-diff")
 }
 
 // hasTestVariant reports whether go vet checks the package together with test files. That is another
 // unit with another key, which the bug does not touch, and its findings would be shown twice.
 func hasTestVariant(cfg *unitchecker.Config) bool {
-	if strings.Contains(cfg.ID, " [") {
-		return true
-	}
 	entries, _ := os.ReadDir(cfg.Dir) // if that fails, so did the go command
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
 		path := filepath.Join(cfg.Dir, e.Name())

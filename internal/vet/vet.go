@@ -26,15 +26,16 @@ func Invoked(args []string) bool {
 // Main answers the go command, and exits.
 func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	last := len(os.Args) - 1
+	given := os.Args[last]
 	var err error
-	switch os.Args[last] {
+	switch given {
 	case "-V=full":
 		if err = printToolID(os.Stdout); err == nil {
 			os.Exit(0)
 		}
 	case "-flags":
 	default:
-		os.Args[last], err = keepFindings(os.Args[last])
+		os.Args[last], err = keepFindings(given)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "reconcilelint:", err)
@@ -45,5 +46,6 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	var options report.Options
 	overrides.Register(flag.CommandLine)
 	flag.BoolVar(&options.Tests, "test", false, "also report findings in test files")
-	unitchecker.Main(newSuite(settings.Source(settings.Nearest).With(&overrides), &options).Rules...)
+	rules := newSuite(settings.Source(settings.Nearest).With(&overrides), &options).Rules
+	unitchecker.Main(silenceRebuilds(rules, os.Args[last] != given)...)
 }

@@ -1,0 +1,174 @@
+package load
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const tricky = `package p
+
+import (
+	"errors"
+	"io"
+	"sort"
+	"strings"
+	. "time"
+	"unsafe"
+)
+
+// A comment with a { in it.
+const Text = "}{ // \" /*" + ` + "`{\n\\`" + ` + string('}') + string('\'') /* }
+*/
+const (
+	first = iota
+	Next
+	Half = Next / 2.0
+)
+
+var Counted = [...]struct{ a, b int }{{1, 2}, {3, 4}, 7: {}}
+var Funcs = [ ... ]func() int{func() int { return 1 }, nil}
+var Nested = [...][2]string{{"{", "}"}}
+var Map = map[string][]int{"a": {1, 2}}
+var Literal = func() struct{ mystruct int } { return struct{ mystruct int }{} }()
+var Inferred, Pair = helper()
+var Typed error = errors.New("only the value needs this import")
+var Dot Duration
+
+const Size = unsafe.Sizeof(mystruct{1}) + uintptr(len(Counted))
+
+type mystruct struct{ n int8 }
+type myinterface interface{ closed() }
+type alias = hidden
+type hidden struct{ io.Reader }
+
+func (hidden) closed()       {}
+func (*alias) ThroughAlias() {}
+
+func helper() (*hidden, myinterface) { return nil, hidden{} }
+func Struct() mystruct               { return mystruct{} }
+func Interface() myinterface {
+	sort.Strings(nil) // }
+	return nil
+}
+func Generic[T interface{ ~int }](xs ...T) interface{ M() } { return nil }
+func unreachable(*strings.Builder)                          {}
+`
+
+func listOne(t *testing.T, source string) *Package {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range map[string]string{"go.mod": "module example.com/p\n\ngo 1.26\n", "p.go": source} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	graph, err := List(t.Context(), Config{Dir: dir}, []string{"."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return graph.Named[0]
+}
+
+// A declarationLoader checks packages as the driver does those whose bodies it does not read.
+type declarationLoader struct {
+	fset    *token.FileSet
+	checked map[*Package]Checked
+}
+
+func newDeclarationLoader() declarationLoader {
+	return declarationLoader{token.NewFileSet(), map[*Package]Checked{}}
+}
+
+func (l declarationLoader) typesOf(p *Package) *types.Package {
+	if _, done := l.checked[p]; !done {
+		syntax := p.ParseDeclarations(l.fset)
+		syntax.Prune()
+		l.checked[p] = syntax.Check(l.typesOf)
+	}
+	return l.checked[p].Types
+}
+
+// compare fails if reading only declarations changes anything that an importer can see.
+func (l declarationLoader) compare(t *testing.T, p *Package) {
+	t.Helper()
+	whole := p.ParseAll(t.Context(), l.fset).Check(l.typesOf)
+	got := l.surface(l.typesOf(p))
+	if problems := slices.Concat(whole.Problems, l.checked[p].Problems); len(problems) > 0 {
+		t.Fatalf("%s: %v", p.Path, problems)
+	}
+	if want := l.surface(whole.Types); got != want {
+		t.Errorf("%s has from its declarations:\n%s\nand from its whole source:\n%s", p.Path, got, want)
+	}
+}
+
+func (l declarationLoader) surface(pkg *types.Package) string {
+	var b strings.Builder
+	for _, name := range pkg.Scope().Names() {
+		if obj := pkg.Scope().Lookup(name); obj.Exported() {
+			fmt.Fprintln(&b, l.fset.Position(obj.Pos()).Line, obj, types.NewMethodSet(obj.Type()), types.NewMethodSet(types.NewPointer(obj.Type())))
+			if c, ok := obj.(*types.Const); ok {
+				fmt.Fprintln(&b, c.Val().ExactString())
+			}
+		}
+	}
+	return b.String()
+}
+
+func TestDeclarationsKeepWhatImportersSee(t *testing.T) {
+	newDeclarationLoader().compare(t, listOne(t, tricky))
+}
+
+func TestDeclarationsOfTheStandardLibrary(t *testing.T) {
+	graph, err := List(t.Context(), Config{Dir: t.TempDir()}, []string{"net/http", "go/types", "encoding/json"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := newDeclarationLoader()
+	for _, p := range graph.Packages {
+		if !p.Cgo && p.Path != "runtime" {
+			l.compare(t, p)
+		}
+	}
+	if len(l.checked) < 100 {
+		t.Errorf("compared only %d packages", len(l.checked))
+	}
+}
+
+func TestPruneNeedsOnlyTheImportsOfReachableDeclarations(t *testing.T) {
+	syntax := listOne(t, tricky).ParseDeclarations(token.NewFileSet())
+	syntax.Prune()
+	var got []string
+	for _, p := range syntax.Needs {
+		got = append(got, p.Path)
+	}
+	if want := []string{"io", "time", "unsafe"}; !slices.Equal(got, want) {
+		t.Errorf("needs %v, want %v", got, want)
+	}
+}
+
+func FuzzStrip(f *testing.F) {
+	f.Add(tricky)
+	f.Add("package p; func f() { `")
+	f.Fuzz(func(t *testing.T, source string) {
+		stripped := strip(nil, []byte(source))
+		declarations := func(text string) ([]ast.Decl, error) {
+			file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+			return file.Decls, err
+		}
+		want, err := declarations(source)
+		if err != nil {
+			return
+		}
+		if got, err := declarations(string(stripped)); err != nil || len(got) != len(want) {
+			t.Errorf("%d of %d declarations are left (%v) in:\n%s", len(got), len(want), err, stripped)
+		}
+	})
+}
