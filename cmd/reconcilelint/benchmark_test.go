@@ -19,7 +19,7 @@ import (
 var (
 	moduleDir = flag.String("module", "", "`directory` of the module to measure; it is not changed")
 	patterns  = flag.String("packages", "./...", "space-separated `patterns` to measure")
-	editFile  = flag.String("edit", "", "`file` to edit, relative to -module; by default the first that has a Reconcile method")
+	editFile  = flag.String("edit", "", "`file` to edit, relative to -module; by default the largest that has a Reconcile method")
 )
 
 // BenchmarkModule measures the command on a module, each run beside one of "go list -deps -json",
@@ -134,13 +134,16 @@ func (m *module) fileToEdit(b *testing.B) string {
 	if err != nil {
 		b.Fatal(err)
 	}
+	largest, size := "", 0
 	for name := range strings.SplitSeq(string(out), "\n") {
-		if text, _ := os.ReadFile(name); strings.Contains(string(text), ") Reconcile") {
-			return name
+		if text, _ := os.ReadFile(name); len(text) > size && strings.Contains(string(text), ") Reconcile") {
+			largest, size = name, len(text)
 		}
 	}
-	b.Fatal("no file has a Reconcile method; name one with -edit")
-	return ""
+	if largest == "" {
+		b.Fatal("no file has a Reconcile method; name one with -edit")
+	}
+	return largest
 }
 
 // A cost covers a process and its children. The peak is that of the largest one.

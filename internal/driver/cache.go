@@ -23,6 +23,8 @@ type cache struct {
 	disk *diskcache.Cache
 	// salt stands for this executable and the target.
 	salt string
+	// project stands for the module or the workspace.
+	project string
 }
 
 func openCache(dir string, toolchain load.Toolchain) *cache {
@@ -37,7 +39,7 @@ func openCache(dir string, toolchain load.Toolchain) *cache {
 	if err != nil {
 		return nil
 	}
-	return &cache{disk, fmt.Sprintf("%x %s", id, toolchain.Arch)}
+	return &cache{disk, fmt.Sprintf("%x %s", id, toolchain.Arch), toolchain.GoMod + " " + toolchain.GoWork}
 }
 
 // packageKey covers a package's source and, through their keys, that of all that it depends on.
@@ -60,7 +62,6 @@ func (c *cache) packageKey(n *node) cacheKey {
 type entryKind string
 
 const (
-	typesEntry   entryKind = "types"
 	factEntry    entryKind = "fact"
 	outcomeEntry entryKind = "outcome"
 )

@@ -74,7 +74,7 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 		roots[i].job = &job{chosen, options.NewSuite(settings.Fixed(chosen), &report.Options{Tests: options.Load.Tests, AllRules: true})}
 	}
 
-	pending := s.restore(graph, roots)
+	pending := s.restore(graph.Toolchain, roots)
 	s.total = len(pending)
 	s.each(pending, func(n *node) {
 		s.needTypes(n)
@@ -83,6 +83,7 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	s.saveImports()
 	s.trimCache()
 
 	run := &outcome.Run{}
@@ -91,8 +92,8 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 			run.Packages = append(run.Packages, n.outcome)
 		}
 	}
-	for _, p := range graph.Packages {
-		run.Add(s.nodes[p].trouble)
+	for _, n := range s.all {
+		run.Add(n.trouble)
 	}
 	return run, nil
 }

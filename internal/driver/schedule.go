@@ -24,7 +24,8 @@ type session struct {
 	options *Options
 	fset    *token.FileSet
 	nodes   map[*load.Package]*node
-	cache   *cache // nil if there is none
+	all     []*node // imports first
+	cache   *cache  // nil if there is none
 
 	// cores is held while a package is worked on and never while waiting for another, which
 	// bounds how many packages have their syntax and types.Info in memory.
@@ -48,6 +49,7 @@ type node struct {
 	digest   load.Digest // of its files, when the cache was consulted
 	key      cacheKey
 	restored bool // types and fact came from the cache
+	saved    bool // the fact was put in the cache, and the types are to be
 	// volatile is set if what was made of the package rests on more than its key covers.
 	volatile atomic.Bool
 
@@ -98,6 +100,7 @@ func newSession(ctx context.Context, graph *load.Graph, options *Options) *sessi
 			n.mayHaveFact = n.mayHaveFact || s.nodes[dep].mayHaveFact
 		}
 		s.nodes[p] = n
+		s.all = append(s.all, n)
 	}
 	return s
 }
@@ -158,7 +161,7 @@ func (s *session) needTypes(n *node) {
 				s.needFact(dep)
 				// Own packages are what changes, so their imports are what a later run needs.
 				if n.Own {
-					dep.saveOnce.Do(func() { s.onCore(func() { s.saveSummary(dep) }) })
+					dep.saveOnce.Do(func() { s.onCore(func() { s.saveFact(dep) }) })
 				}
 			})
 			s.onCore(func() { s.analyzeWhole(n) })

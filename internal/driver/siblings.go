@@ -58,14 +58,15 @@ func dropWritten(packages, writers []*outcome.Package) (left bool) {
 // analyzeRest analyzes the other packages of a module. They were not asked for, so nothing that is
 // wrong with them or with their settings fails the run.
 func analyzeRest(ctx context.Context, root string, named []*outcome.Package, options *Options) ([]*outcome.Package, error) {
-	graph, err := load.List(ctx, options.Load, []string{root + "/..."})
+	lenient := *options
+	lenient.Patterns = []string{root + "/..."}
+	graph, err := load.List(ctx, options.Load, lenient.Patterns)
 	if err != nil {
 		return nil, err
 	}
 	rest := slices.DeleteFunc(slices.Clone(graph.Named), func(p *load.Package) bool {
 		return p.Root != root || slices.ContainsFunc(named, func(done *outcome.Package) bool { return done.Path == p.Path })
 	})
-	lenient := *options
 	lenient.Settings = func(dir string) (*settings.Settings, error) {
 		if chosen, err := options.Settings(dir); err == nil {
 			return chosen, nil

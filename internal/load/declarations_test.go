@@ -47,6 +47,8 @@ const Size = unsafe.Sizeof(mystruct{1}) + uintptr(len(Counted))
 type mystruct struct{ n int8 }
 type myinterface interface{ closed() }
 type alias = hidden
+type Alias = hidden
+type Set[T comparable] = map[T]Alias
 type hidden struct{ io.Reader }
 
 func (hidden) closed()       {}
@@ -115,7 +117,7 @@ func (l declarationLoader) surface(pkg *types.Package) string {
 		if obj := pkg.Scope().Lookup(name); obj.Exported() {
 			fmt.Fprintln(&b, l.fset.Position(obj.Pos()).Line, obj, types.NewMethodSet(obj.Type()), types.NewMethodSet(types.NewPointer(obj.Type())))
 			if c, ok := obj.(*types.Const); ok {
-				fmt.Fprintln(&b, c.Val().ExactString())
+				fmt.Fprintln(&b, c.Val())
 			}
 		}
 	}
@@ -139,6 +141,35 @@ func TestDeclarationsOfTheStandardLibrary(t *testing.T) {
 	}
 	if len(l.checked) < 100 {
 		t.Errorf("compared only %d packages", len(l.checked))
+	}
+}
+
+func TestBundleKeepsWhatImportersSee(t *testing.T) {
+	graph, err := List(t.Context(), Config{Dir: listOne(t, tricky).Dir}, []string{".", "net/http", "slices", "maps", "iter", "sync/atomic", "math"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := newDeclarationLoader()
+	var packages []*types.Package
+	for _, p := range graph.Named {
+		packages = append(packages, l.typesOf(p))
+	}
+	// The second round is what a run does that adds to the cache.
+	for range 2 {
+		bundle, err := NewBundle(l.fset, packages)
+		if err != nil {
+			t.Fatal(err)
+		}
+		decoded, err := bundle.Decode(l.fset)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, p := range graph.Named {
+			packages[i] = decoded[p.Path]
+			if got, want := l.surface(packages[i]), l.surface(l.typesOf(p)); got != want || !packages[i].Complete() {
+				t.Errorf("%s came back as:\n%s\nand was:\n%s", p.Path, got, want)
+			}
+		}
 	}
 }
 
