@@ -4,10 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/types"
-	"reflect"
 	"slices"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/facts"
 	"github.com/reconcilelint/reconcilelint/internal/load"
@@ -49,7 +46,7 @@ func (s *session) restoreImports(pending []*node) {
 	if sh == nil {
 		return
 	}
-	p := plan{session: s, shelf: sh, fromSource: map[*node]bool{}, facts: map[*node]analysis.Fact{}}
+	p := plan{session: s, shelf: sh, fromSource: map[*node]bool{}, facts: map[*node]*facts.Graphs{}}
 	for _, n := range pending {
 		p.useSource(n)
 	}
@@ -71,7 +68,7 @@ type plan struct {
 	*session
 	shelf      *shelf
 	fromSource map[*node]bool
-	facts      map[*node]analysis.Fact // only of those that a package read from source imports
+	facts      map[*node]*facts.Graphs // only of those that a package read from source imports
 }
 
 func (p plan) isShelved(n *node) bool { return p.shelf.Keys[n.Path] == n.key }
@@ -90,10 +87,10 @@ func (p plan) useSource(n *node) {
 
 func (p plan) readFact(n *node) bool {
 	data, ok := p.cache.get(n.entryKey(factEntry))
-	var fact analysis.Fact
+	var fact *facts.Graphs
 	if ok && len(data) > 0 {
-		fact = reflect.New(reflect.TypeOf(facts.Analyzer.FactTypes[0]).Elem()).Interface().(analysis.Fact)
-		ok = decode(data, fact) == nil
+		fact = new(facts.Graphs)
+		ok = fact.GobDecode(data) == nil
 	}
 	if ok {
 		p.facts[n] = fact
@@ -133,7 +130,7 @@ func (s *session) saveFact(n *node) {
 	var data []byte
 	if n.fact != nil {
 		var err error
-		if data, err = encode(n.fact); err != nil {
+		if data, err = n.fact.GobEncode(); err != nil {
 			return
 		}
 	}

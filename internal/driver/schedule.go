@@ -9,8 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/reconcilelint/reconcilelint/internal/display"
 	"github.com/reconcilelint/reconcilelint/internal/facts"
 	"github.com/reconcilelint/reconcilelint/internal/load"
@@ -58,7 +56,7 @@ type node struct {
 	whole        bool         // its function bodies are read
 	declarations *load.Syntax // kept from deciding whole until they are checked
 	types        *types.Package
-	fact         analysis.Fact
+	fact         *facts.Graphs
 	// cause is the first problem in the package or below it that could have left holes in its types.
 	cause *load.Problem
 	// trouble is recorded for any package, named or not.

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"reflect"
 	"runtime/debug"
 	"slices"
 
@@ -22,7 +21,7 @@ import (
 
 // A unit runs analyzers on one package. Dropping it frees the syntax, the types.Info and the SSA.
 //
-// Of facts it supports what reconcilelint uses: one package fact, read from direct imports.
+// Of facts it supports what reconcilelint uses: a [facts.Graphs], read from direct imports.
 type unit struct {
 	node    *node
 	pass    analysis.Pass // what the passes have in common
@@ -44,7 +43,7 @@ func newUnit(n *node, fset *token.FileSet, syntax *load.Syntax, checked load.Che
 		Report: func(analysis.Diagnostic) {}, // the rules' results hold the same, and more
 
 		ImportPackageFact: u.importFact,
-		ExportPackageFact: func(fact analysis.Fact) { n.fact = fact },
+		ExportPackageFact: func(fact analysis.Fact) { n.fact = fact.(*facts.Graphs) },
 	}
 	return u
 }
@@ -98,11 +97,10 @@ func (u *unit) importFact(pkg *types.Package, into analysis.Fact) bool {
 		}
 		from = from.deps[i]
 	}
-	if reflect.TypeOf(from.fact) != reflect.TypeOf(into) {
-		return false
+	if from.fact != nil {
+		*into.(*facts.Graphs) = *from.fact
 	}
-	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(from.fact).Elem())
-	return true
+	return from.fact != nil
 }
 
 // run runs an analyzer after those that it requires, and reports whether it has a result.
@@ -120,23 +118,23 @@ func (u *unit) run(a *analysis.Analyzer) (ok bool) {
 		pass.ResultOf[required] = u.results[required]
 	}
 
-	crashed := func(cause, stack string) {
-		u.crashed(outcome.Crash{Stack: stack, Message: fmt.Sprintf(
-			"%s crashed on package %s (%s), so findings may be missing; this is a bug in reconcilelint, not in your code: please report it",
-			a.Name, u.node.Path, cause)})
-	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			crashed(fmt.Sprint(cause), string(debug.Stack()))
+			u.crashed(outcome.Crash{Message: u.crashMessage(a, fmt.Sprint(cause)), Stack: string(debug.Stack())})
 		}
 	}()
 	value, err := a.Run(&pass)
 	if err != nil {
-		crashed(err.Error(), "")
+		u.crashed(outcome.Crash{Message: u.crashMessage(a, err.Error())})
 		return false
 	}
 	u.results[a] = value
 	return true
+}
+
+func (u *unit) crashMessage(a *analysis.Analyzer, cause string) string {
+	return fmt.Sprintf("%s crashed on package %s (%s), so findings may be missing; this is a bug in reconcilelint, not in your code: please report it",
+		a.Name, u.node.Path, cause)
 }
 
 func (u *unit) crashed(crash outcome.Crash) {
@@ -147,8 +145,17 @@ func (u *unit) crashed(crash outcome.Crash) {
 	u.node.volatile.Store(true)
 }
 
-// summarize makes the package's fact.
-func (u *unit) summarize() bool { return u.run(facts.Analyzer) }
+// summarize makes the package's fact, and reports whether the engine can go on from there.
+func (u *unit) summarize() bool {
+	if !u.run(facts.Analyzer) {
+		return false
+	}
+	// The engine tells of a failure to lower, but runs only on the named packages.
+	if r := u.results[facts.Analyzer].(*facts.Result); r.Panic != "" && u.node.job == nil {
+		u.crashed(outcome.Crash{Message: u.crashMessage(facts.Analyzer, r.Panic), Stack: r.Stack})
+	}
+	return true
+}
 
 // lint runs the engine and the rules. It returns nil if the engine as a whole crashed.
 func (u *unit) lint() *outcome.Package {
