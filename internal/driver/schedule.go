@@ -208,6 +208,13 @@ func (s *session) check(n *node, syntax *load.Syntax) load.Checked {
 	checked := syntax.Check(func(p *load.Package) *types.Package { return s.nodes[p].types })
 	n.types = checked.Types
 	n.sawFiles(syntax.Digest)
+	// Type errors above a missing package are most likely its doing, and would bury it.
+	for _, p := range syntax.Needs {
+		if below := s.nodes[p].cause; below != nil && below.Missing != "" && checked.HasTypeErrors {
+			checked.Problems = []load.Problem{*below}
+			break
+		}
+	}
 	// Without running cgo, the declarations that mention C cannot be checked: that is expected.
 	if len(checked.Problems) > 0 && (!n.Cgo || n.whole) {
 		n.cause = &checked.Problems[0]
@@ -238,7 +245,7 @@ func (s *session) analyzeWhole(n *node) {
 		// Importers may still be sound, and the engine takes a missing summary as unknown.
 		mergeFacts(n, s.fset)
 		if n.Own {
-			n.trouble.Problems = problems
+			n.trouble.Problems = abridge(n.Package, problems)
 			n.volatile.Store(true) // so that the next run tells of them too
 		}
 	} else {

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"go/version"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -18,6 +19,8 @@ type Checked struct {
 	Info *types.Info
 	// Problems is empty if the package is sound, and its function bodies can be analyzed.
 	Problems []Problem
+	// HasTypeErrors is set if the problems are the type checker's, so that they may come from an import.
+	HasTypeErrors bool
 }
 
 // Check type-checks the syntax. typesOf must return the types of each package in s.Needs.
@@ -56,7 +59,7 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 	_ = types.NewChecker(&config, s.fset, c.Types, c.Info).Files(s.Files) // config.Error has them all
 
 	// Only the first kind of problem is told, since the later kinds follow from it.
-	switch {
+	switch missing := s.missingImports(); {
 	case p.Own && tooNew(p.GoVersion):
 		needed := version.Lang(p.GoVersion)
 		c.Problems = []Problem{{Message: fmt.Sprintf("module %s needs %s, but %s", p.Module.Path, needed, RebuildAdvice(needed))}}
@@ -64,9 +67,29 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 		c.Problems = []Problem{*p.Problem}
 	case len(s.Problems) > 0:
 		c.Problems = s.Problems
+	case len(missing) > 0:
+		c.Problems = missing
+	default:
+		c.HasTypeErrors = len(c.Problems) > 0
 	}
 	return c
 }
+
+func (s *Syntax) missingImports() []Problem {
+	var problems []Problem
+	for _, file := range s.Files {
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			if dep := s.pkg.Imports[path]; dep != nil && dep.isMissing() {
+				message := fmt.Sprintf("could not import %s: %s", path, dep.Problem.Message)
+				problems = append(problems, Problem{At: s.fset.Position(spec.Path.Pos()), Message: message, Missing: path})
+			}
+		}
+	}
+	return problems
+}
+
+func (p *Package) isMissing() bool { return p.Problem != nil && len(p.Files) == 0 }
 
 func appendTypeError(problems []Problem, e types.Error) []Problem {
 	// go/types continues an error in further ones that start with a tab, such as "other declaration".
@@ -86,7 +109,7 @@ func (i importer) Import(path string) (*types.Package, error) {
 	switch {
 	case dep == nil:
 		return nil, errors.New("import cycle not allowed")
-	case dep.Problem != nil && len(dep.Files) == 0:
+	case dep.isMissing():
 		return nil, errors.New(dep.Problem.Message)
 	}
 	return i.typesOf(dep), nil

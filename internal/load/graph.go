@@ -6,7 +6,6 @@
 package load
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 )
@@ -22,6 +21,9 @@ type Graph struct {
 	// Toolchain describes the go command that listed the packages.
 	Toolchain Toolchain
 }
+
+// NamedFiles is the path of the package that the go command makes of .go files on the command line.
+const NamedFiles = "command-line-arguments"
 
 // A Package is what the go command knows about a package before it is parsed.
 type Package struct {
@@ -64,19 +66,6 @@ type Module struct {
 	GoVersion string
 	Main      bool
 	Replace   *Module
-}
-
-// A Problem is a reason why code cannot be analyzed.
-type Problem struct {
-	At      token.Position // may be invalid
-	Message string
-}
-
-func (p Problem) Error() string {
-	if p.At.IsValid() {
-		return p.At.String() + ": " + p.Message
-	}
-	return p.Message
 }
 
 // ImportPaths returns the paths of the direct imports, sorted, with any vendor prefix.

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"go/token"
 	"go/types"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -54,8 +51,8 @@ func List(ctx context.Context, cfg Config, patterns []string) (*Graph, error) {
 	}
 	for _, pattern := range patterns {
 		if strings.Contains(pattern, "...") && !matched[pattern] && !matched[cleanPattern(pattern)] {
-			b.graph.Problems = append(b.graph.Problems, Problem{Message: fmt.Sprintf(
-				"%s matches no packages; check the directory, and -tags if the files have build constraints (a nested module needs its own run, with -C)", pattern)})
+			advice := cmp.Or(l.forgottenDot(pattern), "check the directory, and -tags if the files have build constraints (a nested module needs its own run, with -C)")
+			b.graph.Problems = append(b.graph.Problems, Problem{Message: fmt.Sprintf("%s matches no packages; %s", pattern, advice)})
 		}
 	}
 	slices.SortFunc(b.graph.Named, byID)
@@ -154,10 +151,7 @@ func (b *builder) build(l *listed) *Package {
 		p.gopathSrc = filepath.Join(l.Root, "src")
 	}
 	if l.Error != nil {
-		p.Problem = &Problem{At: parsePosition(b.lister.Dir, l.Error.Pos), Message: strings.TrimSpace(l.Error.Err)}
-		if strings.HasPrefix(l.Error.Err, "import cycle") {
-			p.Problem.Message += ": " + strings.Join(l.Error.ImportStack, " imports ")
-		}
+		p.Problem = b.lister.problemOf(l)
 	}
 
 	spelled := make(map[string]string, len(l.ImportMap))
@@ -185,7 +179,7 @@ func (b *builder) build(l *listed) *Package {
 // languageVersion gives the version that the go command would pass to the compiler.
 func languageVersion(l *listed) string {
 	switch {
-	case l.Standard, l.ImportPath == "command-line-arguments":
+	case l.Standard, l.ImportPath == NamedFiles:
 		return ""
 	case l.Module == nil:
 		return "go1.21"
@@ -201,16 +195,4 @@ func absolute(dir string, names []string) []string {
 		}
 	}
 	return names
-}
-
-var positionPattern = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
-
-func parsePosition(dir, text string) token.Position {
-	m := positionPattern.FindStringSubmatch(text)
-	if m == nil {
-		return token.Position{}
-	}
-	line, _ := strconv.Atoi(m[2])
-	column, _ := strconv.Atoi(m[3]) // an absent column is 0
-	return token.Position{Filename: absolute(dir, m[1:2])[0], Line: line, Column: column}
 }

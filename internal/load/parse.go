@@ -130,7 +130,7 @@ func (p *Package) cgoOutput(ctx context.Context) ([]string, error) {
 		flags = append(flags, "-test")
 	}
 	patterns := []string{p.Path}
-	if p.Path == "command-line-arguments" {
+	if p.Path == NamedFiles {
 		patterns = p.Files
 	}
 	all, err := p.lister.list(ctx, flags, patterns)

@@ -13,6 +13,9 @@ import (
 // Summary returns the line that closes a run. It counts what could not be judged as well as what was
 // found, so that silence can be trusted.
 func (r *Report) Summary() string {
+	if len(r.Run.Packages) == 0 && r.Run.Failed() {
+		return "nothing was analyzed, because of the errors above"
+	}
 	errors, warnings := r.severities()
 	findings := "no findings"
 	if len(r.Findings) > 0 {

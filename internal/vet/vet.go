@@ -6,7 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
@@ -20,7 +20,7 @@ func Invoked(args []string) bool {
 	if len(args) == 1 && (args[0] == "-V=full" || args[0] == "-flags") {
 		return true
 	}
-	return len(args) > 0 && strings.HasSuffix(args[len(args)-1], ".cfg")
+	return len(args) > 0 && filepath.Base(args[len(args)-1]) == "vet.cfg"
 }
 
 // Main answers the go command, and exits.
