@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/explore"
 	"github.com/reconcilelint/reconcilelint/internal/facts"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -17,5 +18,17 @@ var Analyzer = &analysis.Analyzer{
 	Doc:        "explore the paths through each Kubernetes reconciler",
 	Requires:   []*analysis.Analyzer{facts.Analyzer, settings.Analyzer},
 	ResultType: reflect.TypeFor[*result.Package](),
-	Run:        func(*analysis.Pass) (any, error) { return &result.Package{}, nil },
+	Run:        run,
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	known := pass.ResultOf[facts.Analyzer].(*facts.Result)
+	switch {
+	case known.Panic != "":
+		return &result.Package{Crashes: []result.Crash{{Panic: known.Panic, Stack: known.Stack}}}, nil
+	case known.Package == nil:
+		return &result.Package{}, nil
+	}
+	s := pass.ResultOf[settings.Analyzer].(*settings.Settings)
+	return explore.Package(known.Package, known.Program(), s, newLocator(pass).locate), nil
 }

@@ -83,7 +83,8 @@ func (fl *Flow) InLoop(block int32) bool {
 	return false
 }
 
-// ReachesForward is like Reaches, but stays within one iteration of any loop.
+// ReachesForward returns the blocks that control can get to from one without starting another
+// iteration of a loop that it is in.
 func (fl *Flow) ReachesForward(from int32) Bits {
 	seen := NewBits(len(fl.fn.Blocks))
 	seen.Add(from)
@@ -94,17 +95,28 @@ func (fl *Flow) ReachesForward(from int32) Bits {
 		for _, s := range fl.fn.Blocks[b].Succs {
 			if s > b {
 				seen.Add(s)
-			} else {
-				// What follows the loop is still ahead.
-				for _, exit := range fl.fn.Blocks[s].Succs {
-					if exit > b && !fl.Reaches(exit, s) {
-						seen.Add(exit)
-					}
-				}
+			} else if exit, ok := fl.loopExit(s); ok && exit > b {
+				seen.Add(exit)
 			}
 		}
 	}
 	return seen
+}
+
+// AfterLoop returns the blocks that follow the loop with the given head.
+func (fl *Flow) AfterLoop(head int32) Bits {
+	if exit, ok := fl.loopExit(head); ok {
+		return fl.ReachesForward(exit)
+	}
+	return NewBits(len(fl.fn.Blocks))
+}
+
+func (fl *Flow) loopExit(head int32) (int32, bool) {
+	succs := fl.fn.Blocks[head].Succs
+	if len(succs) != 2 {
+		return 0, false
+	}
+	return max(succs[0], succs[1]), true
 }
 
 func (fl *Flow) computeReach() {

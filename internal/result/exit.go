@@ -70,4 +70,32 @@ type Exit struct {
 	Wrote  bool   // a status write was made
 	// Unknown is set when the primary escaped on the way, so that nothing above is claimed.
 	Unknown bool
+
+	// BumpReturn and TopReturn are the returns that gave up the bump and the raising of the top.
+	BumpReturn, TopReturn Place
+	// Step names the call that failed, if one did.
+	Step string
+	// Final is set if the pass is certainly not retried. It may be that neither it nor Retried is.
+	Final bool
+	// Transient is set if the step that failed only read from the API server, and was not NotFound.
+	Transient bool
+	Paused    bool
+	// Guard is the one behind which the failing step lies, or nil.
+	Guard *Guard
+
+	// Changed is set if a write stored something new.
+	Changed bool
+	// Told is set if the failure or the progress is stored in a condition that the top does not sum up.
+	Told bool
+	// Unstamped is set if conditions were stored that carry no generation.
+	Unstamped bool
+	// Compared is set if a comparison that was not followed may have found the status unchanged.
+	Compared bool
+
+	// Bump and Lowering are those edits in memory, and Write is the last status write. Base is the
+	// base of a patch that already held the bump.
+	Bump, Lowering, Write, Base Place
 }
+
+// Judged reports whether the rules on exits apply to this one.
+func (e *Exit) Judged() bool { return e.Exempt == NotExempt && !e.Unknown }

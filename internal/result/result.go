@@ -15,6 +15,9 @@ type Package struct {
 	Crashes []Crash
 	// Written lists the conditions that this package itself may write.
 	Written []ConditionKey
+
+	Dereferences []Dereference
+	Watches      []Watch
 }
 
 // A ConditionKey is a condition type on one object type.
@@ -78,6 +81,26 @@ type Reconciler struct {
 	Exits        []*Exit // sorted by place; one return may appear with several outcomes
 	// Gaps says what was not understood. A reconciler without any is fully understood.
 	Gaps []Gap
+
+	// Bumps and Raises are where the generation field is assigned and the top may be made True.
+	Bumps, Raises []Place
+	// NeverBumped is set if the status type itself declares the generation field, and nothing in the
+	// package or its imports assigns it.
+	NeverBumped bool
+	// ResetsTop is set if the framework resets the top whenever the generation is new.
+	ResetsTop bool
+	Guards    []*Guard
+
+	Conditions Conditions
+	Signals    []Signal
+	Losses     []Loss
+	Trusts     []Trust
+}
+
+// A Guard is a comparison of the generation field with the generation that alone controls work.
+type Guard struct {
+	At   Place
+	Work Note
 }
 
 // A GapKind is a reason for silence.

@@ -1,0 +1,353 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/model"
+)
+
+// An invocation is one state about to make a call.
+type invocation struct {
+	s     *state
+	at    site
+	call  *ir.Call
+	model ir.Model
+	args  []*value // starting with any receiver
+	// fn and captured are set once the callee is known.
+	fn       *ir.Func
+	captured []*value
+}
+
+func (c *invocation) arg(i ir.Arg) *value {
+	n := int(i)
+	if c.call.Receiver {
+		n++
+	}
+	if i < ir.Receiver || n < 0 || n >= len(c.args) {
+		return unknown
+	}
+	return c.args[n]
+}
+
+func (c *invocation) object() *value { return c.arg(c.model.Object) }
+
+func (c *invocation) operand() *value { return c.arg(c.model.Operand) }
+
+// name returns the callee as a user would know it.
+func (c *invocation) name() string {
+	switch {
+	case c.call.Method != "":
+		return c.call.Method
+	case c.call.Name != "":
+		return ir.TypeName(c.call.Name).Short()
+	case c.fn != nil && c.fn.FreeVars == 0:
+		return ir.TypeName(c.fn.Name).Short()
+	}
+	return "a function value"
+}
+
+func returning(s *state, v *value) []*state {
+	s.ret = v
+	return []*state{s}
+}
+
+func (r *run) callInstruction(at site, states []*state) []*state {
+	in := at.instruction()
+	calls := make([]*invocation, len(states))
+	for i, s := range states {
+		calls[i] = &invocation{s: s, at: at, call: in.Call, args: r.operands(s, at.ctx, in.Args)}
+		s.prune(at.ctx.flow, at.block, int(at.instr)+1)
+	}
+	out := r.invokeAll(calls)
+	for _, s := range out {
+		if s.ret != nil {
+			s.set(in.Dst, s.ret)
+		}
+		s.ret = nil
+	}
+	if len(out) > len(states) {
+		return r.merge(at, out)
+	}
+	return out
+}
+
+// invokeAll makes one call in each of several states. Those that enter the same function do so
+// together, so that their paths can be joined in it.
+func (r *run) invokeAll(calls []*invocation) []*state {
+	var out []*state
+	var entering [][]*invocation
+	for _, c := range calls {
+		if done, ok := r.resolve(c); ok {
+			out = append(out, done...)
+			continue
+		}
+		i := slices.IndexFunc(entering, func(group []*invocation) bool { return group[0].fn == c.fn })
+		if i < 0 {
+			i, entering = len(entering), append(entering, nil)
+		}
+		entering[i] = append(entering[i], c)
+	}
+	for _, group := range entering {
+		out = append(out, r.enter(group)...)
+	}
+	return out
+}
+
+// callback calls a function value on behalf of a library, which still needs the held values.
+func (r *run) callback(s *state, at site, f *value, args []*value, held ...*value) []*state {
+	const heldRegister = 1 << 30
+	s.set(heldRegister, tuple(append(held, f)...))
+	out := r.invokeAll([]*invocation{{s: s, at: at, call: callbackCall, args: append([]*value{f}, args...)}})
+	for _, s := range out {
+		s.registers = slices.DeleteFunc(s.registers, func(reg register) bool { return reg.id == heldRegister })
+		if s.ret == nil {
+			s.ret = unknown
+		}
+	}
+	return out
+}
+
+var callbackCall = &ir.Call{Results: []ir.Sort{ir.SortError}}
+
+// resolve finds the callee. Unless that is a function to enter, it also makes the call.
+func (r *run) resolve(c *invocation) ([]*state, bool) {
+	if c.call.Name == "" && c.call.Method == "" {
+		r.resolveValue(c)
+	}
+	if declared := r.declared[c.call.Name]; declared != nil {
+		return r.applyDeclared(c, declared), true
+	}
+	if c.model = c.call.Model; c.model.Effect != ir.NoEffect {
+		return r.apply(c), true
+	}
+	switch {
+	case c.fn != nil || c.call.Name == "":
+	case c.call.Method != "":
+		r.resolveMethod(c)
+	default:
+		c.fn = r.function(c.call.Name)
+	}
+	if c.fn != nil {
+		if declared := r.declared[c.fn.Name]; declared != nil {
+			return r.applyDeclared(c, declared), true
+		}
+	}
+	if c.fn == nil || !r.worthEntering(c) {
+		return r.opaqueCall(c), true
+	}
+	return nil, false
+}
+
+// resolveValue resolves a call of a function value.
+func (r *run) resolveValue(c *invocation) {
+	f := c.args[0]
+	c.args = c.args[1:]
+	dynamic := *c.call
+	dynamic.Sealed >>= 1
+	c.call = &dynamic
+	switch f.kind {
+	case kClosure:
+		c.fn, c.captured = f.fn, f.items
+		if f.fn == nil && (model.Standard(f.text) || model.Modelled(f.text)) {
+			dynamic.Harmless = true
+		}
+	case kBound:
+		c.call, c.args = f.call, append([]*value{f.items[0]}, c.args...)
+	case kSymbol:
+		target, ok := r.boundTo(f.node)
+		if !ok || target.Func == "" {
+			return
+		}
+		if c.fn = r.function(target.Func); c.fn == nil {
+			dynamic.Harmless = model.Standard(string(target.Func)) || model.Modelled(string(target.Func))
+			return
+		}
+		// What the value was bound to is not known, only that it was made before the pass.
+		for i := range c.fn.FreeVars {
+			c.captured = append(c.captured, symbol(r.child(f.node, fmt.Sprint("$", i), nil)))
+		}
+		if int(c.fn.Params) == len(c.args)+1 {
+			c.args = append([]*value{symbol(f.node.parent)}, c.args...)
+		}
+	}
+}
+
+// boundTo returns the one value that the program puts in the field that a symbol was read from.
+// Constructors of objects count as one: a reconciler that is built for several kinds takes the
+// same paths for each.
+func (r *run) boundTo(n *node) (ir.Target, bool) {
+	if n.field == nil || n.field.Owner == "" {
+		return ir.Target{}, false
+	}
+	targets := r.targets(n.field.Key())
+	constructors := !slices.ContainsFunc(targets, func(t ir.Target) bool {
+		fn := r.function(t.Func)
+		return fn == nil || fn.Params != 0 || len(fn.Yields) != 1 || r.shapeOf(fn.Yields[0].Type.Name) == nil
+	})
+	if len(targets) == 1 || len(targets) > 1 && constructors {
+		return targets[0], targets[0] != ir.Target{}
+	}
+	return ir.Target{}, false
+}
+
+// resolveMethod resolves a call through an interface or a type parameter.
+func (r *run) resolveMethod(c *invocation) {
+	recv := c.args[0]
+	for range 4 { // an embedded interface starts the search again
+		typ := recv.typ
+		if typ.Name == "" && recv.kind == kPointer && recv.node.parent == nil {
+			typ = ir.Type{Name: recv.node.typ, Pointer: true}
+		}
+		if typ.Name == "" && recv.kind == kSymbol {
+			target, _ := r.boundTo(recv.node)
+			typ = target.Type
+		}
+		fn, path := r.method(typ.Name, c.call.Method)
+		if fn == nil && path == nil {
+			// A type that is modelled has no method that touches status.
+			if name := string(typ.Name); name != "" && r.program.Declaring(name) == nil && model.Modelled(name) {
+				harmless := *c.call
+				harmless.Harmless = true
+				c.call = &harmless
+			}
+			return
+		}
+		recv, typ = r.promote(c.s, recv, typ, path)
+		if fn == nil {
+			continue
+		}
+		if fn.ValueReceiver && typ.Pointer {
+			recv = r.deref(c.s, recv)
+		}
+		c.fn, c.args = fn, append([]*value{recv}, c.args[1:]...)
+		return
+	}
+}
+
+// method finds a method, and the embedded fields that promote it. If it finds none, it returns the
+// way to an embedded interface that may have it.
+func (r *run) method(typ ir.TypeName, name string) (*ir.Func, []ir.Embedded) {
+	type candidate struct {
+		typ  ir.TypeName
+		path []ir.Embedded
+	}
+	var viaInterface []ir.Embedded
+	queue := []candidate{{typ: typ}}
+	for ; len(queue) > 0 && typ != ""; queue = queue[1:] {
+		at := queue[0]
+		if fn := r.function(ir.FuncName(string(at.typ) + "." + name)); fn != nil {
+			return fn, at.path
+		}
+		for _, e := range r.program.Embedded(at.typ) {
+			path := append(slices.Clip(at.path), e)
+			if !e.Interface && len(path) < 5 {
+				queue = append(queue, candidate{e.Type.Name, path})
+			} else if e.Interface && viaInterface == nil {
+				viaInterface = path
+			}
+		}
+	}
+	return nil, viaInterface
+}
+
+func (r *run) promote(s *state, v *value, typ ir.Type, path []ir.Embedded) (*value, ir.Type) {
+	for _, e := range path {
+		f := &ir.Field{Name: e.Field, Owner: typ.Name}
+		addr := r.address(v)
+		switch {
+		case !typ.Pointer || addr == nil:
+			v, typ = r.selectField(v, e.Field, f), e.Type
+		case e.Type.Pointer || e.Interface:
+			v, typ = r.load(s, r.child(addr, e.Field, f)), e.Type
+		default:
+			v, typ = pointer(r.child(addr, e.Field, nil)), ir.Type{Name: e.Type.Name, Pointer: true}
+		}
+	}
+	return v, typ
+}
+
+// statusTraits is what makes a function matter to the primary's status.
+const statusTraits = ir.EditsStatus | ir.EditsConditions | ir.WritesStatus | ir.Forwards
+
+// worthEntering weighs what a body could tell against what it costs. What is not entered is still
+// known by its traits.
+func (r *run) worthEntering(c *invocation) bool {
+	fn := c.fn
+	if fn.Blocks == nil || c.at.ctx.depth >= maxDepth {
+		return false
+	}
+	for ctx := c.at.ctx; ctx != nil; ctx = ctx.call.ctx {
+		if ctx.fn == fn {
+			return false
+		}
+	}
+	switch {
+	case fn.Small() || r.through[fn.Name]:
+		return true
+	case r.purpose == forWatches:
+		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))
+	case fn.Traits&(ir.Relevant|ir.TakesError|ir.Derefs) != 0 && fn.Weight <= r.budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= r.budget:
+		return true
+	case r.shape == nil && r.purpose == forReconciler && fn.Traits&ir.GetsObject != 0:
+		return true // the primary is yet to be fetched
+	case fn.Traits&ir.WritesStatus != 0 && r.budget > 0:
+		return true
+	case fn.Traits&(statusTraits|ir.Retains) == 0:
+		return false
+	}
+	return r.holdsPrimary(c)
+}
+
+func (r *run) holdsPrimary(c *invocation) bool {
+	for i, arg := range slices.Concat(c.args, c.captured) {
+		if i < 32 && c.call.Sealed&(1<<i) != 0 {
+			continue
+		}
+		if r.reaches(c.s, arg) || arg.kind == kList && arg.list.own && c.fn != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// enter runs a function's body.
+func (r *run) enter(group []*invocation) []*state {
+	fn, at := group[0].fn, group[0].at
+	ctx := r.contextFor(at, fn)
+	states := make([]*state, len(group))
+	for i, c := range group {
+		s := c.s
+		caller := s.frame
+		s.frame = frame{caller: &caller, registers: make([]register, 0, len(c.args)+len(c.captured)+4)}
+		s.ret = nil
+		for j, arg := range c.args[:min(len(c.args), int(fn.Params))] {
+			s.set(ir.Operand(j+1), arg)
+			if arg.kind == kString && !slices.Contains(ctx.handed, arg.text) {
+				ctx.handed = append(ctx.handed, arg.text)
+			}
+		}
+		for j, v := range c.captured {
+			s.set(ir.Operand(int(fn.Params)+j+1), v)
+		}
+		s.prune(ctx.flow, 0, 0)
+		states[i] = s
+	}
+	out := r.execute(ctx, states)
+	for _, s := range out {
+		callee := s.frame
+		s.frame = *callee.caller
+		s.registers = slices.Clone(s.registers)
+		if callee.wrote != nil {
+			s.noteWrite(callee.wrote)
+		}
+		if callee.complaint != nil {
+			s.complain(*callee.complaint)
+		}
+		if ctx.all&(goals|mWrite|mEdit) == 0 {
+			s.ret = r.summarizeFailures(s, s.ret, ctx, group[0].name())
+		}
+	}
+	return r.merge(at, out)
+}

@@ -1,0 +1,205 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// listExits describes the states that left the reconciler.
+func (r *run) listExits(guards []guard) []*result.Exit {
+	onSuccess := r.conditionsOnSuccess()
+	seen := map[result.Exit]bool{}
+	var exits []*result.Exit
+	for _, end := range r.ends {
+		exit := r.exitOf(end, guards)
+		if exit.Judged() {
+			exit.Told, exit.Unstamped = r.told(end.s, onSuccess), r.storesUnstamped(end.s)
+		}
+		if !seen[exit] {
+			seen[exit] = true
+			exits = append(exits, &exit)
+		}
+	}
+	slices.SortStableFunc(exits, func(a, b *result.Exit) int {
+		return cmp.Or(comparePlaces(a.At, b.At), comparePlaces(a.Cause.At, b.Cause.At))
+	})
+	return exits
+}
+
+func (r *run) exitOf(end end, guards []guard) result.Exit {
+	s, own := end.s, r.place(end.at)
+	results := []*value{cmp.Or(s.ret, zero)}
+	if results[0].kind == kTuple {
+		results = results[0].items
+	}
+	exit := result.Exit{
+		At: own, Return: own, BumpReturn: own, TopReturn: own, Class: result.Done,
+		Exempt: s.exemption(), Unknown: s.escaped, Retried: r.requeues(s, results),
+	}
+	exit.Final = !exit.Retried && !slices.ContainsFunc(results, func(v *value) bool {
+		return v.kind == kUnknown || v.kind == kSymbol || v.kind == kStruct && v.node != nil
+	})
+	if s.stored == nil {
+		exit.Exempt = result.NotFetched
+	}
+	switch {
+	case s.cause != nil:
+		r.explainCause(&exit, s.cause, guards)
+	case s.stored != nil && !s.silent():
+	case r.firstError(s, results, 2) != nil:
+		exit.Class = result.Failure
+	case exit.Exempt != result.NotExempt:
+		exit.Class = result.Skip
+	}
+	exit.Stored = result.Status{Generation: result.GenerationUnknown, Top: result.TopUnknown}
+	exit.Memory, exit.Wrote = exit.Stored, s.writeAt != nil
+	if s.stored == nil || s.silent() {
+		return exit
+	}
+
+	stored := r.storedStatus(s)
+	exit.Stored = result.Status{Generation: r.generationState(s, stored), Top: r.topState(s, stored)}
+	exit.Memory = exit.Stored
+	if s.bumpAt != nil {
+		exit.Memory.Generation, exit.Bump, exit.Base = result.GenerationBumped, r.place(*s.bumpAt), r.place(r.lateBases[*s.bumpAt])
+	}
+	if s.memoryTop != "" && exit.Stored.Top != result.TopNone {
+		exit.Memory.Top = s.memoryTop
+	}
+	if s.loweredAt != nil {
+		exit.Lowering = r.placeAbout(*s.loweredAt, r.top)
+	}
+	exit.Changed, exit.Compared, exit.Write = s.changed, s.compared, r.placeOf(s.writeAt)
+	return exit
+}
+
+func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
+	exit.Class, exit.Exempt, exit.Paused = c.class, cmp.Or(exit.Exempt, c.exempt), c.ground == paused
+	first := func(goals ...int) result.Place {
+		for _, goal := range goals {
+			if c.returns[goal].valid() {
+				return r.place(c.returns[goal])
+			}
+		}
+		return exit.Return
+	}
+	exit.At, exit.BumpReturn, exit.TopReturn = first(toRaise, toBump, toWrite), first(toBump, toWrite), first(toRaise, toWrite)
+	exit.Cause.At = r.place(c.at)
+	if st := c.step; st != nil {
+		exit.Step = st.name
+		exit.Transient = st.kind == readStep && c.reasons&ir.NotFound == 0
+	}
+	for _, g := range guards {
+		if g.covers(c.at) {
+			exit.Guard = g.Guard
+		}
+	}
+	switch c.ground {
+	case stepFailed:
+		if exit.Cause.Text = exit.Step + " fails"; exit.Step == "" {
+			exit.Cause.Text = "an error is made"
+		}
+	case complained:
+		exit.Cause.Text = "an error is logged or a warning sent"
+	case notFound:
+		exit.Cause.Text = "an object that is needed is not found"
+	case notReady:
+		exit.Cause.Text = "another object's status says not yet"
+	case wroteChild:
+		exit.Cause.Text = "a " + c.child.Short() + " has just been written"
+	case paused:
+		exit.Cause.Text = "it is paused or suspended"
+	case unchanged:
+		exit.Cause.Text = "status already has the value"
+	case noGround:
+		if c.at.valid() {
+			exit.Cause.Text = "this branch leaves early"
+		}
+	}
+}
+
+// conditionsOnSuccess returns the states in which done exits store each condition that they set.
+func (r *run) conditionsOnSuccess() map[string]ir.States {
+	states := map[string]ir.States{}
+	for _, end := range r.ends {
+		if s := end.s; s.stored != nil && !s.silent() && (s.cause == nil || s.cause.class == result.Done) {
+			for _, e := range r.storedConditions(s).entries {
+				states[e.name] |= e.set
+			}
+		}
+	}
+	return states
+}
+
+// told reports whether a path stores its failure or its progress in a condition other than the top,
+// and one that the top is not computed from.
+func (r *run) told(s *state, onSuccess map[string]ir.States) bool {
+	return slices.ContainsFunc(r.storedConditions(s).entries, func(e entry) bool {
+		switch {
+		case e.name == r.top || e.set&ir.Present == 0 || e.edited == nil || e.touched:
+			return false
+		case r.topInputs[e.name] || r.topInputs[anyType]:
+			return false
+		case isAbnormal(e.name):
+			return e.set&^ir.False&ir.Present != 0
+		}
+		return e.set&(ir.False|ir.Unknown) != 0 && (e.old == 0 && e.set&ir.True == 0 || r.telling[*e.edited] || e.set&^onSuccess[e.name] != 0) ||
+			r.telling[*e.edited] && onSuccess[e.name]&e.set == 0
+	})
+}
+
+func (r *run) storesUnstamped(s *state) bool {
+	return !r.stampsAll && slices.ContainsFunc(r.storedConditions(s).entries, func(e entry) bool {
+		return e.set&ir.Present != 0 && e.edited != nil && (e.stamp == no || !r.shape.ConditionGeneration)
+	})
+}
+
+// listLosses returns the edits that are not stored.
+func (r *run) listLosses() []result.Loss {
+	for _, end := range r.ends {
+		if end.s.compared || end.s.escaped {
+			r.excuseEdits(end.s)
+		}
+	}
+	var losses []result.Loss
+	for _, end := range r.ends {
+		if s := end.s; s.silent() || s.cause != nil && s.cause.exempt == result.Race {
+			continue
+		}
+		for _, e := range end.s.edits {
+			loss := result.Loss{Part: partName(e.part), Edit: r.place(e.at)}
+			if isElement(e.part.name) {
+				loss.Edit = r.placeAbout(e.at, elementType(e.part.name))
+			}
+			if e.by.valid() {
+				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
+			}
+			switch {
+			case e.loss == overwritten:
+				loss.Kind = result.Overwritten
+			case r.saved[e.at]:
+				continue
+			case e.loss == inBase:
+				loss.Kind = result.LateBase
+			case e.loss == sentPlain || e.loss == replaced:
+				loss.Kind = result.WrongEndpoint
+			case !r.writesStatus:
+				continue // a scratch copy, or a status that is written elsewhere
+			default:
+				loss.Kind, loss.By = result.Unsaved, result.Note{At: r.exitOf(end, nil).At}
+			}
+			losses = appendNew(losses, loss)
+		}
+	}
+	return losses
+}
+
+// excuseEdits takes the pending edits of a path to be stored by something that is not followed.
+func (r *run) excuseEdits(s *state) {
+	for _, e := range s.edits {
+		r.saved[e.at] = true
+	}
+}

@@ -1,0 +1,329 @@
+package explore
+
+import (
+	"slices"
+)
+
+// A joiner makes a state that stands for the paths of both a and b.
+type joiner struct {
+	r    *run
+	a, b *state
+	// grew is set if the result says less than a did.
+	grew bool
+}
+
+// join returns a new state, and whether it covers more than a.
+func (r *run) join(a, b *state) (*state, bool) {
+	j := joiner{r: r, a: a, b: b}
+	out := &state{frame: j.frame(&a.frame, &b.frame), heap: j.heap(), ledger: j.ledger()}
+	out.facts = joinFacts(a.facts, b.facts)
+	if a.ret != nil && b.ret != nil {
+		out.ret = j.value(a.ret, b.ret)
+	}
+	out.edits = unionOf(a.edits, b.edits, &j.grew)
+	out.written = unionOf(a.written, b.written, &j.grew)
+	return out, j.grew
+}
+
+func unionOf[T comparable](a, b []T, grew *bool) []T {
+	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
+		return a
+	}
+	for _, x := range b {
+		if !slices.Contains(a, x) {
+			a, *grew = append(slices.Clip(a), x), true
+		}
+	}
+	return a
+}
+
+func (j *joiner) ledger() ledger {
+	l, b := j.a.ledger, j.b.ledger
+	if l.stored != nil && b.stored != nil {
+		l.stored = j.value(l.stored, b.stored)
+	}
+	if l.sameGeneration != b.sameGeneration {
+		l.sameGeneration = maybe
+	}
+	if l.deleting != b.deleting {
+		l.deleting = maybe
+	}
+	if l.writeAt == nil {
+		l.writeAt = b.writeAt
+	}
+	l.compared = l.compared || b.compared
+	l.finalizing = l.finalizing || b.finalizing
+	return l
+}
+
+func (j *joiner) frame(a, b *frame) frame {
+	f := *a
+	f.registers = make([]register, len(a.registers), len(a.registers)+4)
+	for i, reg := range a.registers {
+		f.registers[i] = register{reg.id, j.value(reg.v, b.get(reg.id))}
+	}
+	f.decisions = joinDecisions(a.decisions, b.decisions)
+	f.defers = j.defers(a.defers, b.defers)
+	if b.wrote == nil {
+		f.wrote = nil
+	}
+	if b.complaint == nil {
+		f.complaint = nil
+	}
+	if a.caller != b.caller && a.caller != nil && b.caller != nil {
+		caller := j.frame(a.caller, b.caller)
+		f.caller = &caller
+	}
+	return f
+}
+
+// defers keeps the calls that both have deferred. The others have nothing to do with status, or
+// the states would not be joined.
+func (j *joiner) defers(a, b *deferred) *deferred {
+	if a == b || a == nil {
+		return a
+	}
+	for other := b; other != nil; other = other.prev {
+		if other.at == a.at {
+			return &deferred{j.defers(a.prev, other.prev), a.at, j.values(a.args, other.args)}
+		}
+	}
+	return j.defers(a.prev, b)
+}
+
+func joinDecisions(a, b *decision) *decision {
+	switch {
+	case a == b:
+		return a
+	case a == nil || b == nil:
+		return nil
+	case a.target() > b.target():
+		return joinDecisions(a.prev, b)
+	case a.target() < b.target():
+		return joinDecisions(a, b.prev)
+	}
+	d := *a
+	d.prev, d.clues = joinDecisions(a.prev, b.prev), a.clues.join(b.clues)
+	if b.complaint == nil {
+		d.complaint = nil
+	}
+	if b.wrote == nil {
+		d.wrote = nil
+	}
+	return &d
+}
+
+// joinFacts keeps what both lists know.
+func joinFacts(a, b *fact) *fact {
+	var onlyA, onlyB []*fact
+	for a != b {
+		if b == nil || a != nil && a.depth >= b.depth {
+			onlyA, a = append(onlyA, a), a.prev
+		} else {
+			onlyB, b = append(onlyB, b), b.prev
+		}
+	}
+	s := state{facts: a}
+	for _, f := range slices.Backward(onlyB) {
+		if f.kind == fForget || f.kind == fOpaque {
+			s.learn(*f)
+		}
+	}
+	for _, f := range slices.Backward(onlyA) {
+		i := slices.IndexFunc(onlyB, func(g *fact) bool {
+			return g.node == f.node && g.kind == f.kind && (f.v == g.v || f.v.isConstant() && sameConstant(f.v, g.v))
+		})
+		switch {
+		case f.kind == fForget || f.kind == fOpaque:
+			s.learn(*f)
+		case i >= 0:
+			both := *f
+			both.mask |= onlyB[i].mask
+			s.learn(both)
+		}
+	}
+	return s.facts
+}
+
+func (j *joiner) heap() []cell {
+	a, b := j.a.heap, j.b.heap
+	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
+		return a
+	}
+	out := make([]cell, 0, max(len(a), len(b)))
+	// A variable that only one side has is either out of the other's reach or untouched there.
+	alone := func(c cell, first bool) cell {
+		switch {
+		case c.root.initial == nil:
+		case first:
+			c.v = j.value(c.v, c.root.initial)
+		default:
+			c.v = j.value(c.root.initial, c.v)
+		}
+		return c
+	}
+	for len(a) > 0 || len(b) > 0 {
+		switch {
+		case len(b) == 0 || len(a) > 0 && a[0].root.id < b[0].root.id:
+			out, a = append(out, alone(a[0], true)), a[1:]
+		case len(a) == 0 || b[0].root.id < a[0].root.id:
+			out, b = append(out, alone(b[0], false)), b[1:]
+		default:
+			out = append(out, cell{a[0].root, j.value(a[0].v, b[0].v)})
+			a, b = a[1:], b[1:]
+		}
+	}
+	return out
+}
+
+func (j *joiner) values(a, b []*value) []*value {
+	out := a
+	for i := range min(len(a), len(b)) {
+		if v := j.value(a[i], b[i]); v != a[i] {
+			if &out[0] == &a[0] {
+				out = slices.Clone(a)
+			}
+			out[i] = v
+		}
+	}
+	return out
+}
+
+// maxChoices bounds the constants that a joined value is known to be one of.
+const maxChoices = 12
+
+// value returns a itself if that covers b.
+func (j *joiner) value(a, b *value) *value {
+	if a == b {
+		return a
+	}
+	out := j.shape(a, b)
+	if cs := a.clues.join(b.clues); len(cs) != len(out.clues) || cs.kinds() != out.clues.kinds() {
+		out = out.clone()
+		out.clues = cs
+	}
+	return out
+}
+
+func (j *joiner) shape(a, b *value) *value {
+	switch {
+	case a.kind == kUnknown:
+		return a
+	case (a.kind == kList || b.kind == kList) && listLike(a) && listLike(b):
+		return j.lists(a, b)
+	case (a.kind == kStruct || b.kind == kStruct) && structLike(a) && structLike(b):
+		return j.structs(a, b)
+	case (a.kind == kSlice || b.kind == kSlice) && (a.kind == kZero || b.kind == kZero || a.kind == b.kind):
+		return j.slices(a, b)
+	case a.kind == b.kind && j.alike(a, b):
+		if items := j.values(a.items, b.items); len(items) > 0 && &items[0] != &a.items[0] {
+			a = a.clone()
+			a.items = items
+		}
+		return a
+	case a.kind == kError && b.kind == kError:
+		return a // both are failures of one class, and one witness is enough
+	case a.constants() != nil && b.constants() != nil && a.kind != kInt && b.kind != kInt:
+		choice := &value{kind: kChoice, items: a.constants()}
+		for _, c := range b.constants() {
+			if !slices.ContainsFunc(choice.items, func(v *value) bool { return sameConstant(v, c) }) {
+				choice.items = append(slices.Clip(choice.items), c)
+			}
+		}
+		if a.kind == kChoice && len(choice.items) == len(a.items) {
+			return a
+		}
+		if j.grew = true; len(choice.items) <= maxChoices {
+			return choice
+		}
+	}
+	j.grew = true
+	out := &value{kind: kUnknown}
+	if a.typ == b.typ {
+		out.typ = a.typ
+	}
+	return out
+}
+
+// alike reports whether two values of one kind differ at most in their items.
+func (j *joiner) alike(a, b *value) bool {
+	return a.kind != kChoice && a.n == b.n && a.text == b.text && a.node == b.node && a.err == b.err &&
+		a.handle == b.handle && a.relation == b.relation && a.call == b.call && len(a.items) == len(b.items)
+}
+
+func (j *joiner) structs(a, b *value) *value {
+	out := &value{kind: kStruct, node: a.base(), at: a.at, typ: a.typ}
+	changed := a.kind != kStruct
+	if a.base() != b.base() && out.node != j.r.opaque {
+		// A status that one path replaced with a literal is still the primary's.
+		if out.node = j.r.opaque; a.base() != nil && a.base().root == j.r.object {
+			out.node = a.base()
+		} else if b.base() != nil && b.base().root == j.r.object {
+			out.node = b.base()
+		}
+		changed, j.grew = true, j.grew || out.node != a.base()
+	}
+	for _, name := range fieldNames(a, b) {
+		x := j.r.selectField(a, name, nil)
+		v := j.value(x, j.r.selectField(b, name, nil))
+		out.fields, changed = append(out.fields, field{name, v}), changed || v != x
+	}
+	if !changed {
+		return a
+	}
+	return out
+}
+
+func (j *joiner) slices(a, b *value) *value {
+	if a.kind == b.kind && len(a.items) == len(b.items) && a.open == b.open && a.n == b.n && !a.open {
+		if items := j.values(a.items, b.items); len(items) > 0 && &items[0] != &a.items[0] {
+			a = a.clone()
+			a.items = items
+		}
+		return a
+	}
+	out := &value{kind: kSlice, open: true, n: min(a.n, b.n), items: a.items}
+	for _, item := range b.items {
+		if len(out.items) < maxChoices && !slices.ContainsFunc(out.items, func(v *value) bool {
+			return v.kind == item.kind && v.typ == item.typ && v.text == item.text
+		}) {
+			out.items = append(slices.Clip(out.items), item)
+		}
+	}
+	if a.open && a.n == out.n && len(a.items) == len(out.items) {
+		return a
+	}
+	j.grew = true
+	return out
+}
+
+func listLike(v *value) bool {
+	return v.kind == kList || v.kind == kSymbol || v.kind == kZero || v.kind == kSlice || v.kind == kUnknown
+}
+
+func (j *joiner) lists(a, b *value) *value {
+	x, y := j.r.asList(a), j.r.asList(b)
+	out := &list{base: x.base, backing: x.backing, own: x.own || y.own, blurred: x.blurred || y.blurred}
+	if x.backing != y.backing {
+		out.backing = noBacking
+	}
+	if x.base == nil {
+		out.base = y.base
+	} else if y.base != nil && y.base != x.base {
+		out.base, out.blurred = j.r.opaque, out.own
+	}
+	changed := out.base != x.base || out.blurred != x.blurred
+	for _, name := range entryNames(x, y) {
+		// What each side knows of an inherited condition goes into the entry, as the facts that
+		// say so may not survive the join.
+		e, f := j.r.settle(j.a, x, name), j.r.settle(j.b, y, name)
+		joined := e.join(f)
+		out.entries, changed = append(out.entries, joined), changed || joined.set != e.set || joined.old != e.old
+	}
+	j.grew = j.grew || changed
+	v := listValue(out)
+	if a.node == b.node && a.kind == b.kind {
+		v.node = a.node
+	}
+	return v
+}

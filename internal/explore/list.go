@@ -1,0 +1,461 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+)
+
+// A list is an immutable list of conditions, keyed by type.
+type list struct {
+	// base names the list that it started as. Conditions without an entry are as they were there,
+	// or absent if base is nil.
+	base    *node
+	entries []entry // sorted by name
+	// backing identifies the array, so that a slice read earlier sees stores into its elements.
+	backing int32
+	// own is set for the primary's conditions, and for copies of them.
+	own bool
+	// blurred is set once a condition of unknown type has been written.
+	blurred bool
+}
+
+const noBacking = -1
+
+// An entry is a condition. It may be in the states that the pass set, or in those that it had.
+type entry struct {
+	name     string
+	set, old ir.States
+	stamp    truth // whether it carries the generation
+	literal  *site // where the condition was declared
+	edited   *site
+	// inputs are the inherited conditions that it was computed from; anyType stands for all.
+	inputs []string
+	// touched is set if only its reason, message or the like was assigned.
+	touched bool
+}
+
+// Types that are not constants.
+const (
+	anyType  = "*" // followed by a number: the element that stands for all others in that scan
+	someType = "?" // followed by a number: the value of that symbol; alone: any one element
+)
+
+func isConstantType(name string) bool {
+	return name != "" && !strings.HasPrefix(name, anyType) && !strings.HasPrefix(name, someType)
+}
+
+// conditionType returns the key that a value is as a condition's type.
+func (r *run) conditionType(s *state, v *value) string {
+	switch v = s.resolve(v); v.kind {
+	case kString:
+		if v.text[0] != anyType[0] && v.text[0] != someType[0] {
+			return v.text
+		}
+	case kAnyType:
+		return v.text
+	case kSymbol:
+		if v.node.root != r.opaque {
+			name := someType + strconv.Itoa(int(v.node.id))
+			r.scans[name] = v.node
+			return name
+		}
+	}
+	return someType
+}
+
+func listValue(l *list) *value { return &value{kind: kList, list: l} }
+
+func (l *list) index(name string) (int, bool) {
+	return slices.BinarySearchFunc(l.entries, name, func(e entry, name string) int { return cmp.Compare(e.name, name) })
+}
+
+func (l *list) find(name string) *entry {
+	if i, ok := l.index(name); ok {
+		return &l.entries[i]
+	}
+	return nil
+}
+
+// entry returns the entry for a type, or the one that its absence implies.
+func (l *list) entry(name string) entry {
+	switch e := l.find(name); {
+	case e != nil:
+		return *e
+	case l.base == nil && !l.blurred:
+		return entry{name: name, set: ir.Absent}
+	}
+	return entry{name: name, old: ir.AnyState}
+}
+
+func (l *list) with(e entry) *list {
+	out := *l
+	i, ok := l.index(e.name)
+	out.entries = make([]entry, 0, len(l.entries)+1)
+	out.entries = append(append(out.entries, l.entries[:i]...), e)
+	if ok {
+		i++
+	}
+	out.entries = append(out.entries, l.entries[i:]...)
+	return &out
+}
+
+func (l *list) blur() *list {
+	out := *l
+	out.blurred = true
+	return &out
+}
+
+func (r *run) reallocated(l *list) *list {
+	out := *l
+	r.backings++
+	out.backing = r.backings
+	return &out
+}
+
+func (l *list) same(m *list) bool {
+	if l == m {
+		return true
+	}
+	if l.base != m.base || l.blurred || m.blurred {
+		return false
+	}
+	return !slices.ContainsFunc(entryNames(l, m), func(name string) bool { return !l.entry(name).same(m.entry(name)) })
+}
+
+// same reports whether two entries are the work of the same edit, or of none.
+func (e entry) same(f entry) bool { return e.edited == f.edited && (e.set == 0) == (f.set == 0) }
+
+func entryNames(l, m *list) []string {
+	names := make([]string, 0, len(l.entries)+len(m.entries))
+	for _, e := range l.entries {
+		names = append(names, e.name)
+	}
+	for _, e := range m.entries {
+		if l.find(e.name) == nil {
+			names = append(names, e.name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (e entry) join(f entry) entry {
+	if e.edited == nil {
+		e.edited, e.literal, e.stamp, e.touched = f.edited, f.literal, f.stamp, f.touched
+	} else if f.edited != nil {
+		e.touched = e.touched && f.touched
+		if e.stamp != f.stamp {
+			e.stamp = maybe
+		}
+	}
+	e.set, e.old = e.set|f.set, e.old|f.old
+	var grew bool
+	e.inputs = unionOf(e.inputs, f.inputs, &grew)
+	return e
+}
+
+// class is what keeps two paths apart when the entry is the top's.
+func (e *entry) class() uint64 {
+	return bit(e.set&ir.True != 0) | bit(e.set&^ir.True != 0)<<1 | bit(len(e.inputs) > 0)<<2 | bit(e.old != 0)<<3
+}
+
+// settle returns the entry for a type, narrowed by what the state knows of the original list.
+func (r *run) settle(s *state, l *list, name string) entry {
+	e := l.entry(name)
+	if e.old != 0 && l.base != nil && l.base.root != r.opaque && !l.blurred {
+		if s.knows(l.base, fEmpty) {
+			e.old &= ir.Absent
+		} else if element := l.base.children[elementName(name)]; element != nil {
+			e.old &= ir.States(s.mask(element, uint8(ir.AnyState)))
+		}
+	}
+	return e
+}
+
+// states returns the states that a condition may be in.
+func (r *run) states(s *state, l *list, name string) ir.States {
+	if name == someType {
+		return ir.AnyState
+	}
+	e := r.settle(s, l, name)
+	return e.set | e.old
+}
+
+// narrow records that a condition is in one of the given states.
+func (r *run) narrow(s *state, v *value, name string, to ir.States) {
+	l := r.view(s, v)
+	e := l.entry(name)
+	if name == someType || (e.set|e.old)&^to == 0 {
+		return
+	}
+	if e.set == 0 && l.base != nil && l.base.root != r.opaque && !l.blurred {
+		element := r.child(l.base, elementName(name), nil)
+		s.learn(fact{node: element, kind: fMask, mask: s.mask(element, uint8(ir.AnyState)) & uint8(to)})
+		return
+	}
+	if r.aliases(s, v) {
+		e = r.settle(s, l, name)
+		e.set, e.old = e.set&to, e.old&to
+		narrowed := listValue(l.with(e))
+		narrowed.node = r.load(s, v.node).aliasedList()
+		r.put(s, v.node, narrowed)
+	}
+}
+
+func (v *value) aliasedList() *node {
+	if v.kind == kList {
+		return v.node
+	}
+	return nil
+}
+
+// asList reads a value as a list of conditions.
+func (r *run) asList(v *value) *list {
+	switch v.kind {
+	case kList:
+		return v.list
+	case kZero:
+		return &list{}
+	case kSymbol:
+		return &list{base: v.node, own: v.node == r.conditions}
+	case kSlice:
+		return r.concatenated(&state{}, &list{}, v)
+	}
+	return &list{base: r.opaque, blurred: true, backing: noBacking}
+}
+
+// viewAt returns a list as read from an address.
+func (r *run) viewAt(s *state, v *value, addr *node) *value {
+	if v.kind == kList && v.node != nil && v.node != addr && r.aliases(s, v) {
+		return v
+	}
+	if v.kind == kSlice {
+		return v
+	}
+	return &value{kind: kList, list: r.asList(v), node: addr, clues: v.clues}
+}
+
+// aliases reports whether a slice still shares its array with the one at the address it was read from.
+func (r *run) aliases(s *state, v *value) bool {
+	if v.kind != kList || v.node == nil || v.list.backing == noBacking {
+		return false
+	}
+	home := r.load(s, v.node)
+	if home.kind == kList {
+		return home.list.backing == v.list.backing && home.list.base == v.list.base
+	}
+	return home.kind == kSymbol && home.node == v.list.base && v.list.backing == 0
+}
+
+// view returns what a slice of conditions holds now.
+func (r *run) view(s *state, v *value) *list {
+	if r.aliases(s, v) {
+		return r.asList(r.load(s, v.node))
+	}
+	return r.asList(v)
+}
+
+// element returns a condition of a list as a struct.
+func (r *run) element(v *value, name string) *value {
+	l := r.asList(v)
+	if v.kind != kList {
+		v = listValue(l)
+	}
+	e, typ := l.entry(name), text(name)
+	switch n := r.scans[name]; {
+	case strings.HasPrefix(name, anyType):
+		typ = &value{kind: kAnyType, text: name, node: n, items: []*value{v}}
+	case n != nil:
+		typ = symbol(n)
+	case name == someType:
+		typ = unknown
+	}
+	out := &value{kind: kStruct, node: r.opaque, at: e.literal, clues: v.clues.only(flowing)}
+	if l.base != nil && e.set == 0 {
+		out.node = r.child(l.base, elementName(name), nil)
+	}
+	switch {
+	case e.set != 0 && e.stamp == yes && r.generation != nil:
+		out.fields = append(out.fields, field{"ObservedGeneration", symbol(r.generation)})
+	case e.set != 0 && e.stamp == no:
+		out.fields = append(out.fields, field{"ObservedGeneration", zero})
+	}
+	status := &value{kind: kState, text: name, items: []*value{v}, clues: out.clues}
+	out.fields = append(out.fields, field{"Status", status}, field{"Type", typ})
+	return out
+}
+
+// withElement returns a list after a store into one of its elements, or into the given field of it.
+func (r *run) withElement(s *state, v *value, name string, element *value, path []*node) *value {
+	l := r.asList(v)
+	out := &value{kind: kList, node: v.aliasedList()}
+	what := ""
+	if len(path) > 0 {
+		what = path[0].name
+	}
+	switch {
+	case isConstantType(name) || r.scans[name] != nil && name[0] == someType[0]:
+		if what == "" && r.conditionType(s, r.selectField(element, "Type", nil)) != name {
+			l = l.blur()
+		}
+		e := r.entryOf(s, name, element)
+		if what != "" && what != "Status" {
+			// Touching a condition confirms it. That it is being touched shows that it is there.
+			e.set, e.old = (e.set|e.old)&ir.Present, 0
+			e.edited, e.touched = r.editSite(), l.entry(name).set == 0 || l.entry(name).touched
+		}
+		out.list = r.withEntry(l, e)
+	case what == "ObservedGeneration":
+		r.stampsAll = true
+		out.list = l
+	case what == "" || what == "Status" || what == "Type":
+		out.list = l.blur()
+	default:
+		out.list = l
+	}
+	return out
+}
+
+// withEntry writes a condition. One whose type is a symbol is tracked by that, but may be any other.
+func (r *run) withEntry(l *list, e entry) *list {
+	if !isConstantType(e.name) && (l.own || e.name == someType) {
+		l = l.blur()
+	}
+	if e.name == someType {
+		return l
+	}
+	return l.with(e)
+}
+
+func (r *run) editSite() *site {
+	at := r.editing
+	return &at
+}
+
+// entryOf reads a condition struct.
+func (r *run) entryOf(s *state, name string, c *value) entry {
+	e := entry{name: name, literal: c.at, edited: r.editSite()}
+	status := s.resolve(r.selectField(c, "Status", nil))
+	if status.kind == kState && status.text == name {
+		// A condition that is only being moved from one list to another keeps its history.
+		if from := r.stateSource(s, status); from.own {
+			e = r.settle(s, from, name)
+			e.set, e.old = e.set&ir.Present, e.old&ir.Present
+			if e.set|e.old != 0 && e.set == 0 && !r.selectField(c, "ObservedGeneration", nil).is(r.generation) {
+				return e
+			}
+			e.set, e.old, e.edited = e.set|e.old, 0, cmp.Or(e.edited, r.editSite())
+		}
+	}
+	if e.set == 0 {
+		e.set = r.statesOf(s, status)
+	}
+	if e.set&ir.True != 0 {
+		r.noteChildTrust(s, name, status.clues)
+		e.inputs = r.inheritedInputs(s, name, e.inputs, status.clues.union(c.clues))
+	}
+	switch own := r.selectField(c, "ObservedGeneration", nil); {
+	case own.is(r.generation):
+		e.stamp = yes
+	case own.kind == kZero:
+		e.stamp = no
+	default:
+		e.stamp = maybe
+	}
+	return e
+}
+
+// statesOf returns the states that a value may stand for as a condition's status.
+func (r *run) statesOf(s *state, v *value) ir.States {
+	if v.kind == kState {
+		return cmp.Or(r.elementStates(s, v)&ir.Present, ir.Present)
+	}
+	if v.constants() == nil {
+		return ir.Present
+	}
+	var states ir.States
+	for _, c := range v.constants() {
+		states |= stateNamed(c.text)
+	}
+	return states
+}
+
+func stateNamed(status string) ir.States {
+	switch status {
+	case "True":
+		return ir.True
+	case "False":
+		return ir.False
+	}
+	return ir.Unknown
+}
+
+func (r *run) removed(l *list, name string, at site) *list {
+	if !isConstantType(name) && r.scans[name] == nil {
+		return l.blur()
+	}
+	return r.reallocated(r.withEntry(l, entry{name: name, set: ir.Absent, edited: &at}))
+}
+
+// concatenated returns a list with conditions appended, each replacing any of its type.
+func (r *run) concatenated(s *state, l *list, more *value) *list {
+	switch more.kind {
+	case kZero:
+		return l
+	case kSlice:
+		for _, item := range more.items {
+			l = r.upserted(s, l, r.deref(s, item))
+		}
+		if more.open {
+			l = l.blur()
+		}
+		return r.reallocated(l)
+	}
+	return r.reallocated(r.overlaid(l, r.view(s, more), nil))
+}
+
+func (r *run) upserted(s *state, l *list, c *value) *list {
+	typ := r.selectField(c, "Type", nil)
+	if typ.kind == kAnyType {
+		return r.overlaid(l, r.view(s, typ.items[0]), r.focus(s, typ.node))
+	}
+	if choice := s.resolve(typ); choice.kind == kChoice {
+		for _, name := range choice.items {
+			l = l.with(r.settle(s, l, name.text).join(r.entryOf(s, name.text, c)))
+		}
+		return l
+	}
+	return r.withEntry(l, r.entryOf(s, r.conditionType(s, typ), c))
+}
+
+// overlaid returns l with the conditions of another list, other than those excepted.
+func (r *run) overlaid(l, other *list, except []*value) *list {
+	out := *l
+	out.blurred = l.blurred || other.blurred
+	switch {
+	case other.base == nil || other.base == l.base:
+	case l.base == nil:
+		out.base, out.own = other.base, l.own || other.own
+		for _, name := range except {
+			if l.find(name.text) == nil {
+				out = *out.with(entry{name: name.text, set: ir.Absent, edited: r.editSite()})
+			}
+		}
+	default:
+		out.blurred = true
+	}
+	for _, e := range other.entries {
+		if slices.ContainsFunc(except, func(v *value) bool { return v.text == e.name }) {
+			continue
+		}
+		if mine := l.find(e.name); mine != nil && mine.set != ir.Absent && e.set == ir.Absent && e.old == 0 {
+			continue
+		}
+		out = *out.with(e)
+	}
+	return &out
+}

@@ -1,0 +1,317 @@
+package explore
+
+import (
+	"fmt"
+	"hash/maphash"
+
+	"github.com/reconcilelint/reconcilelint/internal/model"
+)
+
+// A level is how finely states are told apart.
+type level int
+
+const (
+	fine   level = iota // by every constant, pointer and error that is still needed
+	medium              // by flags and errors
+	coarse              // by the ledger, the copies of the primary and whether each error is nil
+	levels
+)
+
+// How many states that agree at the coarse level may stay apart at each finer one.
+const (
+	maxFine   = 4
+	maxMedium = 8
+)
+
+// merge joins the states that need not stay apart.
+func (r *run) merge(at site, states []*state) []*state {
+	if len(states) < 2 {
+		return states
+	}
+	r.steps += len(states)
+	keys := make([]hash, len(states))
+	type variety struct{ fine, medium int }
+	groups := make(map[uint64]variety, len(states))
+	seen := make(map[uint64]struct{}, 2*len(states))
+	for i, s := range states {
+		k := r.keys(s)
+		keys[i] = k
+		g := groups[k[coarse]]
+		if _, ok := seen[k[fine]]; !ok {
+			seen[k[fine]] = struct{}{}
+			g.fine++
+		}
+		if _, ok := seen[k[medium]+1]; !ok {
+			seen[k[medium]+1] = struct{}{}
+			g.medium++
+		}
+		groups[k[coarse]] = g
+	}
+	index := make(map[uint64]int, len(states))
+	out := make([]*state, 0, len(states))
+	for i, s := range states {
+		g, l := groups[keys[i][coarse]], fine
+		if g.medium > maxMedium {
+			l = coarse
+		} else if g.fine > maxFine {
+			l = medium
+		}
+		if j, ok := index[keys[i][l]]; ok {
+			out[j], _ = r.join(out[j], s)
+		} else {
+			index[keys[i][l]] = len(out)
+			out = append(out, s)
+		}
+	}
+	if len(out) > maxStates {
+		panic(limit{at, fmt.Sprintf("more than %d kinds of path at one point", maxStates)})
+	}
+	return out
+}
+
+// A hash has one sum for each level. What does not count at a level adds nothing to it, so a
+// variable that holds nothing of interest is the same as none.
+type hash [levels]uint64
+
+func mix(a, b uint64) uint64 {
+	x := (a ^ b*0x9e3779b97f4a7c15) * 0xff51afd7ed558ccd
+	return (x ^ x>>32) * 0xc4ceb9fe1a85ec53
+}
+
+// The seed only decides which collisions there are, and with 64 bits there are none to speak of.
+var seed = maphash.MakeSeed()
+
+func hashText(s string) uint64 { return maphash.String(seed, s) }
+
+// upTo returns a hash that counts at the given level and the finer ones.
+func upTo(l level, x uint64) hash {
+	var h hash
+	for i := fine; i <= l; i++ {
+		h[i] = mix(x, 1) | 1
+	}
+	return h
+}
+
+func (h *hash) add(label uint64, part hash) {
+	for i, x := range part {
+		if x != 0 {
+			h[i] += mix(label, x)
+		}
+	}
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// keys hashes a state, and drops the variables that it can no longer reach.
+func (r *run) keys(s *state) hash {
+	r.visit++
+	k := keyer{r: r, s: s}
+	var h hash
+	depth := uint64(0)
+	for f := &s.frame; f != nil; f = f.caller {
+		depth += 1 << 32
+		for _, reg := range f.registers {
+			h.add(depth+uint64(reg.id), k.value(reg.v, false))
+		}
+		for d := f.defers; d != nil; d = d.prev {
+			h.add(depth, k.deferred(d))
+		}
+		for d := f.decisions; d != nil; d = d.prev {
+			if step := d.failed(); step != nil && !d.weak {
+				h.add(depth+1<<20, upTo(medium, uint64(step.node.id)))
+				h.add(depth+1<<21, upTo(coarse, uint64(d.target())))
+			}
+		}
+	}
+	if s.ret != nil {
+		h.add(1, k.value(s.ret, false))
+	}
+	for _, c := range s.heap {
+		if c.root.lasting {
+			// What a reconciler keeps in its own fields splits no paths, unless it is the primary.
+			k.variable(c.root, true)
+		}
+	}
+	h.add(2, k.heap)
+	if !r.initializing {
+		k.collect()
+	}
+
+	if s.silent() {
+		// Nothing is reported about these paths, so only what steers them counts.
+		h.add(3, upTo(coarse, bit(s.escaped)<<1|bit(s.stored != nil)+hashText(string(s.exemption()))))
+		return h
+	}
+	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes)<<1 | bit(s.changed)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4
+	if s.cause != nil {
+		flags |= uint64(s.cause.id) << 8
+	}
+	h.add(4, upTo(coarse, flags))
+	if s.stored != nil {
+		h.add(5, k.value(s.stored, true))
+	}
+	return h
+}
+
+type keyer struct {
+	r    *run
+	s    *state
+	heap hash
+	live int
+}
+
+func (k *keyer) deferred(d *deferred) hash {
+	var h hash
+	matters := false
+	for i, arg := range d.args {
+		h.add(uint64(i), k.value(arg, false))
+		matters = matters || arg.kind == kClosure && arg.fn != nil && arg.fn.Traits&statusTraits != 0
+	}
+	if call := d.at.instruction().Call; call.Name != "" {
+		fn := k.r.function(call.Name)
+		matters = fn != nil && fn.Traits&statusTraits != 0 || call.Model.Effect.Traits()&statusTraits != 0
+	}
+	if !matters {
+		h[medium], h[coarse] = 0, 0
+		h.add(1<<10, upTo(fine, uint64(d.at.block)<<16+uint64(d.at.instr)))
+		return h
+	}
+	h.add(1<<10, upTo(coarse, uint64(d.at.block)<<16+uint64(d.at.instr)))
+	return h
+}
+
+func (k *keyer) variable(root *node, quiet bool) {
+	if root.visit == k.r.visit {
+		return
+	}
+	root.visit = k.r.visit
+	if i, ok := k.s.findCell(root); ok {
+		k.live++
+		k.heap.add(uint64(root.id), k.value(k.s.heap[i].v, quiet))
+	}
+}
+
+func (k *keyer) collect() {
+	if k.live == len(k.s.heap) {
+		return
+	}
+	heap := make([]cell, 0, k.live)
+	for _, c := range k.s.heap {
+		if c.root.visit == k.r.visit {
+			heap = append(heap, c)
+		}
+	}
+	k.s.heap = heap
+}
+
+// meaningful is the clues for which two equal constants are kept apart.
+const meaningful = signals | cFailed | cAbsent | cPaused | cFinalizer | cUnchanged
+
+// value hashes a value. In a quiet one, a copy of the primary say, only the generation and the top count.
+func (k *keyer) value(v *value, quiet bool) hash {
+	var h hash
+	switch v.kind {
+	case kStruct:
+		quiet = quiet || v.node != nil && v.node.root == k.r.object
+		for _, f := range v.fields {
+			if k.r.topField != nil && f.name == k.r.topField.name && !k.s.silent() {
+				h.add(6, upTo(coarse, hashText(string(k.r.fieldState(k.s, f.v)))))
+			}
+			h.add(hashText(f.name), k.value(f.v, quiet))
+		}
+	case kList:
+		if v.node != nil {
+			k.variable(v.node.root, quiet)
+		}
+		if e := v.list.find(k.r.top); e != nil && e.set != 0 && !k.s.silent() {
+			return upTo(coarse, e.class())
+		}
+	case kSymbol:
+		if v.node == k.r.generation && v.at != nil && !k.s.silent() {
+			return upTo(coarse, 7)
+		}
+		if t := v.node.target; t != nil {
+			k.variable(t, true)
+		}
+		if !quiet && v.clues.kinds()&cWriteResult != 0 {
+			return upTo(medium, uint64(v.node.id))
+		}
+	case kPointer:
+		k.variable(v.node.root, false)
+		if base := k.s.content(v.node.root).base(); base != nil && base.root == k.r.object && v.node.root.initial == nil {
+			return upTo(coarse, uint64(v.node.id))
+		}
+		if !quiet {
+			h = upTo(fine, uint64(v.node.id))
+			h[medium] = 1
+		}
+	default:
+		h = k.composite(v, quiet)
+	}
+	if kinds := v.clues.kinds() & meaningful; kinds != 0 && !quiet && v.kind != kSymbol {
+		h.add(8, upTo(medium, uint64(kinds)))
+	}
+	return h
+}
+
+func (k *keyer) composite(v *value, quiet bool) hash {
+	var h hash
+	for i, item := range v.items {
+		part := k.value(item, quiet || v.kind == kTest || v.kind == kChoice)
+		if v.kind == kSlice && item.kind == kError {
+			// Which errors were collected is noise; that there is one is not.
+			h = upTo(coarse, 9)
+			continue
+		}
+		if v.kind == kSlice && model.IsBumpOption(item.typ.Name) {
+			h.add(10, upTo(coarse, 10))
+		}
+		if !v.open || v.kind != kSlice {
+			h.add(uint64(i)+16, part)
+		}
+	}
+	switch v.kind {
+	case kClosure:
+		h.add(11, upTo(coarse, hashText(v.text)))
+	case kBound:
+		h.add(11, upTo(coarse, hashText(string(v.call.Name))))
+	case kHandle:
+		if v.node != nil {
+			k.variable(v.node, true)
+		}
+		if v.handle == hScan {
+			h = upTo(coarse, uint64(len(v.items))+1)
+		}
+	case kIndex:
+		if v.node != nil {
+			k.variable(v.node, false)
+		}
+		h = upTo(coarse, uint64(v.n)+hashText(v.text))
+	case kAnyType:
+		k.variable(v.node, false)
+	case kError:
+		h = upTo(medium, uint64(v.err.id))
+		h[coarse] = v.err.class()
+	}
+	if quiet {
+		return h
+	}
+	switch v.kind {
+	case kTrue:
+		return upTo(medium, 1)
+	case kInt:
+		return upTo(medium, 2)
+	case kString:
+		return upTo(fine, hashText(v.text))
+	case kTest, kNot:
+		h.add(12, upTo(medium, uint64(v.kind)))
+	case kSlice:
+		h.add(13, upTo(fine, bit(v.n > 0)))
+	}
+	return h
+}

@@ -1,0 +1,142 @@
+package explore
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+)
+
+// A node is a root with a path of fields below it. Nodes are interned, and serve twice: as the
+// name of a value that is not known, and as the address of a variable or of a part of one.
+type node struct {
+	id           uint32
+	parent, root *node
+	name         string
+	field        *ir.Field // if the node was reached by a selection
+	children     map[string]*node
+	// inStatus holds at and below the status of an object.
+	inStatus bool
+	// target is the variable that this node points to, when it names an unknown pointer.
+	target *node
+
+	// The rest is for roots.
+
+	typ ir.TypeName
+	// initial is what the variable holds until something is stored in it.
+	initial *value
+	// lasting is set for a variable that outlives the frames that refer to it.
+	lasting bool
+	global  string
+	// key is the name under which an object was fetched.
+	key *value
+	// visit is the last traversal that reached the variable.
+	visit uint32
+}
+
+type rootKey struct {
+	at   site
+	slot int
+}
+
+func (r *run) newRoot() *node {
+	r.ids++
+	n := &node{id: r.ids}
+	n.root = n
+	return n
+}
+
+// rootAt returns the root that an instruction creates each time it runs. One instruction may need
+// several, told apart by slot.
+func (r *run) rootAt(at site, slot int) *node {
+	key := rootKey{at, slot}
+	n := r.roots[key]
+	if n == nil {
+		n = r.newRoot()
+		r.roots[key] = n
+	}
+	return n
+}
+
+func (r *run) child(n *node, name string, field *ir.Field) *node {
+	c := n.children[name]
+	if c == nil {
+		r.ids++
+		c = &node{id: r.ids, parent: n, root: n.root, name: name, inStatus: n.inStatus}
+		if n.children == nil {
+			n.children = map[string]*node{}
+		}
+		n.children[name] = c
+	}
+	if field != nil && c.field == nil {
+		c.field = field
+		if field.Role == ir.RoleStatus {
+			c.markStatus()
+		}
+	}
+	return c
+}
+
+func (n *node) markStatus() {
+	n.inStatus = true
+	for _, c := range n.children {
+		c.markStatus()
+	}
+}
+
+var statusField = &ir.Field{Name: "Status", Role: ir.RoleStatus}
+
+// descend follows a path of a shape.
+func (r *run) descend(n *node, path []string) *node {
+	for i, name := range path {
+		var field *ir.Field
+		if i == 0 && name == "Status" {
+			field = statusField
+		}
+		n = r.child(n, name, field)
+	}
+	return n
+}
+
+// under reports whether n is ancestor or lies below it.
+func (n *node) under(ancestor *node) bool {
+	for ; n != nil; n = n.parent {
+		if n == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// pathFrom returns the nodes from just below ancestor down to n.
+func (n *node) pathFrom(ancestor *node, buf []*node) []*node {
+	if n == ancestor || n.parent == nil {
+		return buf
+	}
+	return append(n.parent.pathFrom(ancestor, buf), n)
+}
+
+// String returns the path below the root, as in Go.
+func (n *node) String() string {
+	switch {
+	case n.parent == nil:
+		return ""
+	case n.parent.parent == nil:
+		return n.name
+	case isElement(n.name):
+		return n.parent.String() + n.name
+	}
+	return n.parent.String() + "." + n.name
+}
+
+func (n *node) role() ir.Role {
+	if n.field == nil {
+		return ir.RoleNone
+	}
+	return n.field.Role
+}
+
+// The element of a condition list that has type T is the child "[T]".
+
+func elementName(conditionType string) string { return "[" + conditionType + "]" }
+
+func isElement(name string) bool { return name != "" && name[0] == '[' }
+
+func elementType(name string) string { return name[1 : len(name)-1] }

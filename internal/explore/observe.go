@@ -1,0 +1,303 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// observations are what a run has seen on any path.
+type observations struct {
+	ends []end
+	gaps []gap
+
+	fetchedAt    site
+	writesStatus bool
+	escaped      bool
+	splitsKey    bool
+	// sawSubresource is set once the primary's status has been written through its subresource.
+	sawSubresource bool
+	// otherGenerationField is a field that was assigned the generation, in a type without the usual one.
+	otherGenerationField *node
+
+	bumps, raises []site
+	// bumpControls holds the decisions under which a bump was made.
+	bumpControls []control
+	intent       *remark
+	fieldWrites  map[*node]*fieldWrite
+	// saved holds the edits that some path stores, and lateBases the patch base that held a bump.
+	saved     map[site]bool
+	lateBases map[site]site
+
+	conditionWrites map[string]*conditionWrite
+	reads           map[string][]site
+	// stamps says of each condition literal whether it carries the generation when it is written.
+	stamps   map[site]truth
+	literals []remark
+	// telling holds the writes of a condition that were made on a failure or a wait.
+	telling map[site]bool
+	// initial holds the conditions that are initialized, listed those that a set declares, and
+	// topInputs those that the top is computed from.
+	initial, listed, topInputs map[string]bool
+	declaredTop                string
+	declaredAt                 site
+	// emptySummaries are the raises of the top that a list without any condition gets to.
+	emptySummaries []site
+	// stampsAll is set if a loop gives every condition the generation.
+	stampsAll             bool
+	unknownWrite          bool
+	resetsOnNewGeneration bool
+
+	trusts          []*trust
+	checkedChildren map[ir.TypeName]bool
+	dereferences    []dereference
+	watching
+}
+
+func newObservations() observations {
+	return observations{
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, lateBases: map[site]site{},
+		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{},
+		stamps: map[site]truth{}, telling: map[site]bool{},
+		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},
+		checkedChildren: map[ir.TypeName]bool{},
+	}
+}
+
+// An end is a state that has left the reconciler.
+type end struct {
+	s  *state
+	at site
+}
+
+// A remark is a site with some words on it.
+type remark struct {
+	at   site
+	text string
+}
+
+type gap struct {
+	kind result.GapKind
+	remark
+}
+
+// A control is an edge of a branch under which something was done in a block.
+type control struct {
+	branch *branch
+	edge   int
+	block  int32
+}
+
+type fieldWrite struct {
+	sites []site
+	// ready is a site that may make it true, or "Ready".
+	ready site
+}
+
+type conditionWrite struct {
+	states ir.States
+	// raise and unknown are sites that may make it True, and that make it Unknown.
+	raise, unknown site
+	// again is set if it may be made True when it is True already.
+	again bool
+}
+
+func appendNew[T comparable](list []T, x T) []T {
+	if slices.Contains(list, x) {
+		return list
+	}
+	return append(list, x)
+}
+
+func (r *run) addGap(kind result.GapKind, at site, text string) {
+	r.gaps = appendNew(r.gaps, gap{kind, remark{at, text}})
+}
+
+func (r *run) noteIntent(at site, text string) {
+	if r.intent == nil {
+		r.intent = &remark{at, text}
+	}
+}
+
+func (r *run) observeCondition(b *branch, v *value) {
+	for v.kind == kNot {
+		v = v.items[0]
+	}
+	if v.kind != kTest {
+		b.varies = b.varies || !v.isConstant()
+		return
+	}
+	b.varies = b.varies || !v.items[0].isConstant() || !v.items[1].isConstant()
+	if ir.Sort(v.n) != ir.SortError {
+		return
+	}
+	b.outcome = true
+	for _, side := range v.items {
+		if side.kind == kError {
+			_, inside := side.err.step.at.within(b.at.ctx)
+			b.foreign = b.foreign || !inside
+		}
+	}
+}
+
+func (r *run) observeEdge(b *branch, edge int, o outcome) {
+	record := &b.edges[edge]
+	var direct clueKind
+	for _, c := range o.clues {
+		if !c.indirect {
+			direct |= c.kind
+		}
+	}
+	if !record.taken {
+		record.taken, record.always = true, direct
+	}
+	record.always &= direct
+	record.clues = record.clues.union(o.clues)
+	record.plain = record.plain || o.clues.kinds()&(cFailed|cOtherStatus|cPaused|cFinalizer|cWrote) == 0 && o.s.deleting != yes
+	for _, c := range o.clues {
+		if c.kind == cCondition && !c.indirect && isConstantType(c.text) {
+			if record.conditions == nil {
+				record.conditions = map[string]ir.States{}
+			}
+			record.conditions[c.text] |= o.clues.statesOf(c)
+		}
+	}
+}
+
+// statesOf returns the states that all the clues leave for the condition that one of them is about.
+func (cs clues) statesOf(c *clue) ir.States {
+	states := c.states
+	for _, d := range cs {
+		if d.kind == c.kind && d.text == c.text && d.node == c.node && !d.indirect && d.states&states != 0 {
+			states &= d.states
+		}
+	}
+	return states
+}
+
+func (r *run) observeBump(s *state, at site) {
+	r.bumps = appendNew(r.bumps, at)
+	if s.silent() {
+		return
+	}
+	for d := range s.allDecisions {
+		if within, ok := at.within(d.branch.at.ctx); ok {
+			r.bumpControls = appendNew(r.bumpControls, control{d.branch, d.edge, within.block})
+		}
+	}
+}
+
+func (r *run) noteFieldWrite(part *node, v *value, at site) {
+	w := r.fieldWrites[part]
+	if w == nil {
+		w = &fieldWrite{}
+		r.fieldWrites[part] = w
+	}
+	w.sites = appendNew(w.sites, at)
+	if !w.ready.valid() && (slices.ContainsFunc(v.constants(), meansReady) || v.constants() == nil && slices.Equal(pathOf(part), r.shape.Ready)) {
+		w.ready = at
+	}
+}
+
+// observeConditionWrite notes a write of one of the primary's conditions. In a fresh list it is
+// part of what the list starts with.
+func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at site) {
+	w := r.conditionWrites[e.name]
+	if w == nil {
+		w = &conditionWrite{}
+		r.conditionWrites[e.name] = w
+	}
+	was := before.set | before.old
+	if e.set != ir.Absent || !fresh {
+		w.states |= e.set
+	}
+	if e.set&ir.True != 0 && !e.touched {
+		w.again = w.again || was&ir.True != 0
+		if !w.raise.valid() {
+			w.raise = at
+		}
+	}
+	if e.set == ir.Unknown && !w.unknown.valid() {
+		w.unknown = at
+	}
+	if e.set == ir.Unknown && (was == ir.Absent || fresh) && !s.failing() {
+		r.initial[e.name] = true
+	}
+	if e.edited != nil && s.failing() {
+		r.telling[*e.edited] = true
+	}
+	if literal := e.literal; literal != nil && e.set != ir.Absent && !s.silent() && !r.propagating {
+		if _, seen := r.stamps[*literal]; !seen {
+			r.literals = append(r.literals, remark{*literal, e.name})
+			r.stamps[*literal] = e.stamp
+		} else if e.stamp != no {
+			r.stamps[*literal] = e.stamp // a setter stamps what it has just put in the list
+		}
+	}
+}
+
+// failing reports whether a path is handling a failure or a wait.
+func (s *state) failing() bool {
+	if c := s.cause; c != nil && (c.class == result.Failure || c.class == result.Waiting) {
+		return true
+	}
+	for d := range s.allDecisions {
+		if d.failed() != nil && !d.weak && (s.reasons(d.failed()) != ir.NotFound || d.isBody()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) noteRead(l *list, name string, at site) {
+	if l.own {
+		r.noteOwnRead(name, at)
+	}
+}
+
+func (r *run) noteOwnRead(name string, at site) {
+	if isConstantType(name) {
+		r.reads[name] = appendNew(r.reads[name], at)
+	}
+}
+
+// grounds returns the given clues, and those of the decisions that a path is under.
+func (s *state) grounds(cs clues, kinds clueKind) clues {
+	all := slices.Clone(cs.only(kinds))
+	for d := range s.allDecisions {
+		all = append(all, d.clues.only(kinds)...)
+	}
+	return all
+}
+
+// inheritedInputs adds to the inputs of the top those conditions on whose ground it is made True.
+func (r *run) inheritedInputs(s *state, name string, inputs []string, cs clues) []string {
+	if name != r.top {
+		return inputs
+	}
+	for _, c := range s.grounds(cs, cCondition|cAllPresent) {
+		input := c.text
+		if c.kind == cAllPresent {
+			input = anyType
+		} else if c.states != ir.True || input == r.top {
+			continue
+		}
+		r.topInputs[input] = true
+		inputs = appendNew(slices.Clip(inputs), input)
+	}
+	return inputs
+}
+
+// observeSummary notes that the top is raised, if that is because all present conditions are True.
+func (r *run) observeSummary(s *state, before *list, top entry, at site) {
+	s.summaryAt = nil
+	if top.set != ir.True || !slices.Contains(top.inputs, anyType) {
+		return
+	}
+	s.summaryAt = &at
+	written := slices.ContainsFunc(before.entries, func(e entry) bool { return e.name != r.top && (e.set|e.old)&ir.Absent == 0 })
+	if !written && !before.blurred && !s.escaped && s.deleting != yes && before.base != nil && !s.differs(before.base, zero) {
+		r.emptySummaries = appendNew(r.emptySummaries, at)
+	}
+}

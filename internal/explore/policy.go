@@ -1,0 +1,79 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// A guard is a branch whose edge for a new generation alone leads to some work.
+type guard struct {
+	*result.Guard
+	branch *branch
+	blocks []int32
+}
+
+func (r *run) guards() []guard {
+	var guards []guard
+	for _, b := range r.branches {
+		for edge, record := range b.edges {
+			if record.always&cNewGeneration == 0 || !b.edges[1-edge].taken {
+				continue
+			}
+			if work := r.workOn(b, edge); work.At.IsValid() {
+				guards = append(guards, guard{&result.Guard{At: r.place(b.at), Work: work}, b, b.exclusive(edge)})
+			}
+		}
+	}
+	return guards
+}
+
+func (g guard) covers(at site) bool {
+	within, ok := at.within(g.branch.at.ctx)
+	return ok && slices.Contains(g.blocks, within.block)
+}
+
+// policy returns the policy that the settings choose or, failing that, the one that the code shows.
+func (r *run) policy(guards []*result.Guard) (settings.Policy, result.Note) {
+	if p := r.settings.For(string(r.shape.Name)).Policy; p != "" && p != settings.PolicyAuto {
+		return p, result.Note{Text: "chosen by the setting policy"}
+	}
+	if r.intent != nil {
+		return settings.PolicySuccess, r.note(*r.intent)
+	}
+	if len(guards) > 0 {
+		return settings.PolicySuccess, result.Note{At: guards[0].At, Text: "a guard skips the work once the generation is recorded"}
+	}
+	for _, c := range r.bumpControls {
+		if r.dependsOnOutcome(c) {
+			return settings.PolicySuccess, result.Note{At: r.place(c.branch.at), Text: "the bump depends on the outcome, in code that both outcomes run"}
+		}
+	}
+	return settings.PolicyAlways, result.Note{Text: "nothing shows that only success is meant to record the generation"}
+}
+
+// dependsOnOutcome reports whether a bump is left out on purpose when the pass has failed.
+func (r *run) dependsOnOutcome(c control) bool {
+	b := c.branch
+	mine, other := b.edges[c.edge], b.edges[1-c.edge]
+	if mine.always&cFailed != 0 || !slices.Contains(b.exclusive(c.edge), c.block) {
+		return false
+	}
+	if b.marksOn(1-c.edge)&mBump != 0 && !b.at.ctx.deferred && !b.foreign {
+		return false
+	}
+	switch {
+	case b.outcome:
+		return other.taken && (b.foreign || b.rejoins())
+	case other.clues.kinds()&cFailed != 0 && mine.clues.kinds()&cFailed == 0, mine.conditions[r.top] == ir.True:
+		return b.at.ctx.deferred || b.rejoins()
+	case b.varies || other.taken || b.at.ctx.depth == 0:
+		return false
+	}
+	// A setter that bumps or not by what it is told: another call of it takes the other edge.
+	return slices.ContainsFunc(r.branches, func(twin *branch) bool {
+		return twin.at.ctx.fn == b.at.ctx.fn && twin.at.block == b.at.block && !twin.varies && twin.edges[1-c.edge].taken
+	})
+}

@@ -1,0 +1,254 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/model"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// primary names the object being reconciled and its parts, as they were when the pass began.
+// Everything but object is nil until its type is known.
+type primary struct {
+	object  *node
+	request *node
+	shape   *ir.Shape
+	// subresource is set if its status is written apart from the rest.
+	subresource bool
+
+	status, conditions         *node
+	name, generation, deletion *node
+	observed                   *node // the generation field, if it has one
+	topField                   *node // if the top is no condition
+}
+
+// adopt makes a type the primary's.
+func (r *run) adopt(typ ir.TypeName, shape *ir.Shape) {
+	if shape == nil {
+		shape = &ir.Shape{Name: typ, Object: true}
+	}
+	r.shape, r.object.typ = shape, typ
+	r.status = r.child(r.object, "Status", statusField)
+	meta := r.child(r.object, "ObjectMeta", nil)
+	r.name, r.generation, r.deletion = r.child(meta, "Name", nil), r.child(meta, "Generation", nil), r.child(meta, "DeletionTimestamp", nil)
+	r.conditions = r.descend(r.object, conditionsPath(shape))
+	if path := r.generationPath; path != nil {
+		r.observed = r.descend(r.object, path)
+	} else if shape.Generation != nil {
+		r.observed = r.descend(r.object, shape.Generation)
+	}
+	if r.topPath != nil {
+		r.topField = r.descend(r.object, r.topPath)
+	}
+	r.subresource = strings.HasPrefix(string(typ), "k8s.io/api/") || shape.Status == ""
+	for pkg := range r.program.Packages {
+		_, listed := slices.BinarySearch(pkg.Subresources, typ)
+		r.subresource = r.subresource || listed
+	}
+	r.subresource = r.subresource || r.knownSubresource
+}
+
+func conditionsPath(shape *ir.Shape) []string {
+	if shape == nil || shape.Conditions == nil {
+		return []string{"Status", "Conditions"}
+	}
+	return shape.Conditions
+}
+
+// fetchesPrimary reports whether a read of the given type and key is one of the primary. The first
+// read by the request's own key decides what the primary is.
+func (r *run) fetchesPrimary(s *state, typ ir.TypeName, key *value, at site) bool {
+	if r.purpose != forReconciler || !r.identifies(s, key) {
+		return false
+	}
+	if r.shape == nil {
+		if typ == "" {
+			typ = r.objectType
+		}
+		if r.objectType != "" && typ != r.objectType {
+			return false
+		}
+		r.adopt(typ, r.shapeOf(typ))
+		r.fetchedAt = at
+	}
+	if typ != "" && typ != r.shape.Name {
+		return false
+	}
+	if s.stored == nil {
+		s.stored = symbol(r.object)
+	}
+	if typ == "" && r.objectType == "" || model.IsUnstructured(typ) {
+		r.escape(s, at, "is unstructured, or of a type that is not known")
+	}
+	return true
+}
+
+// identifies reports whether a value is the key or name of the object being reconciled.
+func (r *run) identifies(s *state, v *value) bool {
+	if v.clues.kinds()&cRequest != 0 {
+		return true
+	}
+	switch v.kind {
+	case kSymbol:
+		if v.node.root == r.request {
+			return v.node.name != "Namespace"
+		}
+		return v.node == r.name
+	case kStruct:
+		if _, ok := v.find("Name"); ok || v.node != nil {
+			return r.identifies(s, r.selectField(v, "Name", nil))
+		}
+	}
+	return false
+}
+
+// nameIn returns the name in a key.
+func (r *run) nameIn(s *state, key *value) *value { return r.selectField(r.deref(s, key), "Name", nil) }
+
+func (r *run) typeOf(v *value) ir.TypeName {
+	switch {
+	case v.typ.Name != "":
+		return v.typ.Name
+	case v.kind == kPointer && v.node.parent == nil, v.kind == kSymbol && v.node.parent == nil:
+		return v.node.typ
+	}
+	return ""
+}
+
+func (r *run) isPrimaryType(typ ir.TypeName) bool {
+	return typ == r.shape.Name || typ.Short() == r.shape.Name.Short()+applyConfiguration
+}
+
+// isPrimary reports whether a value points to a copy of the primary, or to a new object or apply
+// configuration of its type and name.
+func (r *run) isPrimary(s *state, v *value) bool {
+	addr := r.address(v)
+	if addr == nil || r.shape == nil || s.stored == nil {
+		return false
+	}
+	return r.load(s, addr).base() == r.object || r.isPrimaryType(r.typeOf(v)) && r.identifies(s, r.metaField(s, v, "Name", r.editing))
+}
+
+// silent reports whether nothing is claimed about the paths of a state.
+func (s *state) silent() bool { return s.escaped || s.exemption() != result.NotExempt }
+
+func (s *state) exemption() result.Exemption {
+	if s.deleting == yes && s.exempt == result.NotExempt {
+		return result.Deleting
+	}
+	return s.exempt
+}
+
+func (r *run) statusAt(s *state, object *node) *value {
+	status := r.load(s, r.child(object, "Status", statusField))
+	if status.kind == kPointer {
+		return r.load(s, status.node)
+	}
+	return status
+}
+
+func (r *run) storedStatus(s *state) *value { return r.selectField(s.stored, "Status", statusField) }
+
+// part returns a part of a status.
+func (r *run) part(status *value, n *node) *value {
+	var buf [8]*node
+	return r.selectPath(status, n.pathFrom(r.status, buf[:0]))
+}
+
+const (
+	raised    = result.TopRaised
+	lowered   = result.TopLowered
+	inherited = result.TopInherited
+)
+
+// topState returns the state of the top in a status.
+func (r *run) topState(s *state, status *value) result.TopState {
+	switch {
+	case r.topField != nil:
+		return r.fieldState(s, r.part(status, r.topField))
+	case r.top == "":
+		return result.TopNone
+	}
+	l := r.asList(r.part(status, r.conditions))
+	if l.blurred {
+		return result.TopUnknown
+	}
+	e := r.settle(s, l, r.top)
+	if e.set&ir.True != 0 && r.stillInherited(s, l, e.inputs) {
+		return inherited
+	}
+	return entryState(e)
+}
+
+func entryState(e entry) result.TopState {
+	switch {
+	case e.set == 0 && e.old&ir.True != 0:
+		return inherited
+	case e.set == 0:
+		return result.TopNotTrue
+	case e.set|e.old == ir.True:
+		return raised
+	case (e.set|e.old)&ir.True == 0:
+		return lowered
+	}
+	return result.TopComputed
+}
+
+// stillInherited reports whether one of the inputs is left from an earlier pass, although this
+// reconciler sets it on other paths.
+func (r *run) stillInherited(s *state, l *list, inputs []string) bool {
+	if l.base == nil || len(inputs) == 0 {
+		return false
+	}
+	for name, w := range r.conditionWrites {
+		if name != r.top && w.states&ir.True != 0 && (slices.Contains(inputs, name) || slices.Contains(inputs, anyType)) {
+			if e := r.settle(s, l, name); e.old&ir.True != 0 && e.set&^ir.Unknown == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fieldState is topState for a boolean or a phase.
+func (r *run) fieldState(s *state, v *value) result.TopState {
+	if v.is(r.topField) {
+		for f := range s.about(r.topField) {
+			if f.kind == fEquals && !slices.ContainsFunc(f.v.constants(), meansReady) || f.kind == fDiffers && meansReady(f.v) {
+				return result.TopNotTrue
+			}
+		}
+		return inherited
+	}
+	constants := s.resolve(v).constants()
+	switch {
+	case constants == nil:
+		return result.TopComputed
+	case !slices.ContainsFunc(constants, meansReady):
+		return lowered
+	case len(constants) == 1:
+		return raised
+	}
+	return result.TopComputed
+}
+
+func meansReady(v *value) bool { return v.kind == kTrue || strings.EqualFold(v.text, "ready") }
+
+// generationState returns the state of the generation field in a status.
+func (r *run) generationState(s *state, status *value) result.Generation {
+	if r.observed == nil {
+		return result.GenerationNone
+	}
+	v := r.deref(s, r.part(status, r.observed))
+	switch {
+	case s.sameGeneration == yes && (v.is(r.observed) || v.is(r.generation)):
+		return result.GenerationCurrent
+	case v.is(r.observed):
+		return result.GenerationOld
+	case v.is(r.generation):
+		return result.GenerationBumped
+	}
+	return result.GenerationUnknown
+}

@@ -1,0 +1,333 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+)
+
+// The limits count steps and never time, so that results do not depend on the machine.
+const (
+	maxSteps  = 4_000_000
+	maxDepth  = 48
+	maxStates = 1024
+	// maxVisits is how often a loop's head is run for one kind of state. The second visit sees
+	// everything that varies as unknown.
+	maxVisits = 2
+)
+
+// A limit is panicked with to abandon a run.
+type limit struct {
+	at   site
+	what string
+}
+
+// A run is one exploration from one function.
+type run struct {
+	*Explorer
+	plan
+	observations
+
+	ids, visit uint32
+	steps      int
+	roots      map[rootKey]*node
+	contexts   map[contextKey]*context
+	entered    map[ir.FuncName]bool
+	branches   []*branch
+	constants  map[*ir.Func][]*value
+	failures   map[failure]*failure
+	stepsAt    map[stepKey]*step
+	causes     map[cause]*cause
+	scans      map[string]*node
+	backings   int32
+	// depth guards traversals of the heap, and editing is the store being made.
+	depth   int
+	editing site
+	// carrying is set while a status is assigned whose edits were made, and noted, elsewhere.
+	carrying bool
+	// propagating is set while a library, and not the code, sets the top.
+	propagating bool
+
+	globals     map[string]*node
+	initialized map[*ir.Package]bool
+	// initializing is set while a package's variables are being computed.
+	initializing bool
+
+	// opaque is the base of a struct of which nothing is known.
+	opaque *node
+	primary
+}
+
+func (e *Explorer) newRun(p plan) *run {
+	r := &run{
+		Explorer: e, plan: p, observations: newObservations(),
+		roots: map[rootKey]*node{}, contexts: map[contextKey]*context{}, entered: map[ir.FuncName]bool{},
+		constants: map[*ir.Func][]*value{}, failures: map[failure]*failure{}, stepsAt: map[stepKey]*step{},
+		causes: map[cause]*cause{}, scans: map[string]*node{},
+		globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
+	}
+	r.opaque = r.newRoot()
+	r.object = r.newRoot()
+	return r
+}
+
+// guarded runs f, and returns the limit that stopped it, if one did.
+func guarded(f func()) (stopped *limit) {
+	defer func() {
+		if p := recover(); p != nil {
+			l, ok := p.(limit)
+			if !ok {
+				panic(p)
+			}
+			stopped = &l
+		}
+	}()
+	f()
+	return nil
+}
+
+// An activation is one run of a function on a batch of states.
+type activation struct {
+	ctx     *context
+	pending [][]*state
+	seen    map[visitKey]*visited
+	// leaving holds the states that have reached a return. They wait until all paths have been
+	// run, as classing an exit takes knowing what the other paths did.
+	leaving []batch
+}
+
+type batch struct {
+	at     site
+	states []*state
+}
+
+type visitKey struct {
+	block int32
+	key   uint64
+}
+
+type visited struct {
+	s     *state
+	times int
+}
+
+// execute runs a function on states whose top frame is its own. It returns them with ret set and
+// that frame still in place.
+func (r *run) execute(ctx *context, states []*state) []*state {
+	a := &activation{ctx: ctx, pending: make([][]*state, len(ctx.fn.Blocks))}
+	a.pending[0] = states
+	for b := int32(0); int(b) < len(a.pending); b++ {
+		if len(a.pending[b]) == 0 {
+			continue
+		}
+		states, a.pending[b] = a.pending[b], nil
+		block := &ctx.fn.Blocks[b]
+		if len(block.Preds) > 1 {
+			states = r.merge(site{ctx, b, 0}, states)
+		}
+		if block.LoopHead {
+			states = r.revisit(a, b, states)
+		}
+		b = r.runBlock(a, b, states) - 1
+	}
+	var out []*state
+	for _, l := range a.leaving {
+		out = append(out, r.leave(l.at, l.states)...)
+	}
+	return out
+}
+
+// revisit keeps the states that bring something new to the head of a loop.
+func (r *run) revisit(a *activation, block int32, states []*state) []*state {
+	if a.seen == nil {
+		a.seen = map[visitKey]*visited{}
+	}
+	var novel []*state
+	for _, s := range states {
+		// A loop that keeps finding new combinations of flags is told apart more coarsely.
+		level := fine
+		if len(a.seen) > 8*len(states)+16 {
+			level = coarse
+		}
+		key := visitKey{block, r.keys(s)[level]}
+		v := a.seen[key]
+		if v == nil {
+			a.seen[key] = &visited{s.fork(), 1}
+			novel = append(novel, s)
+		} else if joined, grew := r.join(v.s, s); grew && v.times < maxVisits {
+			v.s, v.times = joined.fork(), v.times+1
+			novel = append(novel, joined)
+		}
+	}
+	return novel
+}
+
+// runBlock runs one block, and returns the first block that may have states pending.
+func (r *run) runBlock(a *activation, b int32, states []*state) int32 {
+	block := &a.ctx.fn.Blocks[b]
+	last := len(block.Instrs) - 1
+	for i := 0; i <= last && len(states) > 0; i++ {
+		at := site{a.ctx, b, int32(i)}
+		switch in := &block.Instrs[i]; in.Op {
+		case ir.OpRunDefers, ir.OpReturn:
+			a.leave(at, states)
+			return b + 1
+		case ir.OpPanic:
+			return b + 1
+		case ir.OpJump:
+			for _, s := range states {
+				r.follow(a, s, b, 0)
+			}
+		case ir.OpIf:
+			for _, s := range states {
+				r.branch(a, s, at)
+			}
+		default:
+			states = r.instruction(at, states)
+		}
+	}
+	return slices.Min(append(slices.Clip(block.Succs), b+1))
+}
+
+func (a *activation) leave(at site, states []*state) {
+	for i := range a.leaving {
+		if a.leaving[i].at == at {
+			a.leaving[i].states = append(a.leaving[i].states, states...)
+			return
+		}
+	}
+	a.leaving = append(a.leaving, batch{at, states})
+}
+
+func (r *run) instruction(at site, states []*state) []*state {
+	if r.steps += len(states); r.steps > maxSteps {
+		panic(limit{at, fmt.Sprintf("more than %d steps", maxSteps)})
+	}
+	in := at.instruction()
+	switch in.Op {
+	case ir.OpCall:
+		return r.callInstruction(at, states)
+	case ir.OpCompare:
+		if at.ctx.fn.Blocks[at.block].LoopHead && in.Relation == ir.Less {
+			var out []*state
+			for _, s := range states {
+				out = append(out, r.loopCondition(s, at)...)
+			}
+			return out
+		}
+	}
+	for _, s := range states {
+		s.set(in.Dst, r.evaluate(s, at, in))
+	}
+	return states
+}
+
+// branch sends a state down each edge of an If that it can take.
+func (r *run) branch(a *activation, s *state, at site) {
+	condition := r.operand(s, at.ctx, at.instruction().Args[0])
+	if r.initializing && at.block == 0 && at.ctx.depth == 0 {
+		condition = zero // the guard against running twice
+	}
+	b := r.branchAt(at)
+	r.observeCondition(b, condition)
+	block := &at.ctx.fn.Blocks[at.block]
+	for edge, o := range r.decide(s, condition, at) {
+		if o.s == nil {
+			continue
+		}
+		r.observeEdge(b, edge, o)
+		target := &at.ctx.fn.Blocks[block.Succs[edge]]
+		o.s.decisions = &decision{prev: o.s.decisions, branch: b, edge: edge, clues: o.clues, weak: len(target.Preds) > 1 && !target.Body}
+		r.follow(a, o.s, at.block, edge)
+	}
+}
+
+// follow moves a state along an edge: it sets the target's phis, and closes the decisions that the
+// target is not under.
+func (r *run) follow(a *activation, s *state, from int32, edge int) {
+	ctx := a.ctx
+	to := ctx.fn.Blocks[from].Succs[edge]
+	target := &ctx.fn.Blocks[to]
+	innermost := s.decisions
+	for s.decisions != nil && !s.decisions.covers(to) {
+		s.decisions = s.decisions.prev
+	}
+	if len(target.Phis) > 0 {
+		k := slices.Index(target.Preds, from)
+		values := make([]*value, len(target.Phis))
+		for i, phi := range target.Phis {
+			values[i] = r.operand(s, ctx, phi.Edges[k])
+			if phi.Edges[k] < 0 || values[i].kind == kTest {
+				outer := s.decisions
+				if outer != nil && outer.target() == to {
+					outer = outer.prev
+				}
+				values[i] = labelled(values[i], innermost, outer, s.wrote)
+			}
+		}
+		for i, phi := range target.Phis {
+			s.set(phi.Dst, values[i])
+		}
+	}
+	s.prune(ctx.flow, to, 0)
+	a.pending[to] = append(a.pending[to], s)
+}
+
+// covers reports whether a block runs only as a result of the decision, or of others in the same
+// condition.
+func (d *decision) covers(block int32) bool {
+	ctx, target := d.branch.at.ctx, d.target()
+	if target <= d.branch.at.block || !ctx.flow.Dominates(target, block) {
+		return false
+	}
+	blocks := ctx.fn.Blocks
+	for _, pred := range blocks[target].Preds {
+		if pred < target && len(blocks[pred].Succs) != 2 {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) operand(s *state, ctx *context, op ir.Operand) *value {
+	switch {
+	case op > 0:
+		return s.get(op)
+	case op == 0:
+		return unknown
+	}
+	cache := r.constants[ctx.fn]
+	if cache == nil {
+		cache = make([]*value, len(ctx.fn.Consts))
+		r.constants[ctx.fn] = cache
+	}
+	if cache[-op-1] == nil {
+		cache[-op-1] = r.constant(ctx.fn.Consts[-op-1])
+	}
+	return cache[-op-1]
+}
+
+func (r *run) operands(s *state, ctx *context, ops []ir.Operand) []*value {
+	values := make([]*value, len(ops))
+	for i, op := range ops {
+		values[i] = r.operand(s, ctx, op)
+	}
+	return values
+}
+
+func (r *run) constant(c ir.Const) *value {
+	switch c.Kind {
+	case ir.ConstBool:
+		return boolean(c.Int != 0)
+	case ir.ConstInt:
+		return integer(c.Int)
+	case ir.ConstString:
+		return text(c.Text)
+	case ir.ConstFunc:
+		return &value{kind: kClosure, text: c.Text, fn: r.function(ir.FuncName(c.Text))}
+	case ir.ConstGlobal:
+		return pointer(r.global(c.Text))
+	}
+	return zero
+}

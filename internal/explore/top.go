@@ -1,0 +1,129 @@
+package explore
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// usualTops are the conditions that say "ready" by convention, best first.
+var usualTops = []string{"Ready", "Available", "Programmed", "Healthy", "Active"}
+
+// A topChoice is what says that the primary is ready: a condition, a field, or nothing.
+type topChoice struct {
+	condition string
+	path      []string
+	evidence  string
+	at        result.Place
+}
+
+func (t topChoice) name() string {
+	if t.path != nil {
+		return "status." + strings.ToLower(t.path[len(t.path)-1])
+	}
+	return t.condition
+}
+
+// chooseTop picks the top from what the run wrote.
+func (r *run) chooseTop() topChoice {
+	choice := func(name, evidence string) topChoice {
+		return topChoice{condition: name, evidence: evidence, at: r.placeAbout(r.conditionWrites[name].raise, name)}
+	}
+	for _, name := range r.settings.For(string(r.shape.Name)).ReadyConditions {
+		if r.canRaise(name) {
+			return choice(name, "named by the setting readyConditions")
+		}
+	}
+	if name := r.declaredTop; r.canRaise(name) && !marksAnEnd(name) {
+		return choice(name, "the top of the declared condition set")
+	} else if marksAnEnd(name) {
+		return topChoice{}
+	}
+	for _, name := range usualTops {
+		if r.canRaise(name) && !r.isLatch(name) {
+			return choice(name, "made True here")
+		}
+	}
+	if name := r.soleSuccess(); name != "" {
+		return choice(name, "the only condition that is made True only on done exits")
+	}
+	if len(r.conditionWrites) > 0 || r.unknownWrite {
+		return topChoice{}
+	}
+	for _, path := range append([][]string{r.shape.Ready}, r.shape.Phases...) {
+		if w := r.fieldWrites[r.descend(r.object, path)]; w != nil && w.ready.valid() {
+			return topChoice{path: path, evidence: "set to ready here, and no conditions are written", at: r.place(w.ready)}
+		}
+	}
+	return topChoice{}
+}
+
+func (r *run) canRaise(name string) bool {
+	w := r.conditionWrites[name]
+	return w != nil && w.raise.valid()
+}
+
+// isLatch reports whether a condition is only made True under a test that it is not, and never lowered.
+func (r *run) isLatch(name string) bool {
+	w := r.conditionWrites[name]
+	return !w.again && w.states == ir.True
+}
+
+func marksAnEnd(name string) bool {
+	return name == "Succeeded" || name == "Complete" || name == "Completed"
+}
+
+// abnormalWords are the stems of condition types for which True is bad news, a transition or an end.
+// Kubernetes' conventions allow either polarity, and only the name tells which one a type has.
+var abnormalWords = []string{
+	"fail", "error", "degrad", "stall", "invalid", "paus", "suspend", "evict", "terminat", "delet", "drift", "expir",
+	"pending", "progress", "reconciling", "issuing", "scaling", "rolling", "upgrad", "updating", "remediat", "waiting",
+	"finish", "complete", "succeeded", "denied", "reject", "block", "missing", "conflict", "pressure", "fallback",
+	"disrupt", "consolidat", "deprecat", "unavail", "unhealth", "unschedul", "unreach", "warning", "preempt", "requeue",
+}
+
+func isAbnormal(name string) bool {
+	for _, prefix := range []string{"No", "Not"} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok && rest != "" && rest[0] >= 'A' && rest[0] <= 'Z' {
+			return true
+		}
+	}
+	name = strings.ToLower(name)
+	return strings.Contains(name, "notready") || slices.ContainsFunc(abnormalWords, func(w string) bool { return strings.Contains(name, w) })
+}
+
+// soleSuccess returns the one condition that is made True on done exits and on no others, or "".
+func (r *run) soleSuccess() string {
+	var found []string
+	for _, name := range slices.Sorted(maps.Keys(r.conditionWrites)) {
+		if !r.canRaise(name) || r.isLatch(name) || isAbnormal(name) {
+			continue
+		}
+		onDone, onOthers := false, false
+		for _, end := range r.ends {
+			if end.s.stored == nil || end.s.silent() {
+				continue
+			}
+			set := r.storedConditions(end.s).entry(name).set
+			if c := end.s.cause; c == nil || c.class == result.Done {
+				onDone = onDone || set&ir.True != 0
+			} else {
+				onOthers = onOthers || set == ir.True && c.class != result.Skip
+			}
+		}
+		if onDone && !onOthers {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 || r.unknownWrite {
+		return ""
+	}
+	return found[0]
+}
+
+func (r *run) storedConditions(s *state) *list {
+	return r.asList(r.part(r.storedStatus(s), r.conditions))
+}
