@@ -1,0 +1,170 @@
+package execcheck
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/execcheck/generate"
+	"github.com/reconcilelint/reconcilelint/internal/execcheck/protocol"
+	"github.com/reconcilelint/reconcilelint/internal/execcheck/scratch"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+// A Verdict is the outcome of comparing a run with the engine's claims, or a claim with the runs.
+type Verdict string
+
+// The verdicts that are no fault.
+const (
+	Confirmed   Verdict = "confirmed"
+	Unknown     Verdict = "unknown to the engine"
+	NotFetched  Verdict = "exempt, as the object could not be fetched"
+	WriteFailed Verdict = "a status write met a conflict"
+	Untried     Verdict = "not every path could be run"
+)
+
+// The faults.
+const (
+	// MissedStale is a run that leaves the generation old or Ready inherited where no exit says so.
+	MissedStale Verdict = "stale status that the engine calls fine"
+	// Excused is a stale run that returns a step's error, where the exit is exempt or no failure.
+	Excused Verdict = "stale failure that the engine excuses"
+	// Refuted is any other run that stores what no exit says.
+	Refuted Verdict = "claim that the run refutes"
+	// Unlisted is a run that leaves in a way for which there is no exit.
+	Unlisted Verdict = "exit that the engine does not list"
+	// Imagined is an exit with a stale status that no run from any start bears out.
+	Imagined Verdict = "stale exit that no run takes"
+)
+
+// Faults lists the verdicts that fail the check.
+var Faults = []Verdict{MissedStale, Excused, Refuted, Unlisted, Imagined}
+
+// Claims is what the engine says of one program.
+type Claims struct {
+	scratch.Reconciler
+	File generate.File
+}
+
+// Judge compares a run from a stale start with the exits that it may have taken.
+func (c Claims) Judge(run protocol.Run) Verdict {
+	if run.WriteFailed {
+		return WriteFailed
+	}
+	if c.notFetched(run) {
+		return NotFetched
+	}
+	exits := c.Candidates(run)
+	matching := slices.DeleteFunc(slices.Clone(exits), func(e scratch.Exit) bool { return c.silent(e) || !c.admits(e, run) })
+	old, inherited := !run.Stored.Current, run.Stored.Ready == protocol.ReadyEarlier
+	some := func(test func(scratch.Exit) bool) bool { return slices.ContainsFunc(exits, test) }
+	switch {
+	case len(matching) > 0:
+		if (old || inherited) && c.returnsFailedStep(run) && !slices.ContainsFunc(matching, reportable) {
+			return Excused
+		}
+		return Confirmed
+	case some(func(e scratch.Exit) bool { return e.Unknown || c.admits(e, run) }), len(exits) == 0 && !c.Understood:
+		return Unknown
+	case len(exits) == 0:
+		return Unlisted
+	case old && !some(saysOld), inherited && c.knowsTop() && !some(saysInherited):
+		return MissedStale
+	}
+	return Refuted
+}
+
+// notFetched reports whether the run failed to get the object, and the engine exempts its return for that.
+func (c Claims) notFetched(run protocol.Run) bool {
+	return slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Fetch }) &&
+		slices.ContainsFunc(c.Exits, func(e scratch.Exit) bool { return e.Exempt == result.NotFetched && e.Return.Line == run.Return })
+}
+
+func saysOld(e scratch.Exit) bool       { return e.Stored.Generation == result.GenerationOld }
+func saysInherited(e scratch.Exit) bool { return e.Stored.Top == result.TopInherited }
+func reportable(e scratch.Exit) bool {
+	return e.Class == result.Failure && e.Exempt == result.NotExempt
+}
+
+// returnsFailedStep reports whether the run is a failure beyond doubt. Passing on an untested error
+// is not, since "return step()" at the end of a pass counts as done.
+func (c Claims) returnsFailedStep(run protocol.Run) bool {
+	return !slices.ContainsFunc(run.Returns, func(line int) bool { return c.has(line, generate.ReturnsUntested) }) &&
+		slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Returned && c.has(f.Line, generate.CallsWorld) })
+}
+
+func (c Claims) has(line int, role generate.Role) bool { return c.File.Lines[line].Role&role != 0 }
+
+// knowsTop is false for a program that never gets to making Ready True.
+func (c Claims) knowsTop() bool { return c.Top == "Ready" }
+
+func (c Claims) silent(e scratch.Exit) bool {
+	return e.Unknown || e.Stored.Generation == result.GenerationUnknown || c.knowsTop() && e.Stored.Top == result.TopUnknown
+}
+
+// Candidates returns the exits that a run may have taken. It goes by the path alone, never by what
+// was stored.
+func (c Claims) Candidates(run protocol.Run) []scratch.Exit {
+	exits := slices.DeleteFunc(slices.Clone(c.Exits), func(e scratch.Exit) bool { return !c.onPath(e, run) })
+	// A run that returns a step's error is held to what the engine says of a failure, if it says anything.
+	failures := slices.DeleteFunc(slices.Clone(exits), func(e scratch.Exit) bool { return !c.blamesStep(e) })
+	if len(failures) > 0 && c.returnsFailedStep(run) {
+		return failures
+	}
+	return exits
+}
+
+func (c Claims) blamesStep(e scratch.Exit) bool {
+	return (e.Class == result.Failure || e.Class == result.Waiting) && c.has(e.Cause.Location.Line, generate.CallsWorld|generate.CallsServer)
+}
+
+func (c Claims) onPath(e scratch.Exit, run protocol.Run) bool {
+	if e.Exempt == result.Housekeeping && c.silent(e) {
+		// A deferred call failed. The engine joins such paths whatever their cause, and shows one of them.
+		return e.Return.Line == run.Return && len(run.Failures) > 0
+	}
+	return e.Return.Line == run.Return && e.Exempt != result.NotFetched &&
+		(!c.has(e.Location.Line, generate.Returns) || slices.Contains(run.Returns, e.Location.Line)) &&
+		(!c.blamesStep(e) || slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Line == e.Cause.Location.Line }))
+}
+
+// admits reports whether what a run stored is what an exit says.
+func (c Claims) admits(e scratch.Exit, run protocol.Run) bool {
+	if e.Stored.Generation != result.GenerationUnknown && saysOld(e) == run.Stored.Current {
+		return false
+	}
+	before, after := run.Start.Status.Ready, run.Stored.Ready
+	if !c.knowsTop() {
+		return true
+	}
+	switch e.Stored.Top {
+	case result.TopInherited:
+		return after == before && before.IsTrue()
+	case result.TopNotTrue:
+		return after == before && !before.IsTrue()
+	case result.TopRaised:
+		return after == protocol.ReadyTrue
+	case result.TopLowered:
+		return !after.IsTrue()
+	case result.TopComputed:
+		return after != protocol.ReadyEarlier
+	}
+	return e.Stored.Top == result.TopUnknown
+}
+
+// StaleExits returns the exits that say that something stale is stored, from which findings come.
+func (c Claims) StaleExits() []scratch.Exit {
+	return slices.DeleteFunc(slices.Clone(c.Exits), func(e scratch.Exit) bool {
+		return c.silent(e) || e.Exempt != result.NotExempt || !saysOld(e) && (!c.knowsTop() || !saysInherited(e))
+	})
+}
+
+// Witness looks for a run that bears an exit out.
+func (c Claims) Witness(e scratch.Exit, reply protocol.Reply) Verdict {
+	switch {
+	case slices.ContainsFunc(reply.Runs, func(run protocol.Run) bool { return !run.WriteFailed && c.onPath(e, run) && c.admits(e, run) }):
+		return Confirmed
+	case reply.Truncated || slices.ContainsFunc(reply.Runs, func(run protocol.Run) bool { return run.Conflict }):
+		// The engine does not track resource versions, so it goes on where a run cannot.
+		return Untried
+	}
+	return Imagined
+}

@@ -1,0 +1,161 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"runtime"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"generated.example/generated/api"
+	"generated.example/generated/protocol"
+	"generated.example/generated/world"
+)
+
+// A pass is one call of Reconcile. It is the reconciler's client and its world.
+type pass struct {
+	client.Client
+	// script says which option to take at each choice. Past its end all goes well.
+	script []int
+	// options is how many there were at each choice so far.
+	options   []int
+	forgetful bool
+	errors    []error // one for each of record.Failures
+	record    protocol.Run
+}
+
+var current *pass
+
+// Returning is called just before each return statement of a traced reconciler.
+func Returning() {
+	frame := programFrame()
+	current.record.Returns = append(current.record.Returns, frame.Line)
+	if strings.HasSuffix(frame.Function, ".Reconcile") {
+		current.record.Return = frame.Line
+	}
+}
+
+func programFrame() runtime.Frame {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
+	for {
+		frame, more := frames.Next()
+		if strings.HasPrefix(frame.Function, "generated.example/generated/traced/") {
+			return frame
+		} else if !more {
+			log.Fatal("not called from a traced reconciler")
+		}
+	}
+}
+
+func (p *pass) run(build func(client.Client, world.World) reconcile.Reconciler, start protocol.Start) protocol.Run {
+	current, p.Client, p.record.Start = p, newServer(start), start
+	_, err := build(p, p).Reconcile(context.Background(), reconcile.Request{NamespacedName: key})
+	for i, failure := range p.errors {
+		p.record.Failures[i].Returned = errors.Is(err, failure)
+	}
+	p.record.Stored = stored(p.Client)
+	return p.record
+}
+
+func (p *pass) choose(options int) int {
+	i := len(p.options)
+	p.options = append(p.options, options)
+	if i < len(p.script) {
+		return p.script[i]
+	}
+	return 0
+}
+
+func (p *pass) fail(err error) error {
+	p.errors = append(p.errors, err)
+	p.record.Failures = append(p.record.Failures, protocol.Failure{Line: programFrame().Line})
+	return err
+}
+
+// attempt makes a call or fails it. The call itself can fail only for a stale resource version.
+func (p *pass) attempt(call func() error) error {
+	if p.choose(2) == 1 {
+		return p.fail(errors.New("injected failure"))
+	}
+	err := call()
+	if err == nil {
+		return nil
+	}
+	p.conflict(err)
+	return p.fail(err)
+}
+
+func (p *pass) conflict(err error) {
+	if !apierrors.IsConflict(err) {
+		log.Fatalf("%s: %v", programFrame().File, err)
+	}
+	p.record.Conflict = true
+}
+
+func (p *pass) Do(context.Context, string) error { return p.attempt(func() error { return nil }) }
+
+func (p *pass) Wants(string) bool { return p.choose(2) == 1 }
+
+func (p *pass) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	part, isPart := obj.(*api.Part)
+	if !isPart {
+		err := p.attempt(func() error { return p.Client.Get(ctx, key, obj, opts...) })
+		if err != nil {
+			p.record.Failures[len(p.record.Failures)-1].Fetch = true
+		}
+		return err
+	}
+	switch p.choose(4) {
+	case 0:
+		part.Status.Ready = true
+	case 1:
+		part.Status.Ready = false
+	case 2:
+		return p.fail(apierrors.NewNotFound(version.WithResource("parts").GroupResource(), key.Name))
+	default:
+		return p.fail(fmt.Errorf("injected failure to get %s", key))
+	}
+	return nil
+}
+
+func (p *pass) Update(ctx context.Context, obj client.Object, opts ...client.UpdateOption) error {
+	return p.attempt(func() error { return p.Client.Update(ctx, obj, opts...) })
+}
+
+func (p *pass) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
+	return p.attempt(func() error { return p.Client.Patch(ctx, obj, patch, opts...) })
+}
+
+func (p *pass) Status() client.SubResourceWriter { return statusWriter{p.Client.Status(), p} }
+
+// A statusWriter injects no failures, since the engine claims nothing about what follows one.
+type statusWriter struct {
+	client.SubResourceWriter
+	pass *pass
+}
+
+func (s statusWriter) Update(ctx context.Context, obj client.Object, opts ...client.SubResourceUpdateOption) error {
+	return s.write(func() error { return s.SubResourceWriter.Update(ctx, obj, opts...) })
+}
+
+func (s statusWriter) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.SubResourcePatchOption) error {
+	return s.write(func() error { return s.SubResourceWriter.Patch(ctx, obj, patch, opts...) })
+}
+
+func (s statusWriter) write(call func() error) error {
+	if s.pass.forgetful {
+		return nil
+	}
+	err := call()
+	if err != nil {
+		s.pass.conflict(err)
+		s.pass.record.WriteFailed = true
+	}
+	return err
+}
