@@ -73,6 +73,7 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 		exit.Lowering = r.placeAbout(*s.loweredAt, r.top)
 	}
 	exit.Changed, exit.Compared, exit.Write = s.changed, s.compared, r.placeOf(s.writeAt)
+	exit.WroteAfter = wroteAfter(end)
 	return exit
 }
 

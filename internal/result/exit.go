@@ -83,6 +83,9 @@ type Exit struct {
 	// Guard is the one behind which the failing step lies, or nil.
 	Guard *Guard
 
+	// WroteAfter is set if the last write came after BumpReturn and TopReturn: in a deferred call, a
+	// caller or the framework's epilogue.
+	WroteAfter bool
 	// Changed is set if a write stored something new.
 	Changed bool
 	// Told is set if the failure or the progress is stored in a condition that the top does not sum up.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/mend"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 	"github.com/reconcilelint/reconcilelint/internal/spelling"
@@ -15,7 +16,8 @@ import (
 // Analyzer is the conditionset rule.
 var Analyzer = report.NewAnalyzer(catalog.ConditionSet, check)
 
-func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
+func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
+	m := mend.New(pass, pkg)
 	var findings []report.Finding
 	for _, d := range pkg.Dereferences {
 		what := "the condition"
@@ -26,15 +28,16 @@ func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
 			ID: catalog.ConditionSetNilDeref, At: d.At, Subject: d.Condition,
 			Message: what + " may be absent here, and then this dereferences nil and panics",
 			Path:    []result.Note{{At: d.Lookup, Text: "the lookup returns nil for an absent condition"}},
+			Fixes:   m.Dereference(d),
 		})
 	}
 	for _, r := range pkg.Reconcilers {
-		findings = slices.Concat(findings, neverSet(r), absentDiffers(r), notInList(r))
+		findings = slices.Concat(findings, neverSet(m, r), absentDiffers(r), notInList(r))
 	}
 	return findings
 }
 
-func neverSet(r *result.Reconciler) []report.Finding {
+func neverSet(m *mend.Mender, r *result.Reconciler) []report.Finding {
 	if !r.Conditions.Owned || r.Conditions.Open {
 		return nil
 	}
@@ -50,6 +53,7 @@ func neverSet(r *result.Reconciler) []report.Finding {
 		}
 		if near := nearSpelling(read.Condition, r.Conditions.Written); near != "" {
 			f.Message += fmt.Sprintf("; did you mean %s?", near)
+			f.Fixes = m.Respell(read, near)
 		}
 		findings = append(findings, f)
 	}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/mend"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
@@ -14,7 +15,8 @@ import (
 // Analyzer is the earlyexit rule.
 var Analyzer = report.NewAnalyzer(catalog.EarlyExit, check)
 
-func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
+func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
+	m := mend.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		if r.Top == "" || !r.WritesStatus {
@@ -32,6 +34,7 @@ func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {
+				f.Fixes = m.Exit(r, f.At)
 				findings, reported[f.At] = append(findings, f), true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/mend"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -16,10 +17,11 @@ import (
 // Analyzer is the observedgen rule.
 var Analyzer = report.NewAnalyzer(catalog.ObservedGen, check)
 
-func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
+func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
+	m := mend.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		findings = append(findings, unstampedConditions(r)...)
+		findings = append(findings, unstampedConditions(m, r)...)
 		if r.GenerationField == "" {
 			continue
 		}
@@ -35,6 +37,12 @@ func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
 		}
 		for _, e := range r.Exits {
 			if f, ok := judge(r, e); ok {
+				switch f.ID {
+				case catalog.ObservedGenUnsaved:
+					f.Fixes = m.UnsavedBump(r, e)
+				case catalog.ObservedGenStaleWrite, catalog.ObservedGenUnrecorded:
+					f.Fixes = m.Exit(r, f.At)
+				}
 				findings = append(findings, f)
 			}
 		}
@@ -111,7 +119,7 @@ func leavesTopTrue(e *result.Exit) bool {
 	return e.Stored.Top == result.TopRaised || e.Stored.Top == result.TopInherited
 }
 
-func unstampedConditions(r *result.Reconciler) []report.Finding {
+func unstampedConditions(m *mend.Mender, r *result.Reconciler) []report.Finding {
 	stamped := r.Conditions.Stamped
 	if !stamped.IsValid() && r.GenerationField != "" {
 		return nil
@@ -122,6 +130,7 @@ func unstampedConditions(r *result.Reconciler) []report.Finding {
 			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Condition,
 			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Condition),
 			Path:    []result.Note{{At: stamped, Text: "this one carries it"}},
+			Fixes:   m.Stamp(r, literal),
 		}
 		if !stamped.IsValid() {
 			f.Strict = true

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/mend"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
@@ -13,11 +14,14 @@ import (
 // Analyzer is the statuslost rule.
 var Analyzer = report.NewAnalyzer(catalog.StatusLost, check)
 
-func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
+func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
+	m := mend.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		for _, loss := range r.Losses {
-			findings = append(findings, judge(r, loss))
+			f := judge(r, loss)
+			f.Fixes = m.Loss(r, loss)
+			findings = append(findings, f)
 		}
 	}
 	return findings

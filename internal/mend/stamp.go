@@ -1,0 +1,185 @@
+package mend
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/model"
+	"github.com/reconcilelint/reconcilelint/internal/result"
+)
+
+const stampField = "ObservedGeneration"
+
+// Stamp gives a condition literal its ObservedGeneration.
+func (m *Mender) Stamp(r *result.Reconciler, literal result.Literal) []analysis.SuggestedFix {
+	// The first stamp turns the strict findings on the other literals into warnings.
+	if !r.Conditions.Stamped.IsValid() && slices.ContainsFunc(r.Conditions.Unstamped, func(l result.Literal) bool { return m.stamp(r, l) == nil }) {
+		return nil
+	}
+	return m.stamp(r, literal)
+}
+
+func (m *Mender) stamp(r *result.Reconciler, literal result.Literal) []analysis.SuggestedFix {
+	src := m.sourceAt(literal.At.Pos)
+	if src == nil {
+		return nil
+	}
+	lit := m.literalAt(src, literal.At.Pos)
+	if lit == nil {
+		return nil
+	}
+	d := m.newDraft(src)
+	added := d.addField(lit, stampField, d.generation(r, lit, lit.Pos()))
+	if src.line(lit.Lbrace) == src.line(lit.Rbrace) || lit.Type == nil {
+		d.spans = append(d.spans, added)
+	} else {
+		d.rewrite(lit, src.spliced(lit, []span{added})) // the other values may have to be aligned anew
+	}
+	return d.fix("Set the condition's ObservedGeneration")
+}
+
+// literalAt returns the unstamped condition at a position, or the only one in the helper that is
+// called there. It returns nil if that is not in the same file.
+func (m *Mender) literalAt(src *source, pos token.Pos) *ast.CompositeLit {
+	p := src.pathTo(pos)
+	if lit := innermost[*ast.CompositeLit](p); lit != nil && lit.Pos() == pos && m.lacksStamp(lit) {
+		return lit
+	}
+	call := p.call(pos)
+	if call == nil {
+		return nil
+	}
+	found := m.unstampedIn(call)
+	if decl := m.declOf(call.Fun); len(found) == 0 && decl != nil && holds(src.syntax, decl.Pos()) {
+		found = m.unstampedIn(decl)
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+func (m *Mender) unstampedIn(n ast.Node) []*ast.CompositeLit {
+	return slices.DeleteFunc(slices.Collect(all[*ast.CompositeLit](n)), func(lit *ast.CompositeLit) bool { return !m.lacksStamp(lit) })
+}
+
+func (m *Mender) lacksStamp(lit *ast.CompositeLit) bool {
+	t := m.typeOf(lit)
+	if !model.IsCondition(t) || element(lit, "Status") == nil || element(lit, stampField) != nil {
+		return false
+	}
+	// A promoted field cannot be named in a literal.
+	return slices.ContainsFunc(slices.Collect(model.Struct(t).Fields()), func(f *types.Var) bool {
+		return f.Name() == stampField && types.Identical(f.Type(), types.Typ[types.Int64])
+	})
+}
+
+// addField returns the span that adds a last element to a literal that has some.
+func (d *draft) addField(lit *ast.CompositeLit, name, value string) span {
+	src, last := d.sourceAt(lit.Pos()), lit.Elts[len(lit.Elts)-1]
+	if src == nil {
+		d.spoilt = true
+		return span{}
+	}
+	if src.line(last.End()) == src.line(lit.Rbrace) {
+		return span{last.End(), last.End(), ", " + name + ": " + value}
+	}
+	pos := src.lineStart(lit.Rbrace)
+	d.require(src.startsLine(lit.Rbrace))
+	return span{pos, pos, src.indent(last.Pos()) + name + ": " + value + ",\n"}
+}
+
+// generation returns an expression, for use at a position, of the generation that a literal is about.
+func (d *draft) generation(r *result.Reconciler, lit *ast.CompositeLit, at token.Pos) string {
+	decl := innermost[*ast.FuncDecl](d.src.pathTo(at))
+	if decl == nil {
+		d.spoilt = true
+		return ""
+	}
+	// The other conditions of the function know best, above all where the object is fetched again and
+	// may have moved on to a generation that this pass has not seen.
+	var usual ast.Expr
+	if stamped := r.Conditions.Stamped.Pos; holds(decl, stamped) {
+		list, i := d.src.pathTo(stamped).statement()
+		for other := range all[*ast.CompositeLit](list[i]) {
+			if value := element(other, stampField); value != nil && model.IsCondition(d.typeOf(other)) {
+				usual = value
+			}
+		}
+	}
+	if usual != nil {
+		trial := d.newDraft(d.src)
+		if text := trial.copy(usual, at); !trial.spoilt && len(trial.imports) == 0 && (d.variable(usual) == nil || !d.isReassigned(decl, usual)) {
+			return text
+		}
+	}
+	object := d.primaryNear(r, decl, lit)
+	if object == nil {
+		d.spoilt = true
+		return ""
+	}
+	t, text := d.typeOf(object), d.copy(object, at)
+	if _, getter := usual.(*ast.CallExpr); !getter && d.field(t, "Generation") != nil {
+		return text + ".Generation"
+	}
+	d.require(model.HasMethod(t, "GetGeneration"))
+	return text + ".GetGeneration()"
+}
+
+func (d *draft) isReassigned(decl *ast.FuncDecl, e ast.Expr) bool {
+	return len(d.assignments(decl, d.variable(e))) > 0
+}
+
+// primaryNear returns the primary that a literal's function works on, or nil if that could be one of several.
+func (d *draft) primaryNear(r *result.Reconciler, decl *ast.FuncDecl, lit *ast.CompositeLit) ast.Expr {
+	candidate := func(t types.Type) bool { return isPrimary(r, t) || types.IsInterface(t) && model.IsObjectLike(t) }
+	variables := d.variables(decl, candidate)
+	p := d.src.pathOf(lit)
+	list, i := p.statement()
+	if list == nil {
+		return nil
+	}
+	for e := range all[ast.Expr](list[i]) {
+		v := d.root(e)
+		if v == nil || !candidate(d.typeOf(e)) || has(e, anyNode[*ast.CallExpr]) || holds(lit, e.Pos()) {
+			continue
+		}
+		if address, ok := e.(*ast.UnaryExpr); ok {
+			e = address.X
+		}
+		// A copy that a callback or a helper fetches for itself may be newer than the one being reconciled.
+		if len(variables) <= 1 || holds(decl.Type, v.Pos()) || d.isCopy(v) {
+			return e
+		}
+		return nil
+	}
+	if len(variables) != 1 || !isPrimary(r, variables[0].Type()) {
+		return nil
+	}
+	for id := range all[*ast.Ident](decl) {
+		if d.info.Uses[id] == variables[0] {
+			return id
+		}
+	}
+	return nil
+}
+
+// isCopy reports whether a variable is declared as a deep copy of something.
+func (m *Mender) isCopy(v *types.Var) bool {
+	call, ok := m.initial(v).(*ast.CallExpr)
+	return ok && m.callee(call).Name == "DeepCopy"
+}
+
+// isPrimary reports whether a type is, or points to, that of a reconciler's primary.
+func isPrimary(r *result.Reconciler, t types.Type) bool {
+	named := model.Named(t)
+	if named == nil || named.Obj().Pkg() == nil {
+		return false
+	}
+	path, name := named.Obj().Pkg().Path(), "."+named.Obj().Name()
+	return r.Primary == model.Canonical(path)+name || r.Primary == model.Unversioned(path)+name
+}
