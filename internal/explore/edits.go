@@ -127,7 +127,7 @@ func (r *run) noteTopEdit(s *state, state result.TopState, at site) {
 	if state != lowered {
 		s.loweredAt = nil
 	} else if s.loweredAt == nil || !r.carrying {
-		s.loweredAt = &at
+		s.loweredAt = new(at)
 	}
 	if r.carrying {
 		return
