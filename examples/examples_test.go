@@ -26,6 +26,7 @@ func TestWebsite(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-o", command, "../cmd/reconcilelint").CombinedOutput(); err != nil {
 		t.Fatalf("building the command: %v\n%s", err, out)
 	}
+	t.Setenv("RECONCILELINT_CACHE", t.TempDir())
 	lint := func(t *testing.T, wantExit int, args ...string) string {
 		t.Helper()
 		cmd := exec.Command(command, append([]string{"-C", "website"}, args...)...)

@@ -48,6 +48,7 @@ func setUp(dir string) error {
 	return errors.Join(
 		os.Setenv("GOLANGCI_LINT_CACHE", filepath.Join(dir, "golangci-lint-cache")),
 		os.Setenv("GOPLSCACHE", filepath.Join(dir, "gopls-cache")),
+		os.Setenv("RECONCILELINT_CACHE", filepath.Join(dir, "reconcilelint-cache")),
 		os.Setenv("GOWORK", "off"),
 	)
 }

@@ -178,14 +178,10 @@ func (b *builder) build(l *listed) *Package {
 
 // languageVersion gives the version that the go command would pass to the compiler.
 func languageVersion(l *listed) string {
-	switch {
-	case l.Standard, l.ImportPath == NamedFiles:
+	if l.Module == nil || l.Standard {
 		return ""
-	case l.Module == nil:
-		return "go1.21"
-	default:
-		return "go" + cmp.Or(l.Module.GoVersion, "1.16")
 	}
+	return "go" + cmp.Or(l.Module.GoVersion, "1.16")
 }
 
 func absolute(dir string, names []string) []string {
