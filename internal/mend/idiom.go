@@ -19,6 +19,8 @@ type idiom struct {
 	sibling *exit
 	// witness is a path that stores what the step did.
 	witness *result.Exit
+	// write is set if the sibling does not store its lowering yet, and its own fix is to add this write.
+	write *plainWrite
 }
 
 // siblingIdioms returns the ways in which other exits of the function record why they left: first
@@ -26,15 +28,23 @@ type idiom struct {
 func (x *exit) siblingIdioms() []idiom {
 	var idioms []idiom
 	for _, e := range x.r.Exits {
-		if !e.Judged() || !isEarly(e) || !e.Wrote || e.Stored.Top != result.TopLowered || !holds(x.body(), e.TopReturn.Pos) {
+		stored := e.Wrote && e.Stored.Top == result.TopLowered
+		if !e.Judged() || !isEarly(e) || !stored && !losesLowering(e) || !holds(x.body(), e.TopReturn.Pos) {
 			continue
 		}
 		sibling := x.exitAt(x.r, e.TopReturn)
 		if sibling == nil || sibling.body() != x.body() {
 			continue
 		}
-		if s, _ := x.lastStep(sibling.block, e.Lowering); s.found() {
-			idioms = append(idioms, idiom{s, sibling, e})
+		switch s, _ := x.lastStep(sibling.block, e.Lowering); {
+		case !s.found():
+		case stored:
+			idioms = append(idioms, idiom{lowering: s, sibling: sibling, witness: e})
+		case sibling.every(losesLowering) && x.Exit(x.r, e.TopReturn) != nil:
+			// Without this, a second run would find a sibling to follow where the first found none.
+			for _, w := range x.plainWrites(s) {
+				idioms = append(idioms, idiom{s, sibling, e, &w})
+			}
 		}
 	}
 	rank := func(i idiom) int {
@@ -120,6 +130,9 @@ func (x *exit) writeFor(how idiom) (w write, copied, ok bool) {
 	if x.returnsWork() || slices.ContainsFunc(x.block, func(s ast.Stmt) bool { return x.some(func(e *result.Exit) bool { return x.leadsTo(s, e.Write.Pos) }) }) {
 		return write{}, false, false
 	}
+	if how.write != nil {
+		return how.write.write, true, true
+	}
 	if how.witness.WroteAfter {
 		// This exit only lacks the write because it changes nothing, if its caller cannot tell the two apart.
 		from, to := min(x.ret.Pos(), how.sibling.ret.Pos()), max(x.ret.Pos(), how.sibling.ret.Pos())
@@ -132,6 +145,9 @@ func (x *exit) writeFor(how idiom) (w write, copied, ok bool) {
 
 // bumpsAlready reports whether the steps that are copied, or the caller that writes, see to the bump.
 func (x *exit) bumpsAlready(how idiom, w write, copied bool) bool {
+	if how.write != nil && copied {
+		return how.write.bumps
+	}
 	e := how.witness
 	if e == nil || e.Stored.Generation != result.GenerationBumped {
 		return false

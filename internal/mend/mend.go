@@ -14,14 +14,16 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
 // A Mender writes the fixes for one package. It does no work until one is asked for, and is not safe
 // for concurrent use.
 type Mender struct {
-	pass   *analysis.Pass
-	info   *types.Info
-	engine *result.Package
+	pass     *analysis.Pass
+	info     *types.Info
+	engine   *result.Package
+	settings *settings.Settings
 
 	sources map[*ast.File]*source
 	decls   map[*types.Func]*ast.FuncDecl
@@ -30,10 +32,10 @@ type Mender struct {
 	exits map[token.Pos][]analysis.SuggestedFix
 }
 
-// New returns a Mender for the package that the engine's result is about.
+// New returns a Mender for the package that the engine's result is about. The pass is a rule's.
 func New(pass *analysis.Pass, engine *result.Package) *Mender {
 	return &Mender{
-		pass: pass, info: pass.TypesInfo, engine: engine,
+		pass: pass, info: pass.TypesInfo, engine: engine, settings: pass.ResultOf[settings.Analyzer].(*settings.Settings),
 		sources: map[*ast.File]*source{}, callees: map[*ast.FuncDecl][]*ast.FuncDecl{},
 		exits: map[token.Pos][]analysis.SuggestedFix{},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/model"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
@@ -16,11 +17,21 @@ const stampField = "ObservedGeneration"
 
 // Stamp gives a condition literal its ObservedGeneration.
 func (m *Mender) Stamp(r *result.Reconciler, literal result.Literal) []analysis.SuggestedFix {
-	// The first stamp turns the strict findings on the other literals into warnings.
-	if !r.Conditions.Stamped.IsValid() && slices.ContainsFunc(r.Conditions.Unstamped, func(l result.Literal) bool { return m.stamp(r, l) == nil }) {
+	if !m.wantsStamps(r) || !m.mayStamp(r) {
 		return nil
 	}
 	return m.stamp(r, literal)
+}
+
+// wantsStamps reports whether a condition without a generation is a finding that the project sees.
+func (m *Mender) wantsStamps(r *result.Reconciler) bool {
+	return r.Conditions.Stamped.IsValid() || r.GenerationField == "" && m.settings.Reports(catalog.ObservedGenCondition, catalog.Strict)
+}
+
+// mayStamp reports whether a stamp would bring no other condition a warning that stays: the first one
+// turns the strict findings on all the others into warnings.
+func (m *Mender) mayStamp(r *result.Reconciler) bool {
+	return r.Conditions.Stamped.IsValid() || !slices.ContainsFunc(r.Conditions.Unstamped, func(l result.Literal) bool { return m.stamp(r, l) == nil })
 }
 
 func (m *Mender) stamp(r *result.Reconciler, literal result.Literal) []analysis.SuggestedFix {

@@ -53,7 +53,7 @@ func (x *exit) reword(d *draft, how idiom, at token.Pos) []span {
 		case *ast.CallExpr:
 			w.rewordArguments(n)
 		case *ast.CompositeLit:
-			w.rewordLiteral(n)
+			w.rewordLiteral(n, how)
 		}
 		return true
 	})
@@ -139,7 +139,7 @@ func namesReason(obj types.Object) bool {
 	return strings.Contains(strings.ToLower(obj.Name()), "reason")
 }
 
-func (w *wording) rewordLiteral(lit *ast.CompositeLit) {
+func (w *wording) rewordLiteral(lit *ast.CompositeLit, how idiom) {
 	if !model.IsCondition(w.typeOf(lit)) {
 		return
 	}
@@ -149,10 +149,14 @@ func (w *wording) rewordLiteral(lit *ast.CompositeLit) {
 	if message := element(lit, "Message"); message != nil {
 		w.d.require(isBasic(w.typeOf(message), types.IsString))
 		w.changes = append(w.changes, replacing(message, w.message()))
-	} else if f := w.field(w.typeOf(lit), "Message"); f != nil && types.Identical(f.Type(), types.Typ[types.String]) && w.err != nil && w.hasReason {
-		w.changes = append(w.changes, w.d.addField(lit, "Message", w.message()))
+	} else if f := w.field(w.typeOf(lit), "Message"); f != nil && types.Identical(f.Type(), types.Typ[types.String]) {
+		// A sibling that keeps its error out of the status may have a reason to.
+		if w.err != nil && w.hasReason && (how.sibling == nil || how.sibling.err == nil) {
+			w.changes = append(w.changes, w.d.addField(lit, "Message", w.message()))
+		}
 	}
-	if w.r.Conditions.Stamped.IsValid() && w.lacksStamp(lit) && w.isUnstamped(lit) {
+	if w.wantsStamps(w.r) && w.lacksStamp(lit) && w.isUnstamped(lit) {
+		w.d.require(w.mayStamp(w.r))
 		w.changes = append(w.changes, w.d.addField(lit, stampField, w.d.generation(w.r, lit, w.at)))
 	}
 }
@@ -319,7 +323,7 @@ func (w *wording) checkRest(how idiom) {
 	takesError := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return model.IsError(w.typeOf(arg)) })
 	w.d.require(w.hasReason || takesError && how.sibling != nil)
 	w.d.require(w.lowersTopItself(how))
-	if w.r.Conditions.Stamped.IsValid() && len(w.unstampedIn(call)) == 0 {
+	if w.wantsStamps(w.r) && len(w.unstampedIn(call)) == 0 {
 		w.d.require(!w.isUnstamped(call)) // the finding on the helper's call would be made again here
 	}
 }
