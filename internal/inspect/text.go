@@ -14,26 +14,37 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
 
-const legend = "The generation and the top are as the API server has them after the exit, for a pass that " +
-	`began on a new generation with an old "ready" stored. An inherited top is still that of the earlier pass.`
+const (
+	legend = "The generation and the top are as the API server has them after the exit, for a pass that " +
+		`began on a new generation with an old "ready" stored. An inherited top is still that of the earlier pass.`
+	eitherLegend  = " A slash separates the outcomes of different paths to one exit."
+	unsavedLegend = " A star marks a value that was changed in memory, and not stored."
+)
 
 // WriteText writes each reconciler with a table of its exits.
 func WriteText(w io.Writer, run *outcome.Run, paths display.Paths, screen display.Screen) error {
 	var b strings.Builder
-	tables := false
+	var rows []*row
 	for _, p := range run.Packages {
 		for _, r := range p.Reconcilers {
 			if b.Len() > 0 {
 				b.WriteString("\n")
 			}
-			v := view{&b, r, paths, screen}
+			v := view{&b, r, rowsOf(r), paths, screen}
 			v.write()
-			tables = tables || v.hasTable()
+			rows = append(rows, v.rows...)
 		}
 	}
-	if tables {
+	if len(rows) > 0 {
+		text := legend
+		if slices.ContainsFunc(rows, (*row).varies) {
+			text += eitherLegend
+		}
+		if slices.ContainsFunc(rows, (*row).hasUnsaved) {
+			text += unsavedLegend
+		}
 		b.WriteString("\n")
-		for _, line := range display.Wrap(legend, screen.Width()) {
+		for _, line := range display.Wrap(text, screen.Width()) {
 			fmt.Fprintln(&b, screen.Paint(display.Dim, line))
 		}
 	}
@@ -44,11 +55,10 @@ func WriteText(w io.Writer, run *outcome.Run, paths display.Paths, screen displa
 type view struct {
 	b *strings.Builder
 	outcome.Reconciler
+	rows   []*row
 	paths  display.Paths
 	screen display.Screen
 }
-
-func (v view) hasTable() bool { return v.WritesStatus && len(v.Exits) > 0 }
 
 func (v view) write() {
 	fmt.Fprintf(v.b, "%s  %s\n", v.screen.Paint(display.Bold, v.Name), v.screen.Paint(display.Cyan, v.paths.Position(v.At.Position)))
@@ -73,23 +83,72 @@ func (v view) write() {
 	}
 	v.screen.Table(v.b, "  ", rows)
 
-	if v.hasTable() {
+	if len(v.rows) > 0 {
 		v.b.WriteString("\n")
-		v.screen.Table(v.b, "  ", v.exitRows())
+		v.screen.Table(v.b, "  ", v.table())
 	}
 	if !v.Understood() {
 		fmt.Fprintf(v.b, "\n  %s\n", v.screen.Paint(display.Yellow, "not understood"))
-		var gaps [][]display.Cell
-		for _, gap := range v.Gaps {
-			gaps = append(gaps, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Note, v.At)}})
-		}
-		v.screen.Table(v.b, "    ", gaps)
+		v.screen.Table(v.b, "    ", v.gaps())
 	}
+}
+
+// gaps has one row for those that differ only in their place.
+func (v view) gaps() [][]display.Cell {
+	var distinct []result.Gap
+	places := map[result.Gap][]result.Place{}
+	for _, gap := range v.Gaps {
+		at := gap.At
+		if gap.At = (result.Place{}); places[gap] == nil {
+			distinct = append(distinct, gap)
+		}
+		places[gap] = append(places[gap], at)
+	}
+	var rows [][]display.Cell
+	for _, gap := range distinct {
+		rows = append(rows, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Text, v.At, places[gap]...)}})
+	}
+	return rows
+}
+
+func (v view) table() [][]display.Cell {
+	var header []display.Cell
+	for _, title := range []string{"line", "exit", "generation", "top", "written", "cause"} {
+		header = append(header, display.Cell{Ink: display.Dim, Text: title})
+	}
+	table := [][]display.Cell{header}
+	previous := ""
+	for _, r := range v.rows {
+		line := display.Cell{Ink: display.Cyan, Text: v.line(r.at)}
+		if line.Text == previous {
+			line.Text = ""
+		} else {
+			previous = line.Text
+		}
+		cells := []display.Cell{line, {Text: r.class}, r.generation.cell(), r.top.cell(), r.written.cell(), {Text: v.note(r.cause, r.at, r.causes...)}}
+		if r.class == exempt {
+			for i := range cells {
+				cells[i].Ink = display.Dim
+			}
+		}
+		table = append(table, cells)
+	}
+	// An empty column takes no room.
+	const generationColumn, topColumn = 2, 3
+	for _, cells := range table {
+		if v.GenerationField == "" {
+			cells[generationColumn].Text = ""
+		}
+		if v.Top == "" {
+			cells[topColumn].Text = ""
+		}
+	}
+	return table
 }
 
 func (v view) fact(label, value string, evidence result.Note) []display.Cell {
 	row := []display.Cell{{Ink: display.Dim, Text: label}, {Text: value}}
-	if text := v.note(evidence, v.At); text != "" {
+	if text := v.note(evidence.Text, v.At, evidence.At); text != "" {
 		row = append(row, display.Cell{Ink: display.Dim, Text: text})
 	}
 	return row
@@ -101,15 +160,34 @@ func shortType(qualified string) string {
 	return strings.Join(elements[max(len(elements)-2, 0):], "/")
 }
 
-// note names the file only if it is not that of the place that the reader has just seen.
-func (v view) note(n result.Note, after result.Place) string {
-	switch {
-	case !n.At.IsValid():
-		return n.Text
-	case n.At.Position.Filename == after.Position.Filename:
-		return fmt.Sprintf("%s (line %d)", n.Text, n.At.Position.Line)
+// note adds places to a text. It names a file only if that is not the one that the reader has just seen.
+func (v view) note(text string, after result.Place, places ...result.Place) string {
+	const most = 3
+	places = slices.DeleteFunc(slices.Clone(places), func(at result.Place) bool { return !at.IsValid() })
+	slices.SortFunc(places, func(a, b result.Place) int { return outcome.ComparePositions(a.Position, b.Position) })
+	places = slices.CompactFunc(places, sameLine)
+
+	var names []string
+	file := after.Position.Filename
+	for i, at := range places[:min(len(places), most)] {
+		name := strconv.Itoa(at.Position.Line)
+		switch {
+		case at.Position.Filename != file:
+			name = v.paths.Near(at.Position, v.At.Position.Filename)
+		case i == 0 && len(places) > 1 && places[1].Position.Filename == file:
+			name = "lines " + name
+		case i == 0:
+			name = "line " + name
+		}
+		names, file = append(names, name), at.Position.Filename
 	}
-	return fmt.Sprintf("%s (%s)", n.Text, v.paths.Near(n.At.Position, v.At.Position.Filename))
+	switch {
+	case len(places) == 0:
+		return text
+	case len(places) > most:
+		return fmt.Sprintf("%s (%s and %d more)", text, strings.Join(names, ", "), len(places)-most)
+	}
+	return fmt.Sprintf("%s (%s)", text, strings.Join(names, ", "))
 }
 
 // line names the file only if it is not the reconciler's.
@@ -121,68 +199,4 @@ func (v view) line(at result.Place) string {
 		return strconv.Itoa(at.Position.Line)
 	}
 	return v.paths.Near(at.Position, v.At.Position.Filename)
-}
-
-func (v view) exitRows() [][]display.Cell {
-	var header []display.Cell
-	for _, title := range []string{"line", "exit", "generation", "top", "written", "cause"} {
-		header = append(header, display.Cell{Ink: display.Dim, Text: title})
-	}
-	rows := [][]display.Cell{header}
-	for _, e := range v.Exits {
-		row := v.exitRow(e)
-		if !slices.ContainsFunc(rows, func(other []display.Cell) bool { return slices.Equal(row, other) }) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-var exemptions = map[result.Exemption]string{
-	result.NotFetched:   "no object to write to",
-	result.Housekeeping: "housekeeping",
-	result.Deleting:     "being deleted",
-	result.Race:         "a race with another writer",
-}
-
-func (v view) exitRow(e outcome.Exit) []display.Cell {
-	class := string(e.Class)
-	if e.Class == result.Failure && !e.Retried {
-		class = "failure, no retry"
-	}
-	cause := v.note(e.Cause, e.At)
-	generation, top := state(e.Stored.Generation, e.Memory.Generation), state(e.Stored.Top, e.Memory.Top)
-	written := display.Cell{Text: "no"}
-	if e.Wrote {
-		written.Text = "yes"
-	}
-	if e.Unknown {
-		unknown := display.Cell{Ink: display.Dim, Text: "?"}
-		generation, top, written = unknown, unknown, unknown
-	}
-	if e.Exempt != result.NotExempt {
-		cause = strings.TrimSuffix(cmp.Or(exemptions[e.Exempt], string(e.Exempt))+": "+cause, ": ")
-		var row []display.Cell
-		for _, text := range []string{v.line(e.At), "exempt", "-", "-", written.Text, cause} {
-			row = append(row, display.Cell{Ink: display.Dim, Text: text})
-		}
-		return row
-	}
-	return []display.Cell{{Ink: display.Cyan, Text: v.line(e.At)}, {Text: class}, generation, top, written, {Text: cause}}
-}
-
-// state shows what is stored, and beside it what was only in memory.
-func state[S result.Generation | result.TopState](stored, memory S) display.Cell {
-	name := func(s S) string { return strings.ReplaceAll(string(s), "-", " ") }
-	switch {
-	case stored != memory:
-		return display.Cell{Ink: display.Red, Text: fmt.Sprintf("%s (%s in memory)", name(stored), name(memory))}
-	case stored == S(result.GenerationNone): // the same word as TopNone
-		return display.Cell{Ink: display.Dim, Text: "-"}
-	case stored == S(result.GenerationOld), stored == S(result.TopInherited):
-		return display.Cell{Ink: display.Yellow, Text: name(stored)}
-	case stored == S(result.GenerationUnknown):
-		return display.Cell{Ink: display.Dim, Text: "?"}
-	}
-	return display.Cell{Ink: display.Green, Text: name(stored)}
 }
