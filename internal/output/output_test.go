@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -141,11 +142,12 @@ func TestTerminal(t *testing.T) {
 	r := sample(t, 3)
 	r.Screen = display.Screen{Terminal: true, Columns: 60}
 	got := written(t, r, Text)
-	head := `my op,1.go:3:21: warning: Ready stays True (and 1 more exit) [earlyexit/failure]
+	head := `my op,1.go:3:21: warning [earlyexit/failure]
+  Ready stays True (and 1 more exit)
      3 | if s == "é😀" { return err }
        |                ^
-  path  my op,1.go:1 `
-	if !strings.HasPrefix(got, head) || !strings.Contains(got, "\n  also  my op,1.go:4 ") || !strings.HasSuffix(got, "\n  -fix  lower Ready\n\n") {
+  path  line 1 `
+	if !strings.HasPrefix(got, head) || !regexp.MustCompile(`\n  also  line 4 +scale fails\n`).MatchString(got) || !strings.HasSuffix(got, "\n  -fix  lower Ready\n\n") {
 		t.Errorf("got:\n%s", got)
 	}
 	_, prose, _ := strings.Cut(got, "\n  why ")

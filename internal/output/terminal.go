@@ -11,6 +11,8 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/outcome"
 )
 
+const indent = "  "
+
 // writeRich writes a finding for a person. The first line still starts with the position, which
 // terminals turn into a link.
 func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
@@ -19,12 +21,17 @@ func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
 	if f.Severity() == catalog.Error {
 		ink = display.Red
 	}
-	fmt.Fprintf(b, "%s: %s: %s %s\n", s.Paint(display.Bold, r.Paths.Position(f.At.Position)), s.Paint(ink, string(f.Severity())),
-		s.Paint(display.Bold, display.Printable(f.Headline())), s.Paint(display.Dim, "["+string(f.ID)+"]"))
+	fmt.Fprintf(b, "%s: %s %s\n", s.Paint(display.Cyan, r.Paths.Position(f.At.Position)), s.Paint(ink, string(f.Severity())), s.Paint(display.Dim, "["+string(f.ID)+"]"))
+	for _, line := range display.Wrap(display.Printable(f.Headline()), s.Width()-len(indent)) {
+		fmt.Fprintln(b, indent+s.Paint(display.Bold, line))
+	}
 	r.writeSource(b, f.At.Position, ink)
 
 	var path, others [][]display.Cell
 	place := func(at token.Position) display.Cell {
+		if at.Filename == f.At.Position.Filename {
+			return display.Cell{Ink: display.Cyan, Text: fmt.Sprintf("line %d", at.Line)}
+		}
 		return display.Cell{Ink: display.Cyan, Text: r.Paths.Near(at, f.At.Position.Filename)}
 	}
 	for _, note := range f.Path {
@@ -33,7 +40,11 @@ func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
 		}
 	}
 	for _, other := range f.Others {
-		others = append(others, []display.Cell{place(other.At.Position), {Text: other.Subject}})
+		cause := other.Subject
+		if len(other.Path) > 0 {
+			cause = other.Path[0].Text
+		}
+		others = append(others, []display.Cell{place(other.At.Position), {Text: cause}})
 	}
 	doc := f.ID.Doc()
 	rows := labelled("path", path)
@@ -43,7 +54,7 @@ func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
 	if f.Fix != nil {
 		rows = append(rows, r.prose("-fix", f.Fix.Message)...)
 	}
-	s.Table(b, "  ", rows)
+	s.Table(b, indent, rows)
 	b.WriteString("\n")
 }
 
@@ -61,7 +72,7 @@ func (r *Report) writeSource(b *strings.Builder, at token.Position, ink display.
 }
 
 func (r *Report) prose(label, paragraph string) [][]display.Cell {
-	const margin = len("  mend  ")
+	const margin = len(indent + "mend  ")
 	var rows [][]display.Cell
 	for _, line := range display.Wrap(paragraph, r.Screen.Width()-margin) {
 		rows = append(rows, []display.Cell{{Text: line}})
