@@ -49,7 +49,7 @@ func (c Claims) Judge(run protocol.Run) Verdict {
 	if run.WriteFailed {
 		return WriteFailed
 	}
-	if c.notFetched(run) {
+	if notFetched(run) {
 		return NotFetched
 	}
 	exits := c.Candidates(run)
@@ -72,10 +72,10 @@ func (c Claims) Judge(run protocol.Run) Verdict {
 	return Refuted
 }
 
-// notFetched reports whether the run failed to get the object, and the engine exempts its return for that.
-func (c Claims) notFetched(run protocol.Run) bool {
-	return slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Fetch }) &&
-		slices.ContainsFunc(c.Exits, func(e scratch.Exit) bool { return e.Exempt == result.NotFetched && e.Return.Line == run.Return })
+// notFetched reports whether the run failed to get the object, at first or again. The rules exempt
+// such a path, and the engine claims nothing about it.
+func notFetched(run protocol.Run) bool {
+	return slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Fetch })
 }
 
 func saysOld(e scratch.Exit) bool       { return e.Stored.Generation == result.GenerationOld }
@@ -88,7 +88,11 @@ func reportable(e scratch.Exit) bool {
 // is not, since "return step()" at the end of a pass counts as done.
 func (c Claims) returnsFailedStep(run protocol.Run) bool {
 	return !slices.ContainsFunc(run.Returns, func(line int) bool { return c.has(line, generate.ReturnsUntested) }) &&
-		slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Returned && c.has(f.Line, generate.CallsWorld) })
+		slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Returned && c.has(f.Stack[0], generate.CallsWorld) })
+}
+
+func (c Claims) deferred(f protocol.Failure) bool {
+	return slices.ContainsFunc(f.Stack, func(line int) bool { return c.has(line, generate.Deferred) })
 }
 
 func (c Claims) has(line int, role generate.Role) bool { return c.File.Lines[line].Role&role != 0 }
@@ -105,9 +109,8 @@ func (c Claims) silent(e scratch.Exit) bool {
 func (c Claims) Candidates(run protocol.Run) []scratch.Exit {
 	exits := slices.DeleteFunc(slices.Clone(c.Exits), func(e scratch.Exit) bool { return !c.onPath(e, run) })
 	// A run that returns a step's error is held to what the engine says of a failure, if it says anything.
-	failures := slices.DeleteFunc(slices.Clone(exits), func(e scratch.Exit) bool { return !c.blamesStep(e) })
-	if len(failures) > 0 && c.returnsFailedStep(run) {
-		return failures
+	if slices.ContainsFunc(exits, c.blamesStep) && c.returnsFailedStep(run) {
+		return slices.DeleteFunc(exits, func(e scratch.Exit) bool { return !c.blamesStep(e) && !c.silent(e) })
 	}
 	return exits
 }
@@ -118,12 +121,13 @@ func (c Claims) blamesStep(e scratch.Exit) bool {
 
 func (c Claims) onPath(e scratch.Exit, run protocol.Run) bool {
 	if e.Exempt == result.Housekeeping && c.silent(e) {
-		// A deferred call failed. The engine joins such paths whatever their cause, and shows one of them.
-		return e.Return.Line == run.Return && len(run.Failures) > 0
+		// The only housekeeping here is a failure on the way to a deferred write. The engine joins such
+		// paths whatever else they did.
+		return e.Return.Line == run.Return && slices.ContainsFunc(run.Failures, c.deferred)
 	}
 	return e.Return.Line == run.Return && e.Exempt != result.NotFetched &&
 		(!c.has(e.Location.Line, generate.Returns) || slices.Contains(run.Returns, e.Location.Line)) &&
-		(!c.blamesStep(e) || slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Line == e.Cause.Location.Line }))
+		(!c.blamesStep(e) || slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Stack[0] == e.Cause.Location.Line }))
 }
 
 // admits reports whether what a run stored is what an exit says.
@@ -160,7 +164,9 @@ func (c Claims) StaleExits() []scratch.Exit {
 // Witness looks for a run that bears an exit out.
 func (c Claims) Witness(e scratch.Exit, reply protocol.Reply) Verdict {
 	switch {
-	case slices.ContainsFunc(reply.Runs, func(run protocol.Run) bool { return !run.WriteFailed && c.onPath(e, run) && c.admits(e, run) }):
+	case slices.ContainsFunc(reply.Runs, func(run protocol.Run) bool {
+		return !run.WriteFailed && !notFetched(run) && c.onPath(e, run) && c.admits(e, run)
+	}):
 		return Confirmed
 	case reply.Truncated || slices.ContainsFunc(reply.Runs, func(run protocol.Run) bool { return run.Conflict }):
 		// The engine does not track resource versions, so it goes on where a run cannot.

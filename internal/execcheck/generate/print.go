@@ -41,6 +41,7 @@ const (
 	ReturnsUntested      // returns an error that it has not looked at
 	CallsWorld
 	CallsServer // reads an object or writes one, other than its status
+	Deferred    // is inside a deferred closure
 )
 
 var imports = map[string]string{
@@ -80,14 +81,19 @@ type printer struct {
 	receiver  string
 	inHelpers bool
 
-	lines  []string
-	owners []*statement // of each line
-	depth  int
-	fn     *function
+	lines   []string
+	about   []Line // each line; zero for one that is no statement's
+	depth   int
+	fn      *function
+	inDefer bool
 }
 
 func (p *printer) add(owner *statement, text string) {
-	p.lines, p.owners = append(p.lines, strings.Repeat("\t", p.depth)+text), append(p.owners, owner)
+	var about Line
+	if owner != nil {
+		about = Line{owner.id, p.role(owner, text)}
+	}
+	p.lines, p.about = append(p.lines, strings.Repeat("\t", p.depth)+text), append(p.about, about)
 }
 
 func (p *printer) file(name, dir string) File {
@@ -106,16 +112,19 @@ func (p *printer) file(name, dir string) File {
 		body = identifier.ReplaceAllStringFunc(body, p.rename)
 	}
 	file := File{Text: head + body, Lines: map[int]Line{}}
-	for i, s := range p.owners {
-		if s != nil {
-			file.Lines[strings.Count(head, "\n")+i+1] = Line{s.id, role(s, p.lines[i])}
+	for i, about := range p.about {
+		if about != (Line{}) {
+			file.Lines[strings.Count(head, "\n")+i+1] = about
 		}
 	}
 	return file
 }
 
-func role(s *statement, text string) Role {
+func (p *printer) role(s *statement, text string) Role {
 	var role Role
+	if p.inDefer {
+		role |= Deferred
+	}
 	if s.form == returning {
 		role |= Returns
 	}
@@ -155,7 +164,7 @@ func (p *printer) function(f *function) {
 	if f.named {
 		results = [...]string{"", "(retErr error) ", "(res reconcile.Result, retErr error) "}
 	}
-	p.lines, p.owners = append(p.lines, ""), append(p.owners, nil)
+	p.add(nil, "")
 	p.add(nil, fmt.Sprintf("%s%s(%s) %s{", head, p.nameOf(f), strings.Join(params, ", "), results[f.results]))
 	p.block(f.body, f.results)
 	p.add(nil, "}")
@@ -213,7 +222,9 @@ func (p *printer) statement(s *statement, returns results) {
 		p.add(nil, "}")
 	case deferred:
 		p.add(s, "defer func() {")
+		p.inDefer = true // deferred closures do not nest
 		p.block(s.body, nothing)
+		p.inDefer = false
 		p.add(nil, "}()")
 	case closure:
 		p.add(s, text+"func() error {")

@@ -60,7 +60,7 @@ type Run struct {
 
 // A Failure is a call that failed.
 type Failure struct {
-	Line     int
-	Fetch    bool // it was a Get of the object reconciled
-	Returned bool // Reconcile's error wraps this one
+	Stack    []int // the line of the call, then those of its callers
+	Fetch    bool  // it was a Get of the object reconciled
+	Returned bool  // Reconcile's error wraps this one
 }

@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"slices"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -54,8 +55,8 @@ func serve(request protocol.Request) protocol.Reply {
 	for _, start := range request.Starts {
 		queue := [][]int{nil}
 		for runs := 0; len(queue) > 0 && runs < maxRuns; runs++ {
-			p := &pass{script: queue[0], forgetful: request.Forgetful}
-			reply.Runs = append(reply.Runs, p.run(programs[request.Program], start))
+			p := runWithinSecond(request, start, queue[0])
+			reply.Runs = append(reply.Runs, p.record)
 			queue = queue[1:]
 			for i := len(p.script); i < len(p.options); i++ {
 				for option := 1; option < p.options[i]; option++ {
@@ -66,4 +67,16 @@ func serve(request protocol.Request) protocol.Reply {
 		reply.Truncated = reply.Truncated || len(queue) > 0
 	}
 	return reply
+}
+
+// runWithinSecond repeats a run during which the second changed. A transition time is sent in whole
+// seconds, so whether a merge patch carries a condition that was flipped twice depends on the clock.
+func runWithinSecond(request protocol.Request, start protocol.Start, script []int) *pass {
+	for {
+		p, second := &pass{script: script, forgetful: request.Forgetful}, time.Now().Unix()
+		p.run(programs[request.Program], start)
+		if time.Now().Unix() == second {
+			return p
+		}
+	}
 }

@@ -33,34 +33,34 @@ var current *pass
 
 // Returning is called just before each return statement of a traced reconciler.
 func Returning() {
-	frame := programFrame()
+	frame := programFrames()[0]
 	current.record.Returns = append(current.record.Returns, frame.Line)
 	if strings.HasSuffix(frame.Function, ".Reconcile") {
 		current.record.Return = frame.Line
 	}
 }
 
-func programFrame() runtime.Frame {
-	var callers [16]uintptr
+// programFrames returns the callers that are generated code, innermost first.
+func programFrames() []runtime.Frame {
+	var callers [32]uintptr
+	var found []runtime.Frame
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
-	for {
-		frame, more := frames.Next()
-		if strings.HasPrefix(frame.Function, "generated.example/generated/traced/") {
-			return frame
-		} else if !more {
-			log.Fatal("not called from a traced reconciler")
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); strings.HasPrefix(frame.Function, "generated.example/generated/traced/") {
+			found = append(found, frame)
 		}
 	}
+	return found
 }
 
-func (p *pass) run(build func(client.Client, world.World) reconcile.Reconciler, start protocol.Start) protocol.Run {
+func (p *pass) run(build func(client.Client, world.World) reconcile.Reconciler, start protocol.Start) {
 	current, p.Client, p.record.Start = p, newServer(start), start
 	_, err := build(p, p).Reconcile(context.Background(), reconcile.Request{NamespacedName: key})
 	for i, failure := range p.errors {
 		p.record.Failures[i].Returned = errors.Is(err, failure)
 	}
 	p.record.Stored = stored(p.Client)
-	return p.record
 }
 
 func (p *pass) choose(options int) int {
@@ -73,8 +73,11 @@ func (p *pass) choose(options int) int {
 }
 
 func (p *pass) fail(err error) error {
-	p.errors = append(p.errors, err)
-	p.record.Failures = append(p.record.Failures, protocol.Failure{Line: programFrame().Line})
+	var failure protocol.Failure
+	for _, frame := range programFrames() {
+		failure.Stack = append(failure.Stack, frame.Line)
+	}
+	p.errors, p.record.Failures = append(p.errors, err), append(p.record.Failures, failure)
 	return err
 }
 
@@ -93,7 +96,7 @@ func (p *pass) attempt(call func() error) error {
 
 func (p *pass) conflict(err error) {
 	if !apierrors.IsConflict(err) {
-		log.Fatalf("%s: %v", programFrame().File, err)
+		log.Fatalf("%s: %v", programFrames()[0].File, err)
 	}
 	p.record.Conflict = true
 }
