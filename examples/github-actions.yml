@@ -35,6 +35,8 @@ jobs:
 
       - name: Install reconcilelint
         run: go install -C .reconcilelint-src ./cmd/reconcilelint
+        env:
+          GOWORK: "off" # the clone is no part of the operator's workspace, if it has one
 
       - name: Lint
         run: reconcilelint -format=github ./...
