@@ -26,6 +26,10 @@ func (r *run) applyAPIEffect(c *invocation) []*state {
 		}
 		return r.writeOther(c, c.object(), true)
 	case ir.Create:
+		if model.IsReview(r.typeOf(c.object())) {
+			r.mark(c.at, mLookup)
+			return r.results(c, listClass, nil)
+		}
 		return r.writeOther(c, c.object(), false)
 	case ir.PatchByName:
 		return r.patchByName(c)
@@ -63,9 +67,9 @@ func (r *run) get(c *invocation) []*state {
 	if addr == nil {
 		return r.fallible(c, getClass)
 	}
-	typ := r.typeOf(c.object())
+	typ, first := r.typeOf(c.object()), s.stored == nil
 	if r.fetchesPrimary(s, typ, c.operand(), c.at) {
-		failed := r.failedFetch(c)
+		failed := r.failedFetch(c, first)
 		r.refresh(s, addr, c.at, false)
 		return append(returning(s, zero), failed...)
 	}
@@ -81,14 +85,19 @@ func (r *run) get(c *invocation) []*state {
 func (r *run) fetch(c *invocation) []*state {
 	s, typ := c.s, c.call.Result
 	r.mark(c.at, mLookup)
-	if r.fetchesPrimary(s, typ.Name, c.operand(), c.at) {
-		failed := r.failedFetch(c)
+	if first := s.stored == nil; r.fetchesPrimary(s, typ.Name, c.operand(), c.at) {
+		failed := r.failedFetch(c, first)
 		return append(returning(s, r.packResults(c, []*value{r.allocate(s, c.at, 0, typ, s.stored)}, zero)), failed...)
 	}
 	return r.fallible(c, getClass, r.otherObject(s, c.at, typ.Name, c.operand()).withType(typ))
 }
 
-func (r *run) failedFetch(c *invocation) []*state {
+// failedFetch returns the state in which the primary could not be fetched. Nothing is claimed about
+// that, so a fetch of what has been fetched before always succeeds.
+func (r *run) failedFetch(c *invocation, first bool) []*state {
+	if !first {
+		return nil
+	}
 	failed := r.failed(c, getClass)
 	for _, s := range failed {
 		s.exempt = result.NotFetched
@@ -140,13 +149,10 @@ func (r *run) updatePrimary(c *invocation) []*state {
 		r.writeStatus(s, r.statusAt(s, addr), c.at)
 		return r.replyWithStored(c)
 	}
-	class := writeClass
-	if s.finalizing {
-		class = housekeepingClass
-	}
+	// Such a write adds a finalizer, a label or a default. If it fails, so would one of the status.
 	r.mark(c.at, mWork)
-	failed := r.failed(c, class)
-	s.noteWrite(r.stepAt(c.at, c.name(), class))
+	failed := r.failed(c, housekeepingClass)
+	s.noteWrite(r.stepAt(c.at, c.name(), housekeepingClass))
 	if c.model.Effect == ir.UpdateCopy {
 		r.loseEdits(s, r.statusAt(s, addr), c.at, sentPlain)
 	} else {
@@ -168,6 +174,10 @@ func (r *run) patchByName(c *invocation) []*state {
 	if r.shape == nil || c.s.stored == nil || c.call.Result.Name != r.shape.Name || !r.identifies(c.s, c.object()) {
 		return r.writeOther(c, unknown, false)
 	}
+	if i := slices.IndexFunc(c.args, func(v *value) bool { return v.isHandle(hEncoded) }); i >= 0 && c.operand().kind != kZero {
+		r.applyEncoded(c, c.args[i])
+		return r.replyWithStored(c)
+	}
 	if c.operand().kind != kZero || !r.subresource {
 		r.writesStatus = true
 		r.escape(c.s, c.at, "is patched with raw bytes")
@@ -177,14 +187,25 @@ func (r *run) patchByName(c *invocation) []*state {
 	return append(r.replyWithStored(c), failed...)
 }
 
+// applyEncoded sends a whole object as a patch of the status, as server-side apply does.
+func (r *run) applyEncoded(c *invocation, patch *value) {
+	if status := r.selectField(patch.items[0], "Status", statusField); status.base() == r.status {
+		r.writeStatus(c.s, status, c.at)
+	} else {
+		r.patchStatus(c.s, zero, status, true, c.at, c.at)
+	}
+}
+
 func (r *run) writeSubresource(c *invocation) []*state {
 	s, object := c.s, c.object()
 	if writer := c.arg(ir.Receiver); writer.isHandle(hSubResource) && writer.text != "status" && writer.text != "" {
 		return r.writeOther(c, unknown, false)
 	}
 	if !r.isPrimary(s, object) {
-		if typ := r.typeOf(object); r.shape != nil && (typ == "" || r.isPrimaryType(typ) || model.IsUnstructured(typ)) {
+		if r.mayBePrimary(c, object) {
 			r.escape(s, c.at, "may be the one whose status is written here, which could not be traced")
+		} else if base := r.deref(s, object).base(); base != nil && base.key != nil {
+			r.fetchedAndWritten = appendNew(r.fetchedAndWritten, base.typ)
 		}
 		return r.writeOther(c, object, false)
 	}
@@ -196,6 +217,8 @@ func (r *run) writeSubresource(c *invocation) []*state {
 		r.writeStatus(s, status, c.at)
 	case c.model.Effect == ir.SubPatch && patch.isHandle(hMergeFrom):
 		r.patchStatus(s, r.selectField(r.deref(s, patch.items[0]), "Status", statusField), status, false, *patch.at, c.at)
+	case c.model.Effect == ir.SubPatch && patch.isHandle(hEncoded):
+		r.applyEncoded(c, patch)
 	case c.model.Effect == ir.SubPatch && (patch.kind != kSymbol || patch.node.root.global == ""):
 		r.writesStatus = true
 		r.escape(s, c.at, "is sent a patch that is not followed")
@@ -208,6 +231,19 @@ func (r *run) writeSubresource(c *invocation) []*state {
 		r.put(s, r.child(addr, "Status", statusField), r.storedStatus(s))
 	}
 	return r.replyWithStored(c)
+}
+
+// mayBePrimary reports whether an object that is no known copy of the primary may still be one.
+func (r *run) mayBePrimary(c *invocation, object *value) bool {
+	switch typ := r.typeOf(object); {
+	case r.shape == nil:
+		return false
+	case model.IsUnstructured(typ):
+		// The dynamic client is for kinds that the program has no Go type for.
+		return r.encoded || c.model.Effect != ir.UpdateStatus
+	default:
+		return typ == "" || r.isPrimaryType(typ)
+	}
 }
 
 // patchWithHelper runs the patch helper of Flux, Cluster API or lib-common.
@@ -233,13 +269,20 @@ func (r *run) patchWithHelper(c *invocation) []*state {
 		status = r.statusAt(s, scratch)
 		r.noteIntent(c.at, "a patch option records the generation")
 	} else if len(c.args) > 3 && options.kind != kZero && options.kind != kSlice {
-		r.escape(s, c.at, "is patched with options that are not followed")
+		defer r.loseGeneration(s)
 	}
 	r.patchStatus(s, r.statusAt(s, patcher.node), status, true, *patcher.at, c.at)
 	if patcher.open {
 		s.setContent(patcher.node, r.load(s, addr))
 	}
 	return returning(s, zero)
+}
+
+// loseGeneration notes that a write may have bumped, by an option that is not followed.
+func (r *run) loseGeneration(s *state) {
+	if r.generationState(s, r.storedStatus(s)) == result.GenerationOld {
+		r.replaceStored(s, r.observed, unknown)
+	}
 }
 
 // createOrUpdate fetches an object, lets a callback change it, and writes it if that did.

@@ -18,6 +18,8 @@ type invocation struct {
 	// fn and captured are set once the callee is known.
 	fn       *ir.Func
 	captured []*value
+	// from is the field that a function value was read from.
+	from *ir.Field
 }
 
 func (c *invocation) arg(i ir.Arg) *value {
@@ -157,6 +159,7 @@ func (r *run) resolveValue(c *invocation) {
 		c.call, c.args = f.call, append([]*value{f.items[0]}, c.args...)
 	case kSymbol:
 		target, ok := r.boundTo(f.node)
+		c.from = f.node.field
 		if !ok || target.Func == "" {
 			return
 		}
@@ -269,7 +272,13 @@ func (r *run) promote(s *state, v *value, typ ir.Type, path []ir.Embedded) (*val
 }
 
 // statusTraits is what makes a function matter to the primary's status.
-const statusTraits = ir.EditsStatus | ir.EditsConditions | ir.WritesStatus | ir.Forwards
+const statusTraits = touchesStatus | ir.Forwards
+
+const (
+	maxReentries = 2
+	// maxIdle bounds the depth of calls that have nothing to do with status, whose number can double at each level.
+	maxIdle = 5
+)
 
 // worthEntering weighs what a body could tell against what it costs. What is not entered is still
 // known by its traits.
@@ -278,13 +287,25 @@ func (r *run) worthEntering(c *invocation) bool {
 	if fn.Blocks == nil || c.at.ctx.depth >= maxDepth {
 		return false
 	}
+	// A function that runs a callback may be called again from it, which is no recursion.
+	allowed, idle := 0, 0
+	if slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == kClosure || v.kind == kBound }) {
+		allowed = maxReentries
+	}
 	for ctx := c.at.ctx; ctx != nil; ctx = ctx.call.ctx {
 		if ctx.fn == fn {
-			return false
+			allowed--
+		}
+		if ctx.fn.Traits&ir.Relevant == 0 {
+			idle++
 		}
 	}
 	switch {
-	case fn.Small() || r.through[fn.Name]:
+	case allowed < 0:
+		return false
+	case fn.Traits&ir.Relevant == 0 && idle > maxIdle:
+		return false
+	case fn.Small() && fn.Weight <= max(r.budget, smallBudget), r.through[fn.Name]:
 		return true
 	case r.purpose == forWatches:
 		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))

@@ -106,9 +106,9 @@ func (r *run) compare(s *state, t *value) outcomes {
 		o = r.less(s, y, x, *t.at).swapped()
 	}
 	o = o.withBoth(flowingClues(x, y))
-	// A comparison of constants means what chose them.
+	// A comparison of constants means what chose them, except that a nil error means nothing more.
 	for _, side := range t.items {
-		if side.isConstant() || side.kind == kPointer || side.kind == kStruct || side.kind == kError {
+		if side.isConstant() && ir.Sort(t.n) != ir.SortError || side.kind == kPointer || side.kind == kStruct || side.kind == kError {
 			o = o.withBoth(side.clues.only(^cRequest))
 		}
 	}

@@ -96,7 +96,10 @@ func (r *run) noteFieldEdit(s *state, part *node, v *value, at site) {
 		}
 		fallthrough
 	default:
-		r.addEdit(s, part, at)
+		// Memory may only be catching up with what has been stored through another copy.
+		if s.stored == nil || !r.same(r.deref(s, r.part(r.storedStatus(s), part)), v) {
+			r.addEdit(s, part, at)
+		}
 	}
 }
 
@@ -225,6 +228,7 @@ func (r *run) loseEdits(s *state, status *value, by site, how loss) {
 	for i, e := range s.edits {
 		if (e.loss == pending || e.loss == sentPlain) && !r.holds(status, stored, e.part) {
 			s.edits[i].loss, s.edits[i].by = how, by
+			r.sentPlain[e.at] = r.sentPlain[e.at] || how != refetched
 		}
 	}
 }

@@ -51,6 +51,19 @@ func (r *run) applyValueEffect(c *invocation) []*state {
 	switch c.model.Effect {
 	case ir.MetaField:
 		v = r.metaField(s, x, c.model.Text, c.at)
+	case ir.SetMetaField:
+		if addr := r.address(x); addr != nil {
+			if addr.name != "ObjectMeta" {
+				addr = r.child(addr, "ObjectMeta", nil)
+			}
+			r.put(s, r.child(addr, c.model.Text, nil), c.operand())
+		}
+	case ir.Encode:
+		if r.shape == nil || !r.isPrimaryType(r.typeOf(x)) {
+			return r.opaqueCall(c)
+		}
+		r.encoded = true
+		v = &value{kind: kHandle, handle: hEncoded, items: []*value{r.deref(s, x)}}
 	case ir.ObjectKey:
 		v = r.withField(zero, "Name", r.metaField(s, x, "Name", c.at))
 	case ir.SplitKey:

@@ -27,6 +27,8 @@ type plan struct {
 	through map[ir.FuncName]bool
 
 	objectType ir.TypeName
+	// fixedKey is set if the reconciler ignores its request, and always fetches the same object.
+	fixedKey bool
 	// top is the condition that says "ready", or topPath the field that does.
 	top     string
 	topPath []string
@@ -41,7 +43,7 @@ const (
 	reconcilerBudget = 1500
 	smallBudget      = 300
 	// maxRuns bounds how often a reconciler is run again with what the last run learned.
-	maxRuns = 4
+	maxRuns = 5
 )
 
 var frameworks = map[ir.EntryKind]result.Framework{
@@ -111,7 +113,7 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	var r *run
 	var stopped *limit
 	var top topChoice
-	for i := range maxRuns {
+	for range maxRuns {
 		r = e.newRun(p)
 		if stopped = guarded(func() { r.runEntry(c.entry, fn) }); stopped != nil {
 			if p.budget == 0 {
@@ -120,10 +122,16 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 			p.budget = 0
 			continue
 		}
+		r.separateEnds()
 		if r.shape == nil {
-			break
+			if p.fixedKey || c.entry.Kind != ir.RequestEntry || len(r.fetchedAndWritten) != 1 {
+				break
+			}
+			p.fixedKey, p.objectType = true, r.fetchedAndWritten[0]
+			continue
 		}
-		if i == 0 || top.evidence == "" || p.top != top.condition || r.learned(&plan{}) {
+		// Knowing the top changes how exits are classed, which must not undo the choice.
+		if top.evidence == "" {
 			top = r.chooseTop()
 		}
 		changed := r.learned(&p) || p.top != top.condition && (top.condition != "" || r.conditionWrites[p.top] != nil) || !slices.Equal(p.topPath, top.path)
@@ -142,9 +150,10 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	case c.entry.Kind == ir.ObjectEntry && !c.entry.Registered && !r.writesStatus && fn.Traits&ir.WritesStatus == 0:
 		return // a step whose caller is in another package, or was not resolved
 	case r.shape == nil:
-		if out.WritesStatus = fn.Traits&ir.WritesStatus != 0; out.WritesStatus {
+		if out.WritesStatus = fn.Traits&ir.WritesStatus != 0 && c.entry.Kind != ir.SingletonEntry; out.WritesStatus {
 			out.Gaps = []result.Gap{{Kind: result.GapNoPrimary, Note: result.Note{At: out.At, Text: "it writes a status, but no object is fetched by the key that it is given"}}}
 		}
+		out.Signals = r.listSignals()
 	default:
 		r.describe(out, top)
 	}
@@ -179,7 +188,9 @@ func pathOf(n *node) []string {
 func (r *run) start(fn *ir.Func) *state {
 	s := &state{}
 	for i := range fn.Params + fn.FreeVars {
-		s.set(ir.Operand(i+1), symbol(r.newRoot()))
+		root := r.newRoot()
+		root.given = i >= fn.Params
+		s.set(ir.Operand(i+1), symbol(root))
 	}
 	return s
 }

@@ -67,12 +67,19 @@ type failure struct {
 	id       uint32
 	step     *step
 	terminal bool
+	// typ is its dynamic type, if known. The value then holds what was converted.
+	typ ir.TypeName
 	// signal is set for an error that only steers the framework, and requeue if it asks for another pass.
 	signal, requeue bool
 }
 
+// class is what keeps two paths apart however many there are.
 func (f *failure) class() uint64 {
-	return 1 | bit(f.terminal)<<1 | bit(f.signal)<<2 | uint64(f.step.kind)<<3
+	class := 1 | bit(f.terminal)<<1 | bit(f.signal)<<2 | bit(f.step.kind == housekeepingStep)<<3
+	if f.typ != "" && f.typ != libraryError {
+		class |= hashText(string(f.typ)) << 4
+	}
+	return class
 }
 
 func (r *run) stepAt(at site, name string, class stepClass) *step {
@@ -100,9 +107,7 @@ func (r *run) errorValue(f failure) *value {
 // fail returns the error of a step that has just failed.
 func (r *run) fail(s *state, at site, name string, class stepClass) *value {
 	st := r.stepAt(at, name, class)
-	if s.knows(st.node, fMask) {
-		s.learn(fact{node: st.node, kind: fForget})
-	}
+	s.forget(st.node)
 	return r.errorValue(failure{step: st})
 }
 
@@ -126,6 +131,25 @@ func (r *run) builtError(s *state, at site, from ...*value) *value {
 		return r.errorValue(failure{step: d.failed()})
 	}
 	return r.fail(s, at, "", stepClass{builtStep, ir.OtherReason})
+}
+
+// libraryError stands for the dynamic type of an error that fmt.Errorf or the like has made.
+const libraryError ir.TypeName = "-"
+
+func (r *run) typed(err *value, typ ir.TypeName, converted ...*value) *value {
+	f := *err.err
+	f.typ = typ
+	v := r.errorValue(f)
+	v.items = converted
+	return v
+}
+
+// payload returns what a type assertion finds in an error.
+func (r *run) payload(s *state, at site, err *value) *value {
+	if len(err.items) == 1 {
+		return err.items[0]
+	}
+	return r.fresh(s, at, 0)
 }
 
 func (r *run) firstError(s *state, values []*value, depth int) *value {
@@ -217,7 +241,7 @@ func (r *run) applyErrorEffect(c *invocation) []*state {
 		if c.model.Reasons != 0 {
 			return returning(s, r.fail(s, c.at, "", stepClass{builtStep, c.model.Reasons}))
 		}
-		return returning(s, r.builtError(s, c.at, c.args...))
+		return returning(s, r.typed(r.builtError(s, c.at, c.args...), libraryError))
 	case ir.JoinErrors:
 		return returning(s, r.joinErrors(c))
 	case ir.ErrorIs:
@@ -266,6 +290,7 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 		o = certainly(c.s, false)
 	case err.kind == kError && !err.err.signal:
 		o = r.failing(either(c.s), 0, err)
+		o[0].s.learn(fact{node: err.err.step.node, kind: fSingled})
 	default:
 		o = either(c.s)
 	}
@@ -304,7 +329,7 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, name string
 			f.step.inner = inner
 		}
 		f.terminal = v.err.terminal
-		return r.errorValue(f)
+		return r.typed(r.errorValue(f), v.err.typ, v.items...)
 	}
 	return v
 }

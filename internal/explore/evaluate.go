@@ -22,13 +22,13 @@ func (r *run) evaluate(s *state, at site, in *ir.Instr) *value {
 		r.checkDereference(s, x, at)
 		addr := r.address(x)
 		if addr == nil {
-			addr = r.address(r.fresh(s, at, 0))
+			addr = r.address(r.vague(s, at))
 		}
 		return pointer(r.child(addr, in.Field.Name, in.Field)).withClues(x.clues.only(flowing | cRequest))
 	case ir.OpField:
 		x := arg(0)
 		if x.kind == kUnknown {
-			x = r.fresh(s, at, 0).withClues(x.clues)
+			x = r.vague(s, at).withClues(x.clues)
 		}
 		return r.read(s, r.selectField(x, in.Field.Name, in.Field).withClues(x.clues.only(resultClues)), in.Field, at)
 	case ir.OpIndexAddr:
@@ -120,7 +120,10 @@ func (r *run) loadInstruction(s *state, at site, in *ir.Instr, p *value) *value 
 	r.checkDereference(s, p, at)
 	addr := r.address(p)
 	if addr == nil {
-		return r.fresh(s, at, 0).withClues(flowingClues(p))
+		return r.vague(s, at).withClues(flowingClues(p))
+	}
+	if addr.global != "" && in.Sort == ir.SortError {
+		return r.fail(s, at, "", stepClass{builtStep, ir.OtherReason}) // a sentinel
 	}
 	v := r.load(s, addr).withClues(p.clues.only(flowing | cRequest))
 	if addr.parent != nil {
@@ -213,7 +216,14 @@ func (r *run) indexAddress(s *state, at site, x, index *value) *value {
 	case x.kind == kSymbol && x.node.root == r.object && x.node.inStatus:
 		return pointer(r.address(symbol(r.child(x.node, "*", nil))))
 	}
-	return r.fresh(s, at, 0).withClues(flowingClues(x).union(x.clues.only(cRequest)))
+	cs := flowingClues(x).union(x.clues.only(cRequest))
+	if x.kind != kSymbol {
+		return r.vague(s, at).withClues(cs)
+	}
+	// The same index names the same element. What a callback is run on may have been filtered.
+	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(at.instruction().Args[1]), of: x.node})
+	element.vague = x.node.root.vague || x.node.root.given
+	return symbol(element).withClues(cs)
 }
 
 func (r *run) slice(s *state, at site, in *ir.Instr, x, low, high *value) *value {
@@ -254,7 +264,7 @@ func (r *run) lookup(s *state, at site, in *ir.Instr, m, key *value) *value {
 	if in.Sort == ir.SortSet && in.Field != nil && r.identifies(s, key) {
 		cs = cs.union(clues{{kind: cSeen, text: in.Field.Name, at: at}})
 	}
-	v := r.fresh(s, at, 0).withClues(cs)
+	v := r.vague(s, at).withClues(cs)
 	if in.CommaOK {
 		return tuple(v, r.fresh(s, at, 1).withClues(cs))
 	}
@@ -316,6 +326,8 @@ func (r *run) appended(s *state, at site, in *ir.Instr, x, more *value) *value {
 
 func (r *run) add(s *state, at site, x, y *value) *value {
 	switch {
+	case x.kind == kLength && y.kind == kInt && y.n == -1 && x.items[0].kind == kList && x.items[0].list.last != "":
+		return &value{kind: kIndex, node: r.opaque, text: x.items[0].list.last}
 	case x.kind == kIndex && y.kind == kInt:
 		return &value{kind: kIndex, n: x.n + y.n, node: x.node, text: someType}
 	case (x.kind == kInt || x.kind == kZero) && y.kind == kInt && (x.n < 0 || at.ctx.flow.InLoop(at.block) && feedsLoop(at)):
@@ -325,7 +337,7 @@ func (r *run) add(s *state, at site, x, y *value) *value {
 	}
 	sum := r.fresh(s, at, 0).withClues(flowingClues(x, y))
 	// A counter says what the branch that it is counted under says.
-	if d := s.decisions; d != nil && y.kind == kInt {
+	if d := s.decisions; d != nil && y.kind == kInt && y.n > 0 {
 		sum = sum.withClues(d.clues.only(cOtherStatus))
 	}
 	return sum
@@ -336,7 +348,7 @@ func feedsLoop(at site) bool { return at.ctx.fn.Blocks[at.block].LoopHead }
 
 func (r *run) convert(s *state, at site, in *ir.Instr, x *value) *value {
 	if in.Sort == ir.SortError && x.kind != kError && x.kind != kZero {
-		return r.builtError(s, at, x)
+		return r.typed(r.builtError(s, at, x), in.Type.Name, x)
 	}
 	if in.Type.Name == "" {
 		return x
@@ -347,7 +359,7 @@ func (r *run) convert(s *state, at site, in *ir.Instr, x *value) *value {
 func (r *run) assert(s *state, at site, in *ir.Instr, x *value) *value {
 	if !in.CommaOK {
 		if x.kind == kError && in.Call == nil {
-			return r.fresh(s, at, 0)
+			return r.payload(s, at, x)
 		}
 		if in.Type.Name != "" {
 			return x.withType(in.Type)
@@ -359,7 +371,13 @@ func (r *run) assert(s *state, at site, in *ir.Instr, x *value) *value {
 	case x.kind == kZero && x.typ.Name == "":
 		ok = zero
 	case x.kind == kError:
-		return tuple(r.fresh(s, at, 0), ok)
+		if x.err.typ != "" && in.Type.Name != "" {
+			ok = boolean(x.err.typ == in.Type.Name)
+		}
+		if in.Call != nil {
+			return tuple(x, ok)
+		}
+		return tuple(r.payload(s, at, x), ok)
 	case x.typ.Name != "" && in.Type.Name != "":
 		ok = boolean(x.typ == in.Type)
 	case x.typ.Name != "" && in.Call != nil:

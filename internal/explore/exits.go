@@ -8,6 +8,17 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
 
+// separateEnds gives each cause of a state that left the reconciler an end of its own.
+func (r *run) separateEnds() {
+	for _, e := range r.ends {
+		for _, c := range e.s.others {
+			s := *e.s
+			s.cause, s.others = c, nil
+			r.ends = append(r.ends, end{&s, e.at})
+		}
+	}
+}
+
 // listExits describes the states that left the reconciler.
 func (r *run) listExits(guards []guard) []*result.Exit {
 	onSuccess := r.conditionsOnSuccess()
@@ -46,8 +57,12 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 		exit.Exempt = result.NotFetched
 	}
 	switch {
-	case s.cause != nil:
+	case s.cause != nil && !s.silent():
 		r.explainCause(&exit, s.cause, guards)
+		// An error that the code recognizes and then drops is its way to say "not now".
+		if st := s.cause.step; st != nil && s.knows(st.node, fSingled) && r.firstError(s, results, 2) == nil && !s.changed {
+			exit.Class = result.Skip
+		}
 	case s.stored != nil && !s.silent():
 	case r.firstError(s, results, 2) != nil:
 		exit.Class = result.Failure
@@ -138,7 +153,7 @@ func (r *run) conditionsOnSuccess() map[string]ir.States {
 // told reports whether a path stores its failure or its progress in a condition other than the top,
 // and one that the top is not computed from.
 func (r *run) told(s *state, onSuccess map[string]ir.States) bool {
-	return slices.ContainsFunc(r.storedConditions(s).entries, func(e entry) bool {
+	return s.reaffirmed || slices.ContainsFunc(r.storedConditions(s).entries, func(e entry) bool {
 		switch {
 		case e.name == r.top || e.set&ir.Present == 0 || e.edited == nil || e.touched:
 			return false
@@ -165,9 +180,13 @@ func (r *run) listLosses() []result.Loss {
 			r.excuseEdits(end.s)
 		}
 	}
+	saved := map[result.Place]bool{}
+	for at := range r.saved {
+		saved[r.place(at)] = true
+	}
 	var losses []result.Loss
 	for _, end := range r.ends {
-		if s := end.s; s.silent() || s.cause != nil && s.cause.exempt == result.Race {
+		if s := end.s; s.silent() || s.cause != nil && s.cause.exempt != result.NotExempt && s.cause.step != nil {
 			continue
 		}
 		for _, e := range end.s.edits {
@@ -181,14 +200,16 @@ func (r *run) listLosses() []result.Loss {
 			switch {
 			case e.loss == overwritten:
 				loss.Kind = result.Overwritten
-			case r.saved[e.at]:
+			case saved[r.place(e.at)]:
 				continue
 			case e.loss == inBase:
 				loss.Kind = result.LateBase
 			case e.loss == sentPlain || e.loss == replaced:
 				loss.Kind = result.WrongEndpoint
-			case !r.writesStatus:
+			case !r.writesStatus || r.sentPlain[e.at]:
 				continue // a scratch copy, or a status that is written elsewhere
+			case !end.s.abandons(e):
+				continue
 			default:
 				loss.Kind, loss.By = result.Unsaved, result.Note{At: r.exitOf(end, nil).At}
 			}
@@ -196,6 +217,21 @@ func (r *run) listLosses() []result.Loss {
 		}
 	}
 	return losses
+}
+
+// abandons reports whether a path is done, or made an edit in the very branch that leaves early.
+func (s *state) abandons(e edit) bool {
+	c := s.cause
+	if c == nil || c.class == result.Done {
+		return true
+	}
+	return slices.ContainsFunc([]site{c.first, c.last}, func(ret site) bool {
+		at, ok := e.at.within(ret.ctx)
+		for b, block := range ret.ctx.fn.Blocks {
+			ok = ok && (len(block.Succs) > 0 || int32(b) == ret.block || !ret.ctx.flow.Reaches(at.block, int32(b)))
+		}
+		return ok
+	})
 }
 
 // excuseEdits takes the pending edits of a path to be stored by something that is not followed.

@@ -22,6 +22,7 @@ type Explorer struct {
 	funcs    map[ir.FuncName]*ir.Func
 	shapes   map[ir.TypeName]*ir.Shape
 	bindings map[ir.FieldKey][]ir.Target
+	methods  map[string][]*ir.Func // by their own name
 	// eventFields holds the fields that event handlers set according to the kind of event.
 	eventFields map[ir.FieldKey]bool
 	// covered holds the functions that some finished run has entered.

@@ -51,6 +51,11 @@ func (j *joiner) ledger() ledger {
 	if l.writeAt == nil {
 		l.writeAt = b.writeAt
 	}
+	if l.cause != nil && b.cause != nil && (l.cause != b.cause || len(b.others) > 0) {
+		var grew bool
+		l.others = unionOf(unionOf(l.others, []*cause{b.cause}, &grew), b.others, &grew)
+	}
+	l.changed = l.changed || b.changed
 	l.compared = l.compared || b.compared
 	l.finalizing = l.finalizing || b.finalizing
 	return l
@@ -111,38 +116,6 @@ func joinDecisions(a, b *decision) *decision {
 		d.wrote = nil
 	}
 	return &d
-}
-
-// joinFacts keeps what both lists know.
-func joinFacts(a, b *fact) *fact {
-	var onlyA, onlyB []*fact
-	for a != b {
-		if b == nil || a != nil && a.depth >= b.depth {
-			onlyA, a = append(onlyA, a), a.prev
-		} else {
-			onlyB, b = append(onlyB, b), b.prev
-		}
-	}
-	s := state{facts: a}
-	for _, f := range slices.Backward(onlyB) {
-		if f.kind == fForget || f.kind == fOpaque {
-			s.learn(*f)
-		}
-	}
-	for _, f := range slices.Backward(onlyA) {
-		i := slices.IndexFunc(onlyB, func(g *fact) bool {
-			return g.node == f.node && g.kind == f.kind && (f.v == g.v || f.v.isConstant() && sameConstant(f.v, g.v))
-		})
-		switch {
-		case f.kind == fForget || f.kind == fOpaque:
-			s.learn(*f)
-		case i >= 0:
-			both := *f
-			both.mask |= onlyB[i].mask
-			s.learn(both)
-		}
-	}
-	return s.facts
 }
 
 func (j *joiner) heap() []cell {
@@ -222,7 +195,11 @@ func (j *joiner) shape(a, b *value) *value {
 		}
 		return a
 	case a.kind == kError && b.kind == kError:
-		return a // both are failures of one class, and one witness is enough
+		// One witness is enough, if it is one that the rules do not excuse.
+		if a.err.step.kind == readStep && b.err.step.kind != readStep {
+			return b
+		}
+		return a
 	case a.constants() != nil && b.constants() != nil && a.kind != kInt && b.kind != kInt:
 		choice := &value{kind: kChoice, items: a.constants()}
 		for _, c := range b.constants() {
@@ -303,9 +280,15 @@ func listLike(v *value) bool {
 
 func (j *joiner) lists(a, b *value) *value {
 	x, y := j.r.asList(a), j.r.asList(b)
+	if x == y && a.node == b.node {
+		return a
+	}
 	out := &list{base: x.base, backing: x.backing, own: x.own || y.own, blurred: x.blurred || y.blurred}
 	if x.backing != y.backing {
-		out.backing = noBacking
+		out.backing = memo(j.r.joinedBackings, [2]int32{x.backing, y.backing}, func([2]int32) int32 {
+			j.r.backings++
+			return j.r.backings
+		})
 	}
 	if x.base == nil {
 		out.base = y.base
@@ -313,7 +296,9 @@ func (j *joiner) lists(a, b *value) *value {
 		out.base, out.blurred = j.r.opaque, out.own
 	}
 	changed := out.base != x.base || out.blurred != x.blurred
-	for _, name := range entryNames(x, y) {
+	names := entryNames(x, y)
+	out.entries = make([]entry, 0, len(names))
+	for _, name := range names {
 		// What each side knows of an inherited condition goes into the entry, as the facts that
 		// say so may not survive the join.
 		e, f := j.r.settle(j.a, x, name), j.r.settle(j.b, y, name)

@@ -78,9 +78,20 @@ func (r *run) reach(s *state, at site, goal mark) {
 	}
 	// What follows a skip that turns out to go on was not skipped; nor was anything, once the top is True.
 	if goal == mRaise && s.memoryTop == raised && s.cause.class != result.Failure || goal != mWrite && s.cause.class == result.Skip {
-		s.cause = nil
+		s.cause, s.others = nil, nil
 	}
 }
+
+// goOn notes that a path takes another step. A callee's early return that cost neither the bump
+// nor the top has then been dealt with. If it was for an error that is returned later, that tells again.
+func (s *state) goOn(at site) {
+	if c := s.cause; c != nil && !c.strong() && !at.ctx.deferred && !s.handlesFailure() {
+		s.cause, s.others = nil, nil
+	}
+}
+
+// strong reports whether the early return gave up the bump or the raising of the top.
+func (c *cause) strong() bool { return c.returns[toBump].valid() || c.returns[toRaise].valid() }
 
 // leave takes states through a return: it classes them, runs their deferred calls and sets ret.
 func (r *run) leave(at site, states []*state) []*state {
@@ -96,7 +107,9 @@ func (r *run) leave(at site, states []*state) []*state {
 		}
 		if r.purpose == forReconciler && !r.initializing && s.stored != nil && !s.silent() {
 			r.confirmTop(s, ctx)
-			r.classify(s, at, values)
+			if r.classify(s, at, values); s.cause != nil && s.cause.last == at {
+				s.settled = r.settledIn(s)
+			}
 		}
 	}
 	instrs := ctx.fn.Blocks[at.block].Instrs
@@ -186,24 +199,47 @@ func (r *run) classify(s *state, at site, values []*value) {
 		return
 	}
 	strong := ctx.all&goals != 0
-	c := cause{reason: own, first: at}
+	setter := !root && ctx.all&(mWork|mLookup|mWrite) == 0
 	switch old := s.cause; {
-	case old != nil && r.passesOn(old, own, ctx):
-		c = *old
-		if within, ok := old.last.within(ctx); ok {
-			from = within.block
+	case own.class == result.Failure && own.step != nil && !root && r.onlyRecords(s, ctx, own.step):
+		s.exempt = result.Housekeeping
+		return
+	case old != nil && (r.passesOn(old, own, ctx) || slices.ContainsFunc(s.others, func(c *cause) bool { return own.step != nil && c.step == own.step })):
+		if _, ok := old.last.within(ctx); !ok {
+			return // this call was only made on the way out
 		}
-	case own.class == result.Done && own.ground == noGround && !root,
+		s.cause, s.others = r.passThrough(*old, at, mustWithin(old.last, ctx).block), slices.Clone(s.others)
+		for i, c := range s.others {
+			s.others[i] = r.passThrough(*c, at, mustWithin(old.last, ctx).block)
+		}
+		return
+	case own.class == result.Done && own.ground == noGround && !root, setter && (own.class == result.Skip || own.class == result.Done),
 		!strong && !root && (own.class == result.Skip || own.class == result.Done) && (ctx.all&mWrite == 0 || own.ground != paused):
 		// A cause that nothing passed on has been dealt with, unless it cost a bump or the top.
-		if old != nil && !old.returns[0].valid() && !old.returns[1].valid() {
+		if old != nil && !old.strong() {
 			if _, inside := old.last.within(ctx); inside {
-				s.cause = nil
+				s.cause, s.others = nil, nil
 			}
 		}
 		r.noteMissedBump(s, at)
 		return
 	}
+	s.cause, s.others = r.passThrough(cause{reason: own, first: at}, at, from), nil
+}
+
+// onlyRecords reports whether a function in which a step has failed is there to store bad news. Its
+// failing is then the status write's.
+func (r *run) onlyRecords(s *state, ctx *context, failed *step) bool {
+	if ctx.all&mWrite == 0 || ctx.all&mRaise != 0 || failed.kind == builtStep {
+		return false
+	}
+	caller := state{frame: *s.caller, facts: s.facts}
+	return ctx.topSet != 0 && ctx.all&mWork == 0 || caller.handlesFailure()
+}
+
+// passThrough takes a cause through a return, from a block on which the function would have gone on.
+func (r *run) passThrough(c cause, at site, from int32) *cause {
+	ctx := at.ctx
 	c.last = at
 	ahead := ctx.ahead(from)
 	if c.branch != nil && c.branch.at.ctx == ctx && c.step == nil {
@@ -214,7 +250,7 @@ func (r *run) classify(s *state, at site, values []*value) {
 			c.returns[i] = at
 		}
 	}
-	s.cause = r.intern(c)
+	return r.intern(c)
 }
 
 // noteMissedBump remembers the return of a helper that bumps on some paths and has not on this one.
@@ -230,7 +266,7 @@ func (r *run) passesOn(old *cause, own reason, ctx *context) bool {
 		// The cause is older than this call, which then adds one only if it fails itself.
 		return own.class != result.Failure || old.class == result.Failure
 	}
-	strong := old.returns[0].valid() || old.returns[1].valid()
+	strong := old.strong()
 	switch own.class {
 	case result.Failure:
 		return old.class == result.Failure && (own.step == old.step || own.step == nil || own.step.kind == builtStep) ||

@@ -21,6 +21,8 @@ type list struct {
 	own bool
 	// blurred is set once a condition of unknown type has been written.
 	blurred bool
+	// last is the type of the condition that has just been appended.
+	last string
 }
 
 const noBacking = -1
@@ -36,6 +38,10 @@ type entry struct {
 	inputs []string
 	// touched is set if only its reason, message or the like was assigned.
 	touched bool
+	// flipped is set once the pass has given it two statuses, which moves its transition time.
+	flipped bool
+	// words are its reason and message, if both are constants.
+	words string
 }
 
 // Types that are not constants.
@@ -112,7 +118,7 @@ func (l *list) blur() *list {
 func (r *run) reallocated(l *list) *list {
 	out := *l
 	r.backings++
-	out.backing = r.backings
+	out.backing, out.last = r.backings, ""
 	return &out
 }
 
@@ -126,8 +132,11 @@ func (l *list) same(m *list) bool {
 	return !slices.ContainsFunc(entryNames(l, m), func(name string) bool { return !l.entry(name).same(m.entry(name)) })
 }
 
-// same reports whether two entries are the work of the same edit, or of none.
-func (e entry) same(f entry) bool { return e.edited == f.edited && (e.set == 0) == (f.set == 0) }
+// same reports whether two entries are the work of the same edit, of edits that say the same, or of none.
+func (e entry) same(f entry) bool {
+	return e.edited == f.edited && (e.set == 0) == (f.set == 0) ||
+		e.words != "" && e.words == f.words && e.set == f.set && e.old|f.old == 0 && e.stamp == f.stamp && e.flipped == f.flipped
+}
 
 func entryNames(l, m *list) []string {
 	names := make([]string, 0, len(l.entries)+len(m.entries))
@@ -152,7 +161,10 @@ func (e entry) join(f entry) entry {
 			e.stamp = maybe
 		}
 	}
-	e.set, e.old = e.set|f.set, e.old|f.old
+	if e.words != f.words || e.set != f.set {
+		e.words = ""
+	}
+	e.set, e.old, e.flipped = e.set|f.set, e.old|f.old, e.flipped && f.flipped
 	var grew bool
 	e.inputs = unionOf(e.inputs, f.inputs, &grew)
 	return e
@@ -328,6 +340,9 @@ func (r *run) withEntry(l *list, e entry) *list {
 	if e.name == someType {
 		return l
 	}
+	if was := l.find(e.name); was != nil && was.set != 0 && e.set != 0 {
+		e.flipped = was.flipped || was.old == 0 && (was.set|e.set)&ir.Absent == 0 && was.set&e.set == 0
+	}
 	return l.with(e)
 }
 
@@ -353,6 +368,9 @@ func (r *run) entryOf(s *state, name string, c *value) entry {
 	}
 	if e.set == 0 {
 		e.set = r.statesOf(s, status)
+	}
+	if reason, message := r.selectField(c, "Reason", nil), r.selectField(c, "Message", nil); reason.kind == kString && message.isConstant() && status.isConstant() {
+		e.words = reason.text + " " + message.text
 	}
 	if e.set&ir.True != 0 {
 		r.noteChildTrust(s, name, status.clues)
@@ -407,13 +425,16 @@ func (r *run) concatenated(s *state, l *list, more *value) *list {
 	case kZero:
 		return l
 	case kSlice:
+		last := ""
 		for _, item := range more.items {
-			l = r.upserted(s, l, r.deref(s, item))
+			l, last = r.upserted(s, l, r.deref(s, item)), s.resolve(r.selectField(r.deref(s, item), "Type", nil)).text
 		}
 		if more.open {
 			l = l.blur()
 		}
-		return r.reallocated(l)
+		l = r.reallocated(l)
+		l.last = last
+		return l
 	}
 	return r.reallocated(r.overlaid(l, r.view(s, more), nil))
 }

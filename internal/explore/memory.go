@@ -85,6 +85,11 @@ func (r *run) store(s *state, addr *node, v *value, at site) {
 	if v.kind == kList && v.node != nil {
 		v = listValue(r.view(s, v))
 	}
+	if part == r.conditions && edited == addr && listLike(v) && !r.asList(v).own {
+		own := *r.asList(v)
+		own.own = true
+		v = listValue(&own)
+	}
 	before := r.load(s, edited)
 	r.put(s, addr, v)
 	r.noteEdits(s, part, before, r.load(s, edited), at)
@@ -182,7 +187,7 @@ func (r *run) reachesFrom(s *state, v *value) bool {
 			}
 		}
 	case kSlice, kClosure, kBound, kHandle:
-		if v.isHandle(hMergeFrom) {
+		if v.isHandle(hMergeFrom) || v.isHandle(hEncoded) {
 			return false
 		}
 		for _, item := range v.items {
@@ -202,8 +207,8 @@ func (r *run) scramble(s *state, v *value, at site, slot int) {
 		if v.node.root.global != "" || old.kind == kClosure || r.reaches(s, v) {
 			return
 		}
-		if base := old.base(); base != nil && base.root == r.object {
-			return // the primary's spec or metadata, which is not followed anyway
+		if base := old.base(); base != nil && (base.root == r.object || base.key != nil) {
+			return // a fetched object keeps its identity, and its spec is not followed anyway
 		}
 		replacement := r.fresh(s, at, 100+slot).withClues(flowingClues(old))
 		if meta := r.selectField(old, "ObjectMeta", nil); old.kind == kStruct && meta.kind == kStruct {

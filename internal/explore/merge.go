@@ -3,7 +3,9 @@ package explore
 import (
 	"fmt"
 	"hash/maphash"
+	"slices"
 
+	"github.com/reconcilelint/reconcilelint/internal/ir"
 	"github.com/reconcilelint/reconcilelint/internal/model"
 )
 
@@ -21,6 +23,10 @@ const (
 const (
 	maxFine   = 4
 	maxMedium = 8
+	// room is shared among the coarse groups: the more there are, the fewer states each keeps.
+	room = 96
+	// maxCauses is how many states may meet before those that differ only in their cause are joined.
+	maxCauses = 24
 )
 
 // merge joins the states that need not stay apart.
@@ -34,7 +40,7 @@ func (r *run) merge(at site, states []*state) []*state {
 	groups := make(map[uint64]variety, len(states))
 	seen := make(map[uint64]struct{}, 2*len(states))
 	for i, s := range states {
-		k := r.keys(s)
+		k := r.keys(s, len(states) > maxCauses)
 		keys[i] = k
 		g := groups[k[coarse]]
 		if _, ok := seen[k[fine]]; !ok {
@@ -51,9 +57,9 @@ func (r *run) merge(at site, states []*state) []*state {
 	out := make([]*state, 0, len(states))
 	for i, s := range states {
 		g, l := groups[keys[i][coarse]], fine
-		if g.medium > maxMedium {
+		if g.medium > max(2, min(maxMedium, room/len(groups))) {
 			l = coarse
-		} else if g.fine > maxFine {
+		} else if g.fine > min(maxFine, room/len(groups)) {
 			l = medium
 		}
 		if j, ok := index[keys[i][l]]; ok {
@@ -108,7 +114,7 @@ func bit(b bool) uint64 {
 }
 
 // keys hashes a state, and drops the variables that it can no longer reach.
-func (r *run) keys(s *state) hash {
+func (r *run) keys(s *state, crowded bool) hash {
 	r.visit++
 	k := keyer{r: r, s: s}
 	var h hash
@@ -122,7 +128,7 @@ func (r *run) keys(s *state) hash {
 			h.add(depth, k.deferred(d))
 		}
 		for d := f.decisions; d != nil; d = d.prev {
-			if step := d.failed(); step != nil && !d.weak {
+			if step := d.failed(); step != nil && !d.weak && !s.silent() {
 				h.add(depth+1<<20, upTo(medium, uint64(step.node.id)))
 				h.add(depth+1<<21, upTo(coarse, uint64(d.target())))
 			}
@@ -147,41 +153,65 @@ func (r *run) keys(s *state) hash {
 		h.add(3, upTo(coarse, bit(s.escaped)<<1|bit(s.stored != nil)+hashText(string(s.exemption()))))
 		return h
 	}
-	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes)<<1 | bit(s.changed)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4
-	if s.cause != nil {
-		flags |= uint64(s.cause.id) << 8
-	}
-	h.add(4, upTo(coarse, flags))
+	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 |
+		bit(slices.ContainsFunc(s.edits, func(e edit) bool { return e.loss == refetched || e.loss == replaced }))<<5
 	if s.stored != nil {
 		h.add(5, k.value(s.stored, true))
 	}
+	switch c := s.cause; {
+	case c != nil && crowded:
+		// Paths that left the same function in the same way, and set the same conditions, are alike.
+		flags = mix(flags|bit(c.strong())<<6|uint64(c.last.ctx.id)<<8, hashText(string(c.class))+hashText(string(c.exempt))+s.settled)
+	case c != nil:
+		flags |= uint64(c.id) << 8
+	}
+	h.add(4, upTo(coarse, flags))
 	return h
 }
 
+// settledIn sums up the conditions that a path has certainly set in the copies that it can reach.
+func (r *run) settledIn(s *state) uint64 {
+	r.visit++
+	k := keyer{r: r, s: s, settling: true}
+	for _, c := range s.heap {
+		k.variable(c.root, true)
+	}
+	k.value(s.stored, true)
+	return k.settled
+}
+
 type keyer struct {
-	r    *run
-	s    *state
-	heap hash
-	live int
+	r        *run
+	s        *state
+	heap     hash
+	live     int
+	settled  uint64
+	settling bool
 }
 
 func (k *keyer) deferred(d *deferred) hash {
 	var h hash
-	matters := false
+	// Code that only may reach status keeps paths apart for as long as there is room.
+	var traits ir.Traits
 	for i, arg := range d.args {
 		h.add(uint64(i), k.value(arg, false))
-		matters = matters || arg.kind == kClosure && arg.fn != nil && arg.fn.Traits&statusTraits != 0
+		if arg.kind == kClosure && arg.fn != nil {
+			traits |= arg.fn.Traits
+		}
 	}
 	if call := d.at.instruction().Call; call.Name != "" {
-		fn := k.r.function(call.Name)
-		matters = fn != nil && fn.Traits&statusTraits != 0 || call.Model.Effect.Traits()&statusTraits != 0
+		traits |= call.Model.Effect.Traits()
+		if fn := k.r.function(call.Name); fn != nil {
+			traits |= fn.Traits
+		}
 	}
-	if !matters {
-		h[medium], h[coarse] = 0, 0
-		h.add(1<<10, upTo(fine, uint64(d.at.block)<<16+uint64(d.at.instr)))
-		return h
+	counts := coarse
+	if traits&statusTraits == 0 {
+		counts, h[medium], h[coarse] = fine, 0, 0
+	} else if traits&statusTraits == ir.Forwards {
+		counts, h[coarse] = medium, 0
 	}
-	h.add(1<<10, upTo(coarse, uint64(d.at.block)<<16+uint64(d.at.instr)))
+	h.add(1<<10, upTo(counts, uint64(d.at.block)<<16+uint64(d.at.instr)))
 	return h
 }
 
@@ -227,6 +257,13 @@ func (k *keyer) value(v *value, quiet bool) hash {
 	case kList:
 		if v.node != nil {
 			k.variable(v.node.root, quiet)
+		}
+		if v.list.own && k.settling {
+			for i := range v.list.entries {
+				if e := &v.list.entries[i]; e.old == 0 {
+					k.settled += mix(hashText(e.name), uint64(e.set))
+				}
+			}
 		}
 		if e := v.list.find(k.r.top); e != nil && e.set != 0 && !k.s.silent() {
 			return upTo(coarse, e.class())
@@ -296,7 +333,9 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 		k.variable(v.node, false)
 	case kError:
 		h = upTo(medium, uint64(v.err.id))
-		h[coarse] = v.err.class()
+		if h[coarse] = v.err.class(); k.s.silent() {
+			h = upTo(coarse, 1)
+		}
 	}
 	if quiet {
 		return h
@@ -308,10 +347,13 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 		return upTo(medium, 2)
 	case kString:
 		return upTo(fine, hashText(v.text))
-	case kTest, kNot:
+	case kTest, kNot, kState:
 		h.add(12, upTo(medium, uint64(v.kind)))
 	case kSlice:
 		h.add(13, upTo(fine, bit(v.n > 0)))
+		if !v.open && len(v.items) > 0 && v.items[0].typ.Pointer {
+			h.add(14, upTo(medium, uint64(v.n))) // it may be a list of steps
+		}
 	}
 	return h
 }

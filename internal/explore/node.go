@@ -25,6 +25,10 @@ type node struct {
 	// lasting is set for a variable that outlives the frames that refer to it.
 	lasting bool
 	global  string
+	// given is set for a variable that the closure that the run starts from has captured.
+	given bool
+	// vague is set for an object that the code may also know, and have tested, under another name.
+	vague bool
 	// key is the name under which an object was fetched.
 	key *value
 	// visit is the last traversal that reached the variable.
@@ -34,6 +38,8 @@ type node struct {
 type rootKey struct {
 	at   site
 	slot int
+	// of is the slice, if the root is an element.
+	of *node
 }
 
 func (r *run) newRoot() *node {
@@ -46,7 +52,10 @@ func (r *run) newRoot() *node {
 // rootAt returns the root that an instruction creates each time it runs. One instruction may need
 // several, told apart by slot.
 func (r *run) rootAt(at site, slot int) *node {
-	key := rootKey{at, slot}
+	return r.rootFor(rootKey{at: at, slot: slot})
+}
+
+func (r *run) rootFor(key rootKey) *node {
 	n := r.roots[key]
 	if n == nil {
 		n = r.newRoot()

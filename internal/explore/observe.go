@@ -16,6 +16,10 @@ type observations struct {
 	writesStatus bool
 	escaped      bool
 	splitsKey    bool
+	// encoded is set once an object of the primary's type has been turned into JSON or a map.
+	encoded bool
+	// fetchedAndWritten holds the types of the other objects that were fetched and had their status written.
+	fetchedAndWritten []ir.TypeName
 	// sawSubresource is set once the primary's status has been written through its subresource.
 	sawSubresource bool
 	// otherGenerationField is a field that was assigned the generation, in a type without the usual one.
@@ -29,6 +33,8 @@ type observations struct {
 	// saved holds the edits that some path stores, and lateBases the patch base that held a bump.
 	saved     map[site]bool
 	lateBases map[site]site
+	// sentPlain holds the edits that some path sends with a plain write.
+	sentPlain map[site]bool
 
 	conditionWrites map[string]*conditionWrite
 	reads           map[string][]site
@@ -57,7 +63,7 @@ type observations struct {
 
 func newObservations() observations {
 	return observations{
-		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, lateBases: map[site]site{},
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
 		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{},
 		stamps: map[site]truth{}, telling: map[site]bool{},
 		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},
@@ -242,6 +248,11 @@ func (s *state) failing() bool {
 	if c := s.cause; c != nil && (c.class == result.Failure || c.class == result.Waiting) {
 		return true
 	}
+	return s.handlesFailure()
+}
+
+// handlesFailure reports whether a path is in a branch that it took because a step failed.
+func (s *state) handlesFailure() bool {
 	for d := range s.allDecisions {
 		if d.failed() != nil && !d.weak && (s.reasons(d.failed()) != ir.NotFound || d.isBody()) {
 			return true

@@ -24,14 +24,14 @@ func (r *run) opaqueCall(c *invocation) []*state {
 		traits = ir.Remote
 	}
 	unseen := c.fn == nil && !c.call.Harmless
-	if (unseen || traits&statusTraits != 0) && r.holdsPrimary(c) {
+	if (unseen || traits&touchesStatus != 0) && r.holdsPrimary(c) && (!unseen || !r.seenHarmless(c)) {
 		r.escape(s, c.at, "is passed to "+c.name()+", "+whyUnseen(c))
 	} else if traits&ir.WritesStatus != 0 && r.purpose == forReconciler && r.shape != nil {
 		r.escape(s, c.at, "may be written by "+c.name()+", "+whyUnseen(c))
 	}
 	cs := flowingClues(c.args...)
 	for i, arg := range slices.Concat(c.args, c.captured) {
-		if arg.kind == kClosure && arg.fn != nil && arg.fn.Traits&(statusTraits&^ir.Forwards) != 0 && r.reaches(s, arg) {
+		if arg.kind == kClosure && arg.fn != nil && arg.fn.Traits&touchesStatus != 0 && r.reaches(s, arg) {
 			r.escape(s, c.at, "is used by a callback that is passed to "+c.name())
 		}
 		cs = cs.union(r.argumentClues(c, arg, unseen || traits&ir.ReadsStatus != 0))
@@ -156,6 +156,9 @@ func (r *run) failed(c *invocation, failing stepClass) []*state {
 	if !slices.Contains(c.call.Results, ir.SortError) {
 		return nil
 	}
+	if failing.kind != localStep && failing.kind != housekeepingStep {
+		c.s.goOn(c.at)
+	}
 	s := c.s.fork()
 	return returning(s, r.packResults(c, nil, r.fail(s, c.at, c.name(), failing)))
 }
@@ -182,8 +185,8 @@ func (r *run) spawn(s *state, at site, in *ir.Instr) {
 	if c.fn == nil && c.call.Method == "" {
 		c.fn = r.function(c.call.Name)
 	}
-	if (c.fn == nil && !c.call.Harmless || c.fn != nil && c.fn.Traits&statusTraits != 0) && r.holdsPrimary(c) {
-		r.escape(s, at, "is used by a goroutine")
+	if (c.fn == nil && !c.call.Harmless || c.fn != nil && c.fn.Traits&touchesStatus != 0) && r.holdsPrimary(c) && (c.fn != nil || !r.seenHarmless(c)) {
+		r.escape(s, at, "is used by a goroutine, or by a call deferred in a range-over-func loop")
 	}
 	for i, v := range slices.Concat(c.args, c.captured) {
 		r.scramble(s, v, at, i)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
-	"github.com/reconcilelint/reconcilelint/internal/model"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
 
@@ -60,7 +59,7 @@ func conditionsPath(shape *ir.Shape) []string {
 // fetchesPrimary reports whether a read of the given type and key is one of the primary. The first
 // read by the request's own key decides what the primary is.
 func (r *run) fetchesPrimary(s *state, typ ir.TypeName, key *value, at site) bool {
-	if r.purpose != forReconciler || !r.identifies(s, key) {
+	if r.purpose != forReconciler || !r.identifies(s, key) && (!r.fixedKey || typ != r.objectType || at.repeats()) {
 		return false
 	}
 	if r.shape == nil {
@@ -79,7 +78,7 @@ func (r *run) fetchesPrimary(s *state, typ ir.TypeName, key *value, at site) boo
 	if s.stored == nil {
 		s.stored = symbol(r.object)
 	}
-	if typ == "" && r.objectType == "" || model.IsUnstructured(typ) {
+	if typ == "" && r.objectType == "" || r.shapeOf(r.shape.Name) == nil {
 		r.escape(s, at, "is unstructured, or of a type that is not known")
 	}
 	return true
@@ -179,6 +178,12 @@ func (r *run) topState(s *state, status *value) result.TopState {
 	if e.set&ir.True != 0 && r.stillInherited(s, l, e.inputs) {
 		return inherited
 	}
+	// A library keeps the top of a set in step, so it is not True if a dependent is not.
+	for name := range r.listed {
+		if e.set == 0 && r.top == r.declaredTop && r.states(s, l, name)&ir.True == 0 {
+			return result.TopNotTrue
+		}
+	}
 	return entryState(e)
 }
 
@@ -215,7 +220,7 @@ func (r *run) stillInherited(s *state, l *list, inputs []string) bool {
 // fieldState is topState for a boolean or a phase.
 func (r *run) fieldState(s *state, v *value) result.TopState {
 	if v.is(r.topField) {
-		for f := range s.about(r.topField) {
+		for _, f := range s.about(r.topField) {
 			if f.kind == fEquals && !slices.ContainsFunc(f.v.constants(), meansReady) || f.kind == fDiffers && meansReady(f.v) {
 				return result.TopNotTrue
 			}

@@ -9,7 +9,7 @@ import (
 
 // The limits count steps and never time, so that results do not depend on the machine.
 const (
-	maxSteps  = 4_000_000
+	maxSteps  = 1_000_000
 	maxDepth  = 48
 	maxStates = 1024
 	// maxVisits is how often a loop's head is run for one kind of state. The second visit sees
@@ -41,6 +41,8 @@ type run struct {
 	causes     map[cause]*cause
 	scans      map[string]*node
 	backings   int32
+	// joinedBackings gives the array that stands for either of two.
+	joinedBackings map[[2]int32]int32
 	// depth guards traversals of the heap, and editing is the store being made.
 	depth   int
 	editing site
@@ -64,7 +66,7 @@ func (e *Explorer) newRun(p plan) *run {
 		Explorer: e, plan: p, observations: newObservations(),
 		roots: map[rootKey]*node{}, contexts: map[contextKey]*context{}, entered: map[ir.FuncName]bool{},
 		constants: map[*ir.Func][]*value{}, failures: map[failure]*failure{}, stepsAt: map[stepKey]*step{},
-		causes: map[cause]*cause{}, scans: map[string]*node{},
+		causes: map[cause]*cause{}, scans: map[string]*node{}, joinedBackings: map[[2]int32]int32{},
 		globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
 	}
 	r.opaque = r.newRoot()
@@ -150,7 +152,7 @@ func (r *run) revisit(a *activation, block int32, states []*state) []*state {
 		if len(a.seen) > 8*len(states)+16 {
 			level = coarse
 		}
-		key := visitKey{block, r.keys(s)[level]}
+		key := visitKey{block, r.keys(s, len(a.seen) > maxCauses)[level]}
 		v := a.seen[key]
 		if v == nil {
 			a.seen[key] = &visited{s.fork(), 1}

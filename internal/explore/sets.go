@@ -115,10 +115,10 @@ func (r *run) propagate(s *state, addr *node, set *value, marked entry, at site)
 		return
 	case !complete || !isConstantType(marked.name):
 		top.set = ir.Present
-	case marked.set&ir.True == 0 && slices.Contains(names, marked.name):
-		top.set = ir.False | ir.Unknown
-	case marked.set&ir.True == 0 && !set.open:
+	case marked.name != set.text && !slices.Contains(names, marked.name):
 		return
+	case marked.set&ir.True == 0:
+		top.set = ir.False | ir.Unknown
 	default:
 		canBeTrue, canBeLow := true, false
 		for _, name := range names {

@@ -11,8 +11,8 @@ import (
 // A state stands for a group of paths that have reached one point.
 type state struct {
 	frame
-	heap  []cell // sorted by id; copied on write
-	facts *fact
+	heap  []cell  // sorted by id; copied on write
+	facts []*fact // sorted; copied on write
 	// ret is the result of the call that has just returned.
 	ret *value
 
@@ -34,12 +34,18 @@ type ledger struct {
 	exempt         result.Exemption
 	escaped        bool
 	cause          *cause
+	// others are the causes of like paths that have been joined with this one. They share its fate.
+	others []*cause
+	// settled sums up the conditions that had been set when the cause was last passed on.
+	settled uint64
 
 	// bumpAt and loweredAt are the latest such edits of any copy; nil once taken back.
 	bumpAt, loweredAt *site
 	memoryTop         result.TopState
 	// changed is set once a write has stored something new.
 	changed bool
+	// reaffirmed is set if a setter found that a condition other than the top holds its bad news already.
+	reaffirmed bool
 
 	writeAt *site
 	// summaryAt is where the top was raised because all present conditions are True.
@@ -150,100 +156,4 @@ func (s *state) setContent(root *node, v *value) {
 		i++
 	}
 	s.heap = append(heap, s.heap[i:]...)
-}
-
-// A fact is what a branch showed about a symbol. Facts form a list that states share.
-type fact struct {
-	prev  *fact
-	depth int
-	node  *node
-	kind  factKind
-	mask  uint8
-	v     *value
-}
-
-type factKind uint8
-
-const (
-	fEquals  factKind = iota // v
-	fDiffers                 // v
-	fMask                    // a condition's states, or an error's reasons
-	fEmpty                   // a list has no elements
-	fOpaque                  // code that is not followed has seen the root
-	fForget                  // the root has been made anew, in a loop
-)
-
-func (s *state) learn(f fact) {
-	f.prev = s.facts
-	if f.prev != nil {
-		f.depth = f.prev.depth + 1
-	}
-	s.facts = &f
-}
-
-// about yields the facts about a symbol, latest first.
-func (s *state) about(n *node) func(func(*fact) bool) {
-	return func(yield func(*fact) bool) {
-		for f := s.facts; f != nil; f = f.prev {
-			if f.kind == fForget && f.node == n.root {
-				return
-			}
-			if f.node == n && !yield(f) {
-				return
-			}
-		}
-	}
-}
-
-func (s *state) knows(n *node, k factKind) bool {
-	for f := range s.about(n) {
-		if f.kind == k {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *state) mask(n *node, all uint8) uint8 {
-	for f := range s.about(n) {
-		if f.kind == fMask {
-			return f.mask
-		}
-	}
-	return all
-}
-
-// resolve replaces a symbol by the value that it was found equal to.
-func (s *state) resolve(v *value) *value {
-	if v.kind == kSymbol {
-		for f := range s.about(v.node) {
-			if f.kind == fEquals {
-				return f.v
-			}
-		}
-	}
-	return v
-}
-
-func (s *state) differs(n *node, c *value) bool {
-	for f := range s.about(n) {
-		if f.kind == fDiffers && sameConstant(f.v, c) {
-			return true
-		}
-	}
-	return false
-}
-
-// fresh returns the symbol for a value that an instruction makes and that is not followed.
-func (r *run) fresh(s *state, at site, slot int) *value {
-	root := r.rootAt(at, slot)
-	if at.repeats() {
-		for f := s.facts; f != nil && (f.kind != fForget || f.node != root); f = f.prev {
-			if f.node.root == root {
-				s.learn(fact{node: root, kind: fForget})
-				break
-			}
-		}
-	}
-	return symbol(root)
 }

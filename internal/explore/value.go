@@ -75,6 +75,7 @@ const (
 	hScan                          // items are the types that a scan has looked for
 	hEquality                      // items: a deep comparison, not yet branched on
 	hBuilder                       // n indexes run.controllers
+	hEncoded                       // items[0] is an object of the primary's type
 	hPredicates                    // items
 )
 

@@ -93,6 +93,9 @@ func (r *run) deepEqual(s *state, x, y *value, at site) outcomes {
 		if x.kind != kStruct && y.kind != kStruct && x.kind != kList && y.kind != kList {
 			return r.equal(s, x, y, false, at).withBoth(flowingClues(x, y))
 		}
+		if s.stored != nil && r.derives(x) && r.derives(y) {
+			return either(s).withBoth(clues{{kind: cCompared, at: at}})
+		}
 		return either(s).withBoth(flowingClues(x, y))
 	}
 	if part == r.object {
@@ -103,6 +106,11 @@ func (r *run) deepEqual(s *state, x, y *value, at site) outcomes {
 		o[0].s = nil
 	}
 	return o.with(0, clue{kind: cUnchanged, node: part, at: at})
+}
+
+// derives reports whether a struct holds some part of the primary's status.
+func (r *run) derives(v *value) bool {
+	return r.comparedPart(v) != nil || v.kind == kStruct && slices.ContainsFunc(v.fields, func(f field) bool { return r.derives(f.v) })
 }
 
 // comparedPart returns the part of the primary that a value is a version of, or nil.
@@ -193,6 +201,7 @@ func (r *run) assumeSameCondition(s *state, name string, x, y *value) bool {
 		return false
 	}
 	r.narrow(s, a.items[0], name, want)
+	r.reaffirm(s, name, want)
 	r.markSaved(s, r.child(r.conditions, elementName(name), nil))
 	return true
 }
@@ -201,7 +210,7 @@ func (r *run) assumeSameCondition(s *state, name string, x, y *value) bool {
 // hold either.
 func (r *run) assumeSameEntry(s *state, a, b entry) bool {
 	both := (a.set | a.old) & (b.set | b.old)
-	if both == 0 {
+	if both == 0 || a.flipped != b.flipped {
 		return false
 	}
 	r.markSaved(s, r.child(r.conditions, elementName(a.name), nil))
@@ -213,12 +222,27 @@ func (r *run) assumeSameEntry(s *state, a, b entry) bool {
 	}
 	if a.set == 0 {
 		r.narrow(s, listValue(stored), a.name, both)
+		// An earlier pass has stamped it with this generation.
+		if b.stamp == yes && s.sameGeneration == maybe {
+			s.sameGeneration = yes
+		}
 	}
 	if b.set&both != 0 {
 		b.set, b.old = b.set&both, b.old&both
 		r.replaceStored(s, r.conditions, listValue(stored.with(b)))
 	}
 	return true
+}
+
+// reaffirm notes that a condition was about to be given the status that it has.
+func (r *run) reaffirm(s *state, name string, states ir.States) {
+	bad := states&ir.True == 0
+	if isAbnormal(name) {
+		bad = states == ir.True
+	}
+	if bad && r.top != "" && name != r.top && !r.topInputs[name] && !r.topInputs[anyType] && s.failing() {
+		s.reaffirmed = true
+	}
 }
 
 // markSaved notes that the edits of a part are what is stored already.

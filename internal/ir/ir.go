@@ -156,8 +156,10 @@ type FieldKey string
 // A Call describes the callee of a call. The first argument is the receiver of a method, or the
 // function value of a dynamic call.
 type Call struct {
-	Name     FuncName // empty for a dynamic call
-	Method   string   // set for a call through an interface
+	Name   FuncName // empty for a dynamic call
+	Method string   // set for a call through an interface
+	// Siblings are a few of the other methods of that interface.
+	Siblings []string
 	Receiver bool
 	Model    Model
 	Results  []Sort
@@ -266,7 +268,7 @@ func (f *Func) Small() bool {
 		}
 		size += len(f.Blocks[i].Instrs)
 	}
-	return size > 0 && size <= 24
+	return size > 0 && (size <= 24 || f.Predicate && size <= 64)
 }
 
 // References yields the functions that f calls statically or uses as values, once for each use.

@@ -104,29 +104,31 @@ const (
 
 	// Objects and values.
 
-	MetaField  // object: the metadata field in Text
-	ObjectKey  // object
-	SplitKey   // key
-	Finalizer  // object: tests or edits the finalizers
-	Paused     //
-	Deleted    // object: whether it is being deleted
-	Constant   // returns something that stands for Text
-	IsZero     // value
-	DeepCopy   // value
-	CopyInto   // source, destination
-	Equality   // x, y
-	Identity   // value
-	PointerTo  // value
-	Deref      // pointer
-	Ternary    // condition: then the two values
-	NewApply   // none, name: returns an apply configuration
-	ApplyField // configuration, value: sets the field in Text
-	Overwrite  // destination: fills it in a way that is not followed
-	Search     // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
-	Run        // none, function: calls it, and returns its error
-	Poll       // none, function: calls it until it is done
-	Seen       // set, key: whether an in-memory set has it
-	Remember   // map, value
+	MetaField    // object: the metadata field in Text
+	SetMetaField // object, value: likewise
+	ObjectKey    // object
+	SplitKey     // key
+	Finalizer    // object: tests or edits the finalizers
+	Paused       //
+	Deleted      // object: whether it is being deleted
+	Constant     // returns something that stands for Text
+	IsZero       // value
+	DeepCopy     // value
+	CopyInto     // source, destination
+	Equality     // x, y
+	Identity     // value
+	PointerTo    // value
+	Deref        // pointer
+	Ternary      // condition: then the two values
+	NewApply     // none, name: returns an apply configuration
+	ApplyField   // configuration, value: sets the field in Text
+	Encode       // value: returns it in another form, as JSON say
+	Overwrite    // destination: fills it in a way that is not followed
+	Search       // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
+	Run          // none, function: calls it, and returns its error
+	Poll         // none, function: calls it until it is done
+	Seen         // set, key: whether an in-memory set has it
+	Remember     // map, value
 
 	// Errors.
 

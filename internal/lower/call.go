@@ -60,7 +60,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		call.Name = l.objectName(fn)
 	}
 	if on != nil && types.IsInterface(on) {
-		call.Method = obj.Name()
+		call.Method, call.Siblings = obj.Name(), siblings(obj, on)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
 	if obj.Pkg() == nil {
@@ -72,6 +72,19 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	call.Harmless = !lowered && (model.Modelled(path) || model.Standard(path))
 	call.Remote = call.Remote && path != "context" || model.LeavesProcess(path) && returnsError(call)
 	return call
+}
+
+// siblings returns up to three other methods that the package of an interface's method adds to it.
+func siblings(method types.Object, on types.Type) []string {
+	var names []string
+	if iface, ok := on.Underlying().(*types.Interface); ok && method.Pkg() != nil && !model.Modelled(method.Pkg().Path()) {
+		for m := range iface.Methods() {
+			if m.Pkg() == method.Pkg() && m.Name() != method.Name() && len(names) < 3 {
+				names = append(names, m.Name())
+			}
+		}
+	}
+	return names
 }
 
 // signature describes a call by its signature alone. Its parameters start at the given argument.
@@ -122,7 +135,7 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	switch call.Model.Effect {
 	case ir.NoEffect:
 	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
-		ir.NewError, ir.JoinErrors, ir.Constant:
+		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode:
 		return false
 	default:
 		return true

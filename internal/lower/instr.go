@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -39,6 +40,9 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		return effect(ir.OpSend, v.Chan, v.X)
 	case *ssa.MapUpdate:
 		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
+			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
+				return effect(ir.OpStore, addr, nil) // so that a comparison with an earlier copy can fail
+			}
 			d := effect(ir.OpMapUpdate, nil, nil, v.Value)
 			d.Field = field
 			return d
@@ -47,6 +51,11 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 	case *ssa.Go:
 		return s.callDraft(ir.OpGo, v)
 	case *ssa.Defer:
+		if s.fn.Synthetic != "" {
+			// In the body of a range-over-func loop. The call runs when the enclosing function
+			// returns, which is not followed: like a goroutine, it runs at some other time.
+			return s.callDraft(ir.OpGo, v)
+		}
 		return s.callDraft(ir.OpDefer, v)
 	case *ssa.Call:
 		return s.callDraft(ir.OpCall, v)
@@ -181,6 +190,10 @@ func binary(v *ssa.BinOp) *draft {
 		return compare(ir.LessOrEqual, v.Y, v.X)
 	case token.ADD:
 		return op(ir.OpAdd, v.X, v.Y)
+	case token.SUB:
+		if y, ok := v.Y.(*ssa.Const); ok && y.Value != nil && y.Value.Kind() == constant.Int {
+			return op(ir.OpAdd, v.X, ssa.NewConst(constant.UnaryOp(token.SUB, y.Value, 0), y.Type()))
+		}
 	}
 	return op(ir.OpUnknown, v.X, v.Y)
 }

@@ -104,6 +104,10 @@ func (s *slicer) callTraits(d *draft) ir.Traits {
 	call := d.Call
 	t := call.Model.Effect.Traits()
 	switch call.Model.Effect {
+	case ir.PatchByName:
+		if subresources, constant := d.args[len(d.args)-1].(*ssa.Const); constant && subresources.IsNil() {
+			t &^= ir.WritesStatus
+		}
 	case ir.MetaField:
 		if call.Model.Text == "Generation" {
 			t |= ir.ReadsGeneration

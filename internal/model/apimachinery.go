@@ -38,6 +38,7 @@ var apimachinery = library{
 		"k8s.io/apimachinery/pkg/runtime": {
 			"UnstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
 			"unstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
+			"UnstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
 			"Scheme.Convert":                         on(ir.Overwrite, 1),
 		},
 	},
@@ -56,12 +57,16 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 	case "DeepCopyInto":
 		return with(ir.CopyInto, ir.Receiver, 0), params == 1 && results == 0
 	}
-	if c.Package != metaV1 && (!types.IsInterface(c.On) || !IsObjectLike(c.On)) {
+	if c.Package != metaV1 && (!types.IsInterface(c.On) || !IsObjectLike(c.On) && c.Name != "GetName" && c.Name != "GetNamespace") {
 		return ir.Model{}, false
 	}
 	switch c.Name {
 	case "GetGeneration", "GetName", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers":
 		return implying(on(ir.MetaField, ir.Receiver), strings.TrimPrefix(c.Name, "Get")), params == 0
+	case "SetAnnotations":
+		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Annotations"), params == 1
+	case "SetName":
+		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Name"), params == 1
 	case "SetFinalizers":
 		return on(ir.Finalizer, ir.Receiver), params == 1
 	case "GetObjectMeta":

@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 )
@@ -31,6 +32,8 @@ var controllerRuntime = library{
 			"MergeFrom":                                on(ir.MergeFrom, 0),
 			"MergeFromWithOptions":                     on(ir.MergeFrom, 0),
 			"StrategicMergeFrom":                       on(ir.MergeFrom, 0),
+			"Patch.Data":                               on(ir.Identity, ir.Receiver),
+			"RawPatch":                                 on(ir.Identity, 1),
 			"ObjectKeyFromObject":                      on(ir.ObjectKey, 0),
 			"IgnoreNotFound":                           {Effect: ir.IgnoreError, Reasons: ir.NotFound},
 			"IgnoreAlreadyExists":                      {Effect: ir.IgnoreError, Reasons: ir.AlreadyExists},
@@ -134,6 +137,11 @@ func Handler(name ir.TypeName) HandlerKind {
 		return FilteringHandler
 	}
 	return NoHandler
+}
+
+// IsReview reports whether creating an object of the type only asks the API server a question.
+func IsReview(name ir.TypeName) bool {
+	return strings.HasPrefix(string(name), "k8s.io/api/auth")
 }
 
 // IsUnstructured reports whether the type is an object without Go fields.

@@ -28,6 +28,7 @@ var knative = library{
 			"ConditionManager.SetCondition":         with(ir.SetCondition, ir.Receiver, 0),
 			"ConditionManager.ClearCondition":       with(ir.RemoveCondition, ir.Receiver, 0),
 			"ConditionManager.GetCondition":         with(ir.CopyCondition, ir.Receiver, 0),
+			"ConditionAccessor.GetCondition":        with(ir.CopyCondition, ir.Receiver, 0),
 			"ConditionManager.GetTopLevelCondition": with(ir.CopyCondition, ir.Receiver, TopOfSet),
 			"ConditionManager.IsHappy":              states(ir.TestCondition, ir.Receiver, TopOfSet, ir.True),
 		},

@@ -1,0 +1,65 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/ir"
+)
+
+// touchesStatus is what makes a function able to change or store a status by itself.
+const touchesStatus = ir.EditsStatus | ir.EditsConditions | ir.WritesStatus
+
+// possibleCallees returns the functions that an unresolved call may be to, as far as the package and
+// its imports show: the methods that fit the interface, or the values that are put in the field.
+// It returns nil if they show none, or that the value may come from anywhere.
+//
+// The call is not resolved to any of them. They only tell whether code of this kind touches status.
+func (r *run) possibleCallees(c *invocation) []*ir.Func {
+	var callees []*ir.Func
+	if c.call.Method != "" {
+		for _, fn := range r.methodsNamed(c.call.Method) {
+			typ := ir.TypeName(strings.TrimSuffix(string(fn.Name), "."+c.call.Method))
+			if int(fn.Params) == len(c.args) && !slices.ContainsFunc(c.call.Siblings, func(name string) bool {
+				sibling, embedded := r.method(typ, name)
+				return sibling == nil && embedded == nil
+			}) {
+				callees = append(callees, fn)
+			}
+		}
+		return callees
+	}
+	if c.from == nil {
+		return nil
+	}
+	for _, target := range r.targets(c.from.Key()) {
+		fn := r.function(target.Func)
+		if fn == nil {
+			return nil
+		}
+		callees = append(callees, fn)
+	}
+	return callees
+}
+
+// seenHarmless reports whether there are possible callees, and none of them touches status.
+func (r *run) seenHarmless(c *invocation) bool {
+	callees := r.possibleCallees(c)
+	return len(callees) > 0 && !slices.ContainsFunc(callees, func(fn *ir.Func) bool {
+		return fn.Traits&touchesStatus != 0 || fn.Traits&ir.Retains != 0 && c.call.Method != "" && r.reaches(c.s, c.args[0])
+	})
+}
+
+func (e *Explorer) methodsNamed(name string) []*ir.Func {
+	if e.methods == nil {
+		e.methods = map[string][]*ir.Func{}
+		for pkg := range e.program.Packages {
+			for _, fn := range pkg.Funcs {
+				if _, method, ok := strings.Cut(fn.Short, "."); ok && !strings.Contains(string(fn.Name), "$") {
+					e.methods[method] = append(e.methods[method], fn)
+				}
+			}
+		}
+	}
+	return e.methods[name]
+}
