@@ -68,7 +68,11 @@ func (d *draft) insertBefore(stmt ast.Stmt, statements ...string) {
 	}
 	text, ok := formatted(strings.Join(statements, "\n"), d.src.indent(stmt.Pos()))
 	d.require(ok && d.src.startsLine(stmt.Pos()))
-	d.insert(d.src.above(stmt), text)
+	pos := d.src.above(stmt)
+	if strings.Count(text, "\n") > 1 && d.src.isBlankLine(pos-1) {
+		text += "\n" // a paragraph of its own
+	}
+	d.insert(pos, text)
 }
 
 // rewrite replaces a statement or an expression by text that is yet to be formatted.
@@ -84,11 +88,8 @@ func (d *draft) move(stmt, before ast.Stmt) {
 	pos, end := d.src.above(stmt), d.src.nextLine(stmt.End())
 	d.insert(d.src.above(before), d.src.between(pos, end))
 	// A paragraph that is taken away takes one of its blank lines with it.
-	previous, next := d.src.lineStart(pos-1), d.src.nextLine(end)
-	if strings.TrimSpace(d.src.between(previous, pos)) == "" {
-		if after := strings.TrimSpace(d.src.between(end, next)); after == "" || after == "}" {
-			pos = previous
-		}
+	if d.src.isBlankLine(pos-1) && (d.src.isBlankLine(end) || d.src.trimmedLine(end) == "}") {
+		pos = d.src.lineStart(pos - 1)
 	}
 	d.spans = append(d.spans, span{pos, end, ""})
 }

@@ -2,6 +2,7 @@ package mend
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (m *Mender) mendExit(r *result.Reconciler, at result.Place) []analysis.Sugg
 		return x.addBump()
 	case x.every(losesLowering):
 		return x.addWrite()
-	case x.every(func(e *result.Exit) bool { return leavesTopAlone(e) && e.TopReturn == at }):
+	case x.every(func(e *result.Exit) bool { return (leavesTopAlone(e) || x.onlySeeds(e)) && e.TopReturn == at }):
 		return x.addLowering()
 	}
 	return nil // the paths need different things, or have told the user in another way
@@ -51,6 +52,16 @@ func losesLowering(e *result.Exit) bool {
 func leavesTopAlone(e *result.Exit) bool {
 	return e.Memory.Top == e.Stored.Top && (e.Stored.Top == result.TopInherited || e.Stored.Top == result.TopNotTrue) &&
 		!e.Told && isEarly(e)
+}
+
+// onlySeeds reports whether a path has lowered the top only to start a new object off as Unknown.
+func (x *exit) onlySeeds(e *result.Exit) bool {
+	src := x.sourceAt(e.Lowering.Pos)
+	if src == nil || !isEarly(e) || e.Memory.Top != result.TopLowered || x.isLoweredInBranch(e) {
+		return false
+	}
+	list, i := src.pathTo(e.Lowering.Pos).statement()
+	return list != nil && len(x.constantsIn(list[i], "Unknown")) > 0
 }
 
 func isEarly(e *result.Exit) bool { return e.Class == result.Failure || e.Class == result.Waiting }
@@ -211,7 +222,7 @@ func (x *exit) needsBump() bool {
 // addBump mends an exit that stores the lowered top with the old generation.
 func (x *exit) addBump() []analysis.SuggestedFix {
 	w, ok := x.ownWrite()
-	if !ok || !x.every(isEarly) || !x.needsBump() {
+	if !ok || !x.every(isEarly) || !x.needsBump() || x.isOneOfMany(func(e *result.Exit) bool { return storesLowering(e) && e.Stored.Generation == result.GenerationOld }) {
 		return nil
 	}
 	// A failure that is stored later, perhaps only after a test of the error, must have its own branch.
@@ -221,6 +232,28 @@ func (x *exit) addBump() []analysis.SuggestedFix {
 	d := x.newDraft(x.src)
 	d.insertBefore(w.anchor, x.bump(d, w))
 	return d.fix("Record the generation with the failure")
+}
+
+// maxRepeats is how often a function may be given the same lines. Where more exits lack them, a
+// maintainer wants them once, in a helper or a deferred call, and that is a matter of design.
+const maxRepeats = 4
+
+// isOneOfMany reports whether too many returns of the function have paths that pass a test.
+func (x *exit) isOneOfMany(test func(*result.Exit) bool) bool {
+	returns := map[token.Pos]bool{}
+	for _, e := range x.r.Exits {
+		// An exit that only the strict level reports gets a fix by way of its generation, or none.
+		if !e.Judged() || !isEarly(e) || !test(e) || e.Transient && !bumpsOnFailure(x.r) {
+			continue
+		}
+		for _, at := range []token.Pos{e.TopReturn.Pos, e.BumpReturn.Pos} {
+			if holds(x.body(), at) {
+				returns[at] = true
+				break
+			}
+		}
+	}
+	return len(returns) > maxRepeats
 }
 
 func (x *exit) isLoweredInBranch(e *result.Exit) bool {
@@ -314,54 +347,19 @@ func (x *exit) addWrite() []analysis.SuggestedFix {
 			}
 		}
 	}
-	for _, model := range x.plainWrites(lowering) {
+	for _, w := range x.plainWrites(lowering) {
 		d := x.newDraft(x.src)
-		d.copy(model.step.call, lowering.stmt.Pos()) // a patch's base must be older than the lowering
+		d.copy(w.step.call, lowering.stmt.Pos()) // a patch's base must be older than the lowering
 		var added []string
-		if x.needsBump() && !model.bumps {
-			added = append(added, x.bump(d, model.write))
+		if x.needsBump() && !w.bumps {
+			added = append(added, x.bump(d, w.write))
 		}
-		d.require(!model.bumps || len(x.r.Guards) == 0)
+		d.require(!w.bumps || len(x.r.Guards) == 0)
 		d.require(x.paths[0].Guard == nil || !x.storesUnstamped(lowering))
-		x.store(d, added, model.step, x.errorOf(model.step), nil)
+		x.store(d, added, w.step, x.errorOf(w.step), nil)
 		if fix := d.fix("Store the status before returning"); fix != nil {
 			return fix
 		}
 	}
 	return nil
-}
-
-// addLowering mends an exit that leaves the top alone.
-func (x *exit) addLowering() []analysis.SuggestedFix {
-	if x.passesOnLowering() || x.err == nil && x.returnsWork() && x.class() == result.Failure {
-		return nil
-	}
-	for _, idiom := range slices.Concat(x.siblingIdioms(), x.raiseIdioms()) {
-		d := x.newDraft(x.src)
-		x.follow(d, idiom)
-		if fix := d.fix("Lower " + x.r.Top + " before returning"); fix != nil {
-			return fix
-		}
-	}
-	return nil
-}
-
-// passesOnLowering reports whether the call that decides the branch may have lowered the top itself,
-// with a better reason than a fix could give.
-func (x *exit) passesOnLowering() bool {
-	call := x.failedCall()
-	return call != nil && slices.ContainsFunc(x.r.Exits, func(e *result.Exit) bool {
-		return e.Lowering.Pos.IsValid() && e.TopReturn.Pos.IsValid() && x.callLeadsTo(call, e.Lowering.Pos) && x.callLeadsTo(call, e.TopReturn.Pos)
-	})
-}
-
-// failedCall returns the call that the branch's error came from, or nil.
-func (x *exit) failedCall() *ast.CallExpr {
-	var found *ast.CallExpr
-	for assign := range all[*ast.AssignStmt](x.body()) {
-		if assign.End() < x.block[0].Pos() && x.err != nil && x.variable(assign.Lhs[len(assign.Lhs)-1]) == x.err {
-			found, _ = assign.Rhs[len(assign.Rhs)-1].(*ast.CallExpr)
-		}
-	}
-	return found
 }

@@ -57,7 +57,7 @@ func (p proof) guard(at path) ast.Expr {
 			before = n.List
 		}
 		for _, stmt := range slices.Backward(before) {
-			if branch, ok := stmt.(*ast.IfStmt); ok && stmt.End() <= child.Pos() && neverGoesOn(branch.Body) && p.follows(branch.Cond, false) {
+			if branch, ok := stmt.(*ast.IfStmt); ok && stmt.End() <= child.Pos() && neverGoesOn(branch.Body.List) && p.follows(branch.Cond, false) {
 				return branch.Cond
 			}
 		}
@@ -65,11 +65,11 @@ func (p proof) guard(at path) ast.Expr {
 	return nil
 }
 
-func neverGoesOn(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
+func neverGoesOn(list []ast.Stmt) bool {
+	if len(list) == 0 {
 		return false
 	}
-	switch last := block.List[len(block.List)-1].(type) {
+	switch last := list[len(list)-1].(type) {
 	case *ast.ReturnStmt:
 		return true
 	case *ast.BranchStmt:

@@ -73,6 +73,12 @@ func (s *source) nextLine(pos token.Pos) token.Pos {
 	return s.syntax.FileEnd
 }
 
+func (s *source) trimmedLine(pos token.Pos) string {
+	return strings.TrimSpace(s.between(s.lineStart(pos), s.nextLine(pos)))
+}
+
+func (s *source) isBlankLine(pos token.Pos) bool { return s.trimmedLine(pos) == "" }
+
 // indent returns the white space at the start of a position's line.
 func (s *source) indent(pos token.Pos) string {
 	line := s.between(s.lineStart(pos), pos)

@@ -151,7 +151,7 @@ func (w *wording) rewordLiteral(lit *ast.CompositeLit, how idiom) {
 		w.changes = append(w.changes, replacing(message, w.message()))
 	} else if f := w.field(w.typeOf(lit), "Message"); f != nil && types.Identical(f.Type(), types.Typ[types.String]) {
 		// A sibling that keeps its error out of the status may have a reason to.
-		if w.err != nil && w.hasReason && (how.sibling == nil || how.sibling.err == nil) {
+		if w.quotesError() && w.hasReason && (how.sibling == nil || how.sibling.err == nil) {
 			w.changes = append(w.changes, w.d.addField(lit, "Message", w.message()))
 		}
 	}
@@ -189,7 +189,7 @@ func (w *wording) rewordArguments(call *ast.CallExpr) {
 		case sig.Variadic() && i == last-1 && types.IsInterface(parameterType(sig, last)):
 			w.d.require(!call.Ellipsis.IsValid())
 			text := strings.ReplaceAll(w.message(), "%", "%%")
-			if w.err != nil {
+			if w.quotesError() {
 				text = `"%s", ` + w.err.Name()
 			}
 			w.changes = append(w.changes, span{arg.Pos(), call.Args[len(call.Args)-1].End(), text})
@@ -246,7 +246,7 @@ func (x *exit) reason() string {
 		}
 	}
 	switch {
-	case x.class() != result.Failure && kind != "" && verb == "Get":
+	case x.class() != result.Failure && kind != "" && verb == "Get" && !x.writesInBranch():
 		return kind + "NotFound"
 	case x.class() != result.Failure:
 		return waitingReasons[0]
@@ -254,6 +254,18 @@ func (x *exit) reason() string {
 		return failureReasons[0]
 	}
 	return strings.ToUpper(verb[:1]) + verb[1:] + kind + "Failed"
+}
+
+// writesInBranch reports whether the branch writes to the API server, as one does that creates what was not found.
+func (x *exit) writesInBranch() bool {
+	return slices.ContainsFunc(x.block, func(stmt ast.Stmt) bool {
+		return has(stmt, func(call *ast.CallExpr) bool { return x.does(call, ir.Create, ir.Update, ir.UpdateCopy, ir.Write) })
+	})
+}
+
+// quotesError reports whether the exit's error is what there is to say about it.
+func (x *exit) quotesError() bool {
+	return x.err != nil && (x.class() == result.Failure || !x.writesInBranch())
 }
 
 // kindIn returns the kind of the object that a call to the API server is given or returns, or "".
@@ -275,10 +287,13 @@ func (m *Mender) kindIn(call *ast.CallExpr) string {
 
 // message returns an expression for the exit's error, or else for what its branch logs or returns.
 func (w *wording) message() string {
-	if w.err != nil {
+	if w.quotesError() {
 		return w.err.Name() + ".Error()"
 	}
 	for _, stmt := range slices.Backward(w.block) {
+		if _, nested := stmt.(*ast.IfStmt); nested {
+			continue
+		}
 		for call := range all[*ast.CallExpr](stmt) {
 			if !w.does(call, ir.NewError, ir.Event, ir.LogError, ir.Log) {
 				continue
