@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -56,18 +57,24 @@ func BenchmarkModule(b *testing.B) {
 	})
 }
 
-// BenchmarkVet measures first runs of go vet, with its own analyzers and with ours. Each compiles all
-// dependencies, which takes minutes, so use -benchtime=1x.
+// BenchmarkVet measures a first run of go vet, with its own analyzers and with ours. Most of that is
+// compiling, which takes minutes and is the same for both, so it is done once. Use -benchtime=1x.
 func BenchmarkVet(b *testing.B) {
 	m := newModule(b)
-	var stock, ours cost
+	var cold, stock, ours cost
 	for b.Loop() {
-		stock.add(m.run(b, b.TempDir(), "", "go", append([]string{"vet"}, m.patterns...)...))
-		ours.add(m.run(b, b.TempDir(), "", "go", append([]string{"vet", "-vettool=" + m.tool}, m.patterns...)...))
+		buildCache := b.TempDir()
+		vet := func(flags ...string) cost {
+			return m.run(b, buildCache, "", "go", slices.Concat([]string{"vet"}, flags, m.patterns)...)
+		}
+		cold.add(vet())
+		stock.add(vet("-printf.funcs=Unused")) // a flag is part of the cache key
+		ours.add(vet("-vettool=" + m.tool))
 	}
 	ours.report(b)
 	b.ReportMetric(stock.cpu.Seconds()/float64(b.N), "stock-cpu-s")
-	b.ReportMetric(float64(ours.cpu)/float64(stock.cpu), "x-stock")
+	b.ReportMetric(cold.cpu.Seconds()/float64(b.N), "stock-cold-cpu-s")
+	b.ReportMetric(float64(cold.cpu-stock.cpu+ours.cpu)/float64(cold.cpu), "x-stock-cold")
 }
 
 // A module is a scratch copy of the one to measure.

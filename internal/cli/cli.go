@@ -68,11 +68,13 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	os.Exit(int(c.main(context.Background(), os.Args[1:])))
 }
 
-// tuneCollector trades some memory for time. Nearly all that the loader keeps lives to the end of the
+// GCPercent trades some memory for time. Nearly all that the loader keeps lives to the end of the
 // run, so collecting often finds little.
+const GCPercent = 150
+
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150)
+		debug.SetGCPercent(GCPercent)
 	}
 }
 

@@ -1,0 +1,89 @@
+//go:build unix
+
+package main
+
+import (
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/cli"
+	"github.com/reconcilelint/reconcilelint/internal/driver"
+	"github.com/reconcilelint/reconcilelint/internal/load"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+	"github.com/reconcilelint/reconcilelint/internal/suite"
+)
+
+// BenchmarkEngine measures the share of the engine and the rules in a first run, and what they take
+// on the worst package. It runs in this process, so it is also the one to give -cpuprofile.
+func BenchmarkEngine(b *testing.B) {
+	if *moduleDir == "" {
+		b.Skip("name a module with -module")
+	}
+	dir, err := filepath.Abs(*moduleDir)
+	if err != nil {
+		b.Fatal(err)
+	}
+	// With one package at a time, the CPU time that passes during an analyzer is that analyzer's.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer debug.SetGCPercent(debug.SetGCPercent(cli.GCPercent))
+
+	spent := map[string]time.Duration{} // by package
+	timedSuite := func(source settings.Source, options *report.Options) *suite.Suite {
+		s := suite.New(source, options)
+		for _, a := range append(s.Rules, s.Engine) {
+			run := a.Run
+			a.Run = func(pass *analysis.Pass) (any, error) {
+				defer func(start time.Duration) { spent[pass.Pkg.Path()] += cpuTime(b) - start }(cpuTime(b))
+				return run(pass)
+			}
+		}
+		return s
+	}
+	start := cpuTime(b)
+	for b.Loop() {
+		b.Setenv("GOCACHE", b.TempDir())
+		run, err := driver.Run(b.Context(), driver.Options{
+			Load: load.Config{Dir: dir}, Patterns: strings.Fields(*patterns),
+			Settings: settings.Nearest, NewSuite: timedSuite, CacheDir: b.TempDir(),
+		})
+		if err != nil {
+			b.Fatal(err)
+		} else if run.Failed() {
+			b.Fatalf("%+v", run.Trouble)
+		}
+	}
+	total := cpuTime(b) - start
+
+	var engine time.Duration
+	worst := ""
+	for path, d := range spent {
+		if engine += d; d > spent[worst] {
+			worst = path
+		}
+	}
+	b.Logf("the worst package is %s", worst)
+	b.ReportMetric(0, "ns/op") // wall time on one core says nothing
+	b.ReportMetric(engine.Seconds()/float64(b.N), "engine-cpu-s")
+	b.ReportMetric(100*float64(engine)/float64(total), "engine-%")
+	b.ReportMetric(float64(spent[worst].Milliseconds())/float64(b.N), "worst-package-ms")
+}
+
+// cpuTime returns what this process and its finished children have used.
+func cpuTime(b *testing.B) (total time.Duration) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(who, &usage); err != nil {
+			b.Error(err)
+		}
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return total
+}
