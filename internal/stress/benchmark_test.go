@@ -26,7 +26,7 @@ func BenchmarkTenfold(b *testing.B) {
 		}
 		return cost
 	}
-	for _, small := range []shape{{"reconcilers", 100, true}, {"branches", 20, true}, {"branches", 200, true}, {"edits", 64, true}} {
+	for _, small := range []shape{{"reconcilers", 100, true}, {"branches", 100, true}, {"edits", 64, true}} {
 		b.Run(small.name(), func(b *testing.B) {
 			shapes := [3]shape{{small.Template, 1, true}, small, {small.Template, 10 * small.Size, true}}
 			measure(b, shapes[0])
