@@ -28,6 +28,7 @@ func (r *run) applyAPIEffect(c *invocation) []*state {
 	case ir.Create:
 		if model.IsReview(r.typeOf(c.object())) {
 			r.mark(c.at, mLookup)
+			r.scramble(s, c.object(), c.at, 0)
 			return r.results(c, listClass, nil)
 		}
 		return r.writeOther(c, c.object(), false)

@@ -18,6 +18,8 @@ type invocation struct {
 	// fn and captured are set once the callee is known.
 	fn       *ir.Func
 	captured []*value
+	// crowd is how many states make the call together.
+	crowd int32
 	// from is the field that a function value was read from.
 	from *ir.Field
 }
@@ -81,6 +83,7 @@ func (r *run) invokeAll(calls []*invocation) []*state {
 	var out []*state
 	var entering [][]*invocation
 	for _, c := range calls {
+		c.crowd = int32(len(calls))
 		if done, ok := r.resolve(c); ok {
 			out = append(out, done...)
 			continue
@@ -102,6 +105,7 @@ func (r *run) callback(s *state, at site, f *value, args []*value, held ...*valu
 	const heldRegister = 1 << 30
 	s.set(heldRegister, tuple(append(held, f)...))
 	out := r.invokeAll([]*invocation{{s: s, at: at, call: callbackCall, args: append([]*value{f}, args...)}})
+	out = r.merge(at, out)
 	for _, s := range out {
 		s.registers = slices.DeleteFunc(s.registers, func(reg register) bool { return reg.id == heldRegister })
 		if s.ret == nil {
@@ -275,6 +279,8 @@ func (r *run) promote(s *state, v *value, typ ir.Type, path []ir.Embedded) (*val
 const statusTraits = touchesStatus | ir.Forwards
 
 const (
+	crowdBudget  = 6000
+	leastBudget  = 120
 	maxReentries = 2
 	// maxIdle bounds the depth of calls that have nothing to do with status, whose number can double at each level.
 	maxIdle = 5
@@ -300,25 +306,37 @@ func (r *run) worthEntering(c *invocation) bool {
 			idle++
 		}
 	}
+	// A function costs its weight once for each state.
+	budget := max(min(r.budget, crowdBudget/max(1, c.crowd)), leastBudget)
 	switch {
 	case allowed < 0:
 		return false
 	case fn.Traits&ir.Relevant == 0 && idle > maxIdle:
 		return false
-	case fn.Small() && fn.Weight <= max(r.budget, smallBudget), r.through[fn.Name]:
+	case fn.Small() && fn.Weight <= max(budget, smallBudget), r.through[fn.Name]:
 		return true
 	case r.purpose == forWatches:
 		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))
-	case fn.Traits&(ir.Relevant|ir.TakesError|ir.Derefs) != 0 && fn.Weight <= r.budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= r.budget:
+	case fn.Traits&(ir.Relevant|ir.TakesError|ir.Derefs) != 0 && fn.Weight <= budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= r.budget:
 		return true
 	case r.shape == nil && r.purpose == forReconciler && fn.Traits&ir.GetsObject != 0:
 		return true // the primary is yet to be fetched
-	case fn.Traits&ir.WritesStatus != 0 && r.budget > 0:
+	case fn.Traits&ir.WritesStatus != 0:
 		return true
 	case fn.Traits&(statusTraits|ir.Retains) == 0:
 		return false
+	case fn.Traits&touchesStatus == 0 && fn.Weight > budget && !slices.ContainsFunc(c.args, func(v *value) bool { return r.handsOver(c.s, v) }):
+		return false
 	}
 	return r.holdsPrimary(c)
+}
+
+// handsOver reports whether an argument is the primary itself, or code to run.
+func (r *run) handsOver(s *state, v *value) bool {
+	if v.kind == kSlice && len(v.items) > 0 {
+		v = v.items[0]
+	}
+	return v.kind == kClosure || v.kind == kBound || v.kind == kPointer && r.partOfPrimary(s, v.node) != nil
 }
 
 func (r *run) holdsPrimary(c *invocation) bool {
@@ -370,5 +388,5 @@ func (r *run) enter(group []*invocation) []*state {
 			s.ret = r.summarizeFailures(s, s.ret, ctx, group[0].name())
 		}
 	}
-	return r.merge(at, out)
+	return out
 }

@@ -170,6 +170,9 @@ func (r *run) finishSet(c *invocation, e entry) []*state {
 	if e.set == ir.Absent || managed || !isConstantType(e.name) {
 		return r.results(c, stepOf(0), clues{{kind: cCompared, at: c.at}})
 	}
+	if e.flipped = previous.flipped; e.words != "" && previous.same(e) {
+		return returning(s, zero.withClue(clue{kind: cUnchanged, text: e.name, at: c.at}))
+	}
 	out := returning(s, trueValue)
 	if same := r.unchangedBySet(s, previous, e, before.own); same != nil {
 		out = append(out, returning(same, zero.withClue(clue{kind: cUnchanged, text: e.name, at: c.at}))...)

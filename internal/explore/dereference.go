@@ -13,9 +13,9 @@ type dereference struct {
 }
 
 // checkDereference notes the first use of the nil that a lookup of a condition returned.
-func (r *run) checkDereference(s *state, p *value, at site) {
+func (r *run) checkDereference(p *value, at site) {
 	lookup := p.clues.direct(cAbsent)
-	if p.kind != kZero || lookup == nil || s.escaped {
+	if p.kind != kZero || lookup == nil {
 		return
 	}
 	if !slices.ContainsFunc(r.dereferences, func(d dereference) bool { return d.lookup.at == lookup.at }) {

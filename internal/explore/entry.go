@@ -32,6 +32,8 @@ type plan struct {
 	// top is the condition that says "ready", or topPath the field that does.
 	top     string
 	topPath []string
+	// guessTop is set if there has been no run to choose the top from.
+	guessTop bool
 	// generationPath is the generation field, if it has another name than the usual one.
 	generationPath   []string
 	knownSubresource bool
@@ -109,7 +111,7 @@ func (e *Explorer) header(entry ir.Entry, fn *ir.Func) *result.Reconciler {
 // exploreEntry runs an entry until the plan stops changing. It leaves c.reconciler nil if the
 // function turns out to be no reconciler.
 func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
-	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, top: usualTops[0]}
+	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, guessTop: true}
 	var r *run
 	var stopped *limit
 	var top topChoice
@@ -134,7 +136,8 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 		if top.evidence == "" {
 			top = r.chooseTop()
 		}
-		changed := r.learned(&p) || p.top != top.condition && (top.condition != "" || r.conditionWrites[p.top] != nil) || !slices.Equal(p.topPath, top.path)
+		p.guessTop = false
+		changed := r.learned(&p) || r.top != top.condition && (top.condition != "" || r.conditionWrites[r.top] != nil) || !slices.Equal(p.topPath, top.path)
 		if p.top, p.topPath = top.condition, top.path; !changed {
 			r.top = top.condition
 			break

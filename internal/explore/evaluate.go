@@ -19,7 +19,7 @@ func (r *run) evaluate(s *state, at site, in *ir.Instr) *value {
 		r.storeInstruction(s, at, in, arg(0), arg(1))
 	case ir.OpFieldAddr:
 		x := arg(0)
-		r.checkDereference(s, x, at)
+		r.checkDereference(x, at)
 		addr := r.address(x)
 		if addr == nil {
 			addr = r.address(r.vague(s, at))
@@ -117,7 +117,7 @@ func (r *run) declare(s *state, at site, in *ir.Instr) *value {
 const arrayLength = "#"
 
 func (r *run) loadInstruction(s *state, at site, in *ir.Instr, p *value) *value {
-	r.checkDereference(s, p, at)
+	r.checkDereference(p, at)
 	addr := r.address(p)
 	if addr == nil {
 		return r.vague(s, at).withClues(flowingClues(p))
@@ -216,14 +216,20 @@ func (r *run) indexAddress(s *state, at site, x, index *value) *value {
 	case x.kind == kSymbol && x.node.root == r.object && x.node.inStatus:
 		return pointer(r.address(symbol(r.child(x.node, "*", nil))))
 	}
-	cs := flowingClues(x).union(x.clues.only(cRequest))
-	if x.kind != kSymbol {
-		return r.vague(s, at).withClues(cs)
+	return r.elementOf(s, at, x).withClues(flowingClues(x).union(x.clues.only(cRequest)))
+}
+
+// elementOf returns the element of a slice or a map that an instruction picks. Within one call, the
+// same index names the same element.
+func (r *run) elementOf(s *state, at site, x *value) *value {
+	index := at.instruction().Args[1]
+	if x.kind != kSymbol || x.node.root == r.opaque || index == 0 {
+		return r.vague(s, at)
 	}
-	// The same index names the same element. What a callback is run on may have been filtered.
-	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(at.instruction().Args[1]), of: x.node})
+	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(index), of: x.node})
+	// What a callback is run on may have been filtered.
 	element.vague = x.node.root.vague || x.node.root.given
-	return symbol(element).withClues(cs)
+	return symbol(element)
 }
 
 func (r *run) slice(s *state, at site, in *ir.Instr, x, low, high *value) *value {
@@ -264,7 +270,7 @@ func (r *run) lookup(s *state, at site, in *ir.Instr, m, key *value) *value {
 	if in.Sort == ir.SortSet && in.Field != nil && r.identifies(s, key) {
 		cs = cs.union(clues{{kind: cSeen, text: in.Field.Name, at: at}})
 	}
-	v := r.vague(s, at).withClues(cs)
+	v := r.elementOf(s, at, m).withClues(cs)
 	if in.CommaOK {
 		return tuple(v, r.fresh(s, at, 1).withClues(cs))
 	}
@@ -373,6 +379,9 @@ func (r *run) assert(s *state, at site, in *ir.Instr, x *value) *value {
 	case x.kind == kError:
 		if x.err.typ != "" && in.Type.Name != "" {
 			ok = boolean(x.err.typ == in.Type.Name)
+		}
+		if ok.kind != kZero {
+			s.learn(fact{node: x.err.step.node, kind: fSingled})
 		}
 		if in.Call != nil {
 			return tuple(x, ok)

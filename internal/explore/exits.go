@@ -60,7 +60,7 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 	case s.cause != nil && !s.silent():
 		r.explainCause(&exit, s.cause, guards)
 		// An error that the code recognizes and then drops is its way to say "not now".
-		if st := s.cause.step; st != nil && s.knows(st.node, fSingled) && r.firstError(s, results, 2) == nil && !s.changed {
+		if st := s.cause.step; st != nil && s.knows(st.node, fSingled) && r.firstError(s, results, 2) == nil && s.loweredAt == nil {
 			exit.Class = result.Skip
 		}
 	case s.stored != nil && !s.silent():

@@ -98,12 +98,16 @@ func owns(owner ir.TypeName, shape *ir.Shape) bool {
 	return owner == "" || owner == shape.Name || owner == shape.Status
 }
 
-// mentioned reports whether anything in the program may write a condition on a type.
-func (e *Explorer) mentioned(name string, shape *ir.Shape) bool {
+// mentioned reports whether anything in the program may write a condition on a type. Code that
+// could be handling any type counts only if generic is set.
+func (e *Explorer) mentioned(name string, shape *ir.Shape, generic bool) bool {
 	for pkg := range e.program.Packages {
 		i, _ := slices.BinarySearchFunc(pkg.Mentions, name, func(m ir.Mention, name string) int { return cmp.Compare(m.Text, name) })
 		for ; i < len(pkg.Mentions) && pkg.Mentions[i].Text == name; i++ {
 			owner := pkg.Mentions[i].Owner
+			if owner == "" && !generic {
+				continue
+			}
 			// A status that is no object's own may be embedded in this one's.
 			if other := e.shapeOf(owner); owns(owner, shape) || other != nil && !other.Object && slices.Contains(shape.Conditions, owner.Short()) {
 				return true

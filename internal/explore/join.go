@@ -10,6 +10,8 @@ type joiner struct {
 	a, b *state
 	// grew is set if the result says less than a did.
 	grew bool
+	// untied holds the objects whose conditions a flag no longer tells of.
+	untied []*node
 }
 
 // join returns a new state, and whether it covers more than a.
@@ -20,6 +22,9 @@ func (r *run) join(a, b *state) (*state, bool) {
 	if a.ret != nil && b.ret != nil {
 		out.ret = j.value(a.ret, b.ret)
 	}
+	for _, root := range j.untied {
+		out.learn(fact{node: root, kind: fOpaque})
+	}
 	out.edits = unionOf(a.edits, b.edits, &j.grew)
 	out.written = unionOf(a.written, b.written, &j.grew)
 	return out, j.grew
@@ -29,8 +34,9 @@ func unionOf[T comparable](a, b []T, grew *bool) []T {
 	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
 		return a
 	}
-	for _, x := range b {
-		if !slices.Contains(a, x) {
+	for i, x := range b {
+		// Lists that grew from one another mostly agree in place.
+		if (i >= len(a) || a[i] != x) && !slices.Contains(a, x) {
 			a, *grew = append(slices.Clip(a), x), true
 		}
 	}
@@ -171,6 +177,15 @@ func (j *joiner) value(a, b *value) *value {
 		return a
 	}
 	out := j.shape(a, b)
+	if out.kind != b.kind && b.kind <= kPointer && b.kind != kSymbol {
+		for _, c := range b.clues {
+			if c.kind == cCondition && j.r.shape != nil {
+				j.untied = appendNew(j.untied, j.r.object)
+			} else if c.kind == cOtherStatus && c.text != "" {
+				j.untied = appendNew(j.untied, c.node.root)
+			}
+		}
+	}
 	if cs := a.clues.join(b.clues); len(cs) != len(out.clues) || cs.kinds() != out.clues.kinds() {
 		out = out.clone()
 		out.clues = cs

@@ -165,6 +165,7 @@ func (r *run) runDefers(states []*state) []*state {
 		for _, s := range states {
 			s.ret = nil
 		}
+		states = r.merge(latest, states)
 	}
 	return done
 }

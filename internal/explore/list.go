@@ -341,7 +341,7 @@ func (r *run) withEntry(l *list, e entry) *list {
 		return l
 	}
 	if was := l.find(e.name); was != nil && was.set != 0 && e.set != 0 {
-		e.flipped = was.flipped || was.old == 0 && (was.set|e.set)&ir.Absent == 0 && was.set&e.set == 0
+		e.flipped = was.flipped || was.old == 0 && e.set&ir.Absent == 0 && was.set&e.set == 0
 	}
 	return l.with(e)
 }

@@ -53,13 +53,17 @@ func (r *run) merge(at site, states []*state) []*state {
 		}
 		groups[k[coarse]] = g
 	}
+	share := room / len(groups)
+	if r.budget == 0 {
+		share /= 4 // this is the last try
+	}
 	index := make(map[uint64]int, len(states))
 	out := make([]*state, 0, len(states))
 	for i, s := range states {
 		g, l := groups[keys[i][coarse]], fine
-		if g.medium > max(2, min(maxMedium, room/len(groups))) {
+		if g.medium > max(2, min(maxMedium, share)) {
 			l = coarse
-		} else if g.fine > min(maxFine, room/len(groups)) {
+		} else if g.fine > min(maxFine, share) {
 			l = medium
 		}
 		if j, ok := index[keys[i][l]]; ok {
@@ -140,7 +144,7 @@ func (r *run) keys(s *state, crowded bool) hash {
 	for _, c := range s.heap {
 		if c.root.lasting {
 			// What a reconciler keeps in its own fields splits no paths, unless it is the primary.
-			k.variable(c.root, true)
+			k.visit(c, true)
 		}
 	}
 	h.add(2, k.heap)
@@ -153,7 +157,7 @@ func (r *run) keys(s *state, crowded bool) hash {
 		h.add(3, upTo(coarse, bit(s.escaped)<<1|bit(s.stored != nil)+hashText(string(s.exemption()))))
 		return h
 	}
-	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 |
+	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes && r.observed != nil)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 |
 		bit(slices.ContainsFunc(s.edits, func(e edit) bool { return e.loss == refetched || e.loss == replaced }))<<5
 	if s.stored != nil {
 		h.add(5, k.value(s.stored, true))
@@ -187,6 +191,8 @@ type keyer struct {
 	live     int
 	settled  uint64
 	settling bool
+	// digesting collects the variables that are met, in place of visiting them.
+	digesting *digest
 }
 
 func (k *keyer) deferred(d *deferred) hash {
@@ -216,13 +222,24 @@ func (k *keyer) deferred(d *deferred) hash {
 }
 
 func (k *keyer) variable(root *node, quiet bool) {
+	if d := k.digesting; d != nil {
+		d.references = append(d.references, reference{root, quiet})
+		return
+	}
 	if root.visit == k.r.visit {
 		return
 	}
-	root.visit = k.r.visit
 	if i, ok := k.s.findCell(root); ok {
+		k.visit(k.s.heap[i], quiet)
+	}
+	root.visit = k.r.visit
+}
+
+func (k *keyer) visit(c cell, quiet bool) {
+	if c.root.visit != k.r.visit {
+		c.root.visit = k.r.visit
 		k.live++
-		k.heap.add(uint64(root.id), k.value(k.s.heap[i].v, quiet))
+		k.heap.add(uint64(c.root.id), k.value(c.v, quiet))
 	}
 }
 
@@ -242,12 +259,43 @@ func (k *keyer) collect() {
 // meaningful is the clues for which two equal constants are kept apart.
 const meaningful = signals | cFailed | cAbsent | cPaused | cFinalizer | cUnchanged
 
+// A digest is the hash of a struct, with the variables that it points to.
+type digest struct {
+	quiet, silent bool
+	hash          hash
+	references    []reference
+}
+
+type reference struct {
+	root  *node
+	quiet bool
+}
+
 // value hashes a value. In a quiet one, a copy of the primary say, only the generation and the top count.
 func (k *keyer) value(v *value, quiet bool) hash {
+	// Whether a field says "ready" also depends on what the state has learned.
+	if v.kind != kStruct || k.settling || k.r.topField != nil {
+		return k.compute(v, quiet)
+	}
+	d := v.digest
+	if d == nil || d.quiet != quiet || d.silent != k.s.silent() {
+		d = &digest{quiet: quiet, silent: k.s.silent()}
+		outer := k.digesting
+		k.digesting = d
+		d.hash = k.compute(v, quiet)
+		k.digesting, v.digest = outer, d
+	}
+	for _, ref := range d.references {
+		k.variable(ref.root, ref.quiet)
+	}
+	return d.hash
+}
+
+func (k *keyer) compute(v *value, quiet bool) hash {
 	var h hash
 	switch v.kind {
 	case kStruct:
-		quiet = quiet || v.node != nil && v.node.root == k.r.object
+		quiet = quiet || v.node != nil && v.node.root == k.r.object && !isElement(v.node.name)
 		for _, f := range v.fields {
 			if k.r.topField != nil && f.name == k.r.topField.name && !k.s.silent() {
 				h.add(6, upTo(coarse, hashText(string(k.r.fieldState(k.s, f.v)))))
@@ -272,14 +320,16 @@ func (k *keyer) value(v *value, quiet bool) hash {
 		if v.node == k.r.generation && v.at != nil && !k.s.silent() {
 			return upTo(coarse, 7)
 		}
-		if t := v.node.target; t != nil {
-			k.variable(t, true)
-		}
 		if !quiet && v.clues.kinds()&cWriteResult != 0 {
 			return upTo(medium, uint64(v.node.id))
 		}
+		if !quiet && v.node.key != nil {
+			h = upTo(fine, uint64(v.node.id)) // another object, as fetched or as written
+		}
 	case kPointer:
-		k.variable(v.node.root, false)
+		if !v.node.root.lasting {
+			k.variable(v.node.root, false)
+		}
 		if base := k.s.content(v.node.root).base(); base != nil && base.root == k.r.object && v.node.root.initial == nil {
 			return upTo(coarse, uint64(v.node.id))
 		}

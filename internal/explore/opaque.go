@@ -41,7 +41,23 @@ func (r *run) opaqueCall(c *invocation) []*state {
 		cs = cs.union(clues{{kind: cPaused, at: c.at}})
 	}
 	r.markTraits(c.at, traits)
+	if v, ok := r.setting(c); ok {
+		return returning(s, v.withClues(cs))
+	}
 	return r.results(c, stepOf(traits), cs)
+}
+
+// setting gives a test of a constant, such as a feature gate, the same answer throughout a pass.
+func (r *run) setting(c *invocation) (*value, bool) {
+	if !slices.Equal(c.call.Results, []ir.Sort{ir.SortBool}) || len(c.args) == 0 || c.call.Name == "" {
+		return nil, false
+	}
+	key := c.args[len(c.args)-1]
+	global := len(c.args) == 1 || len(c.args) == 2 && c.args[0].node != nil && c.args[0].node.root.global != ""
+	if key.kind != kString || !global {
+		return nil, false
+	}
+	return symbol(r.child(r.settingsRoot, string(c.call.Name)+" "+key.text, nil)), true
 }
 
 func whyUnseen(c *invocation) string {

@@ -58,7 +58,7 @@ func (r *run) policy(guards []*result.Guard) (settings.Policy, result.Note) {
 func (r *run) dependsOnOutcome(c control) bool {
 	b := c.branch
 	mine, other := b.edges[c.edge], b.edges[1-c.edge]
-	if mine.always&cFailed != 0 || !slices.Contains(b.exclusive(c.edge), c.block) {
+	if mine.always&cFailed != 0 || !slices.Contains(b.exclusive(c.edge), c.block) && (!b.foreign || !b.at.ctx.fn.Blocks[b.target(c.edge)].Body) {
 		return false
 	}
 	if b.marksOn(1-c.edge)&mBump != 0 && !b.at.ctx.deferred && !b.foreign {

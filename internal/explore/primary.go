@@ -29,6 +29,9 @@ func (r *run) adopt(typ ir.TypeName, shape *ir.Shape) {
 		shape = &ir.Shape{Name: typ, Object: true}
 	}
 	r.shape, r.object.typ = shape, typ
+	if r.guessTop {
+		r.top = r.likelyTop()
+	}
 	r.status = r.child(r.object, "Status", statusField)
 	meta := r.child(r.object, "ObjectMeta", nil)
 	r.name, r.generation, r.deletion = r.child(meta, "Name", nil), r.child(meta, "Generation", nil), r.child(meta, "DeletionTimestamp", nil)

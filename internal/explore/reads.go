@@ -23,7 +23,7 @@ func (r *run) describeConditions() result.Conditions {
 	external := r.settings.For(string(r.shape.Name)).ExternalConditions
 	for _, name := range slices.Sorted(maps.Keys(r.reads)) {
 		provided := slices.Contains(out.Written, name) || r.listed[name] || r.initial[name] ||
-			slices.Contains(external, name) || r.mentioned(name, r.shape)
+			slices.Contains(external, name) || r.mentioned(name, r.shape, true)
 		for _, at := range r.places(r.reads[name], name) {
 			out.Reads = append(out.Reads, result.Read{At: at, Condition: name, Provided: provided})
 		}

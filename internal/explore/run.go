@@ -58,6 +58,8 @@ type run struct {
 
 	// opaque is the base of a struct of which nothing is known.
 	opaque *node
+	// settingsRoot names the answers of feature gates.
+	settingsRoot *node
 	primary
 }
 
@@ -70,7 +72,7 @@ func (e *Explorer) newRun(p plan) *run {
 		globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
 	}
 	r.opaque = r.newRoot()
-	r.object = r.newRoot()
+	r.object, r.settingsRoot = r.newRoot(), r.newRoot()
 	return r
 }
 

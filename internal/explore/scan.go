@@ -148,7 +148,7 @@ func (r *run) conditionClues(s *state, l *list, name string, states ir.States, a
 	case l.base != nil && l.base.root != r.object && l.base.root != r.opaque:
 		cs = clues{{kind: cOtherStatus, node: l.base, text: name, states: states, at: at}}
 	}
-	if states == ir.Absent && !l.blurred && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !l.base.root.vague && !s.knows(l.base.root, fOpaque)) {
+	if states == ir.Absent && !l.blurred && (!l.own || !s.escaped) && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !l.base.root.vague && !s.knows(l.base.root, fOpaque)) {
 		cs = append(cs, &clue{kind: cAbsent, text: name, at: at})
 	}
 	return cs

@@ -27,6 +27,16 @@ func (t topChoice) name() string {
 	return t.condition
 }
 
+// likelyTop guesses the top before the reconciler has been run. A wrong guess costs another run.
+func (r *run) likelyTop() string {
+	for _, name := range slices.Concat(r.settings.For(string(r.shape.Name)).ReadyConditions, usualTops) {
+		if r.mentioned(name, r.shape, false) {
+			return name
+		}
+	}
+	return ""
+}
+
 // chooseTop picks the top from what the run wrote.
 func (r *run) chooseTop() topChoice {
 	choice := func(name, evidence string) topChoice {
@@ -107,9 +117,12 @@ func (r *run) soleSuccess() string {
 			if end.s.stored == nil || end.s.silent() {
 				continue
 			}
-			set := r.storedConditions(end.s).entry(name).set
+			e := r.settle(end.s, r.storedConditions(end.s), name)
+			set := e.set
 			if c := end.s.cause; c == nil || c.class == result.Done {
 				onDone = onDone || set&ir.True != 0
+				// It does not sum up the pass if that can write status and get to its end without a look at it.
+				onOthers = onOthers || set == 0 && e.old == ir.AnyState && end.s.changed && (c == nil || c.ground == noGround)
 			} else {
 				onOthers = onOthers || set == ir.True && c.class != result.Skip
 			}

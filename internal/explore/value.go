@@ -55,6 +55,8 @@ type value struct {
 	// typ is the dynamic type, if known.
 	typ   ir.Type
 	clues clues
+	// digest spares hashing a struct again.
+	digest *digest
 }
 
 type field struct {
@@ -114,6 +116,7 @@ func tuple(items ...*value) *value { return &value{kind: kTuple, items: items} }
 
 func (v *value) clone() *value {
 	c := *v
+	c.digest = nil
 	return &c
 }
 

@@ -147,7 +147,7 @@ func (r *run) assumeEqual(s *state, part *node, x, y *value) bool {
 			names = append(names, r.top)
 		}
 		for _, name := range names {
-			if !a.entry(name).same(b.entry(name)) && !r.assumeSameEntry(s, r.settle(s, a, name), r.settle(s, b, name)) {
+			if e, f := r.settle(s, a, name), r.settle(s, b, name); !e.same(f) && (e.flipped != f.flipped || !r.assumeSameEntry(s, e, f)) {
 				return false
 			}
 		}
@@ -210,7 +210,7 @@ func (r *run) assumeSameCondition(s *state, name string, x, y *value) bool {
 // hold either.
 func (r *run) assumeSameEntry(s *state, a, b entry) bool {
 	both := (a.set | a.old) & (b.set | b.old)
-	if both == 0 || a.flipped != b.flipped {
+	if both == 0 {
 		return false
 	}
 	r.markSaved(s, r.child(r.conditions, elementName(a.name), nil))
