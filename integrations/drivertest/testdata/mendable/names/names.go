@@ -1,0 +1,4 @@
+// Package names has the types of conditions.
+package names
+
+const Stocked = "Stocked"
