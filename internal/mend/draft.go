@@ -75,8 +75,8 @@ func (d *draft) insertBefore(stmt ast.Stmt, statements ...string) {
 	d.insert(pos, text)
 }
 
-// rewrite replaces a statement or an expression by text that is yet to be formatted.
-func (d *draft) rewrite(n ast.Node, text string) {
+// rewrite replaces a statement by text that is yet to be formatted.
+func (d *draft) rewrite(n ast.Stmt, text string) {
 	text, ok := formatted(text, d.src.indent(n.Pos()))
 	d.require(ok && !d.src.hasLongString(n))
 	d.replace(n, strings.TrimSpace(text))

@@ -98,7 +98,7 @@ func (m *Mender) exitAt(r *result.Reconciler, at result.Place) *exit {
 		return nil
 	}
 	list, i := p.statement()
-	if _, body := p.function(); list == nil || p[1] == body {
+	if _, body := p.function(); list == nil || p[1] == body || innermost[*ast.FuncDecl](p) == nil {
 		return nil
 	}
 	x := &exit{Mender: m, r: r, src: src, path: p, ret: ret, block: list[:i+1], err: m.failedAt(p)}

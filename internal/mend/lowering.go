@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 	"github.com/reconcilelint/reconcilelint/internal/model"
 	"github.com/reconcilelint/reconcilelint/internal/result"
@@ -14,6 +15,9 @@ import (
 // addLowering mends an exit that leaves the top alone.
 func (x *exit) addLowering() []analysis.SuggestedFix {
 	if x.passesOnLowering() || x.err == nil && x.returnsWork() && x.class() == result.Failure {
+		return nil
+	}
+	if !x.wantsLowering() {
 		return nil
 	}
 	// An error that is ignored on purpose is no cause for alarm.
@@ -28,6 +32,21 @@ func (x *exit) addLowering() []analysis.SuggestedFix {
 		}
 	}
 	return nil
+}
+
+// wantsLowering reports whether the settings ask for a lowered top here. If they do not, the exit has
+// only been reported for its generation, and the project has chosen to keep the top.
+func (x *exit) wantsLowering() bool {
+	return x.some(func(e *result.Exit) bool {
+		id := catalog.EarlyExitFailure
+		switch {
+		case e.Stored.Generation == result.GenerationBumped:
+			id = catalog.EarlyExitNewGeneration
+		case e.Class == result.Waiting:
+			id = catalog.EarlyExitWaiting
+		}
+		return x.settings.Reports(id, id.Level())
+	})
 }
 
 // followsRaise reports whether the function may have raised the top on its way here. Lowering it

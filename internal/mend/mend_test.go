@@ -119,6 +119,20 @@ func TestFixAllUnderOtherPolicies(t *testing.T) {
 	}
 }
 
+func TestDisabledRuleKeepsTheTop(t *testing.T) {
+	const dir, lowers = "./fixes/sibling", catalog.ObservedGenUnrecorded
+	count := func(flags ...string) (reported, fixable int) {
+		findings := slices.DeleteFunc(module(fixturesDir).lint(t, append(flags, dir)...), func(f finding) bool { return f.ID != lowers })
+		return len(findings), len(withFix(findings))
+	}
+	if reported, fixable := count(); reported == 0 || fixable != reported {
+		t.Errorf("by default, %d of %d findings have a fix, want all", fixable, reported)
+	}
+	if reported, fixable := count("-disable=earlyexit"); reported == 0 || fixable != 0 {
+		t.Errorf("without earlyexit, %d of %d findings have a fix, want none", fixable, reported)
+	}
+}
+
 // TestEachFixAlone gives every fix a copy of its package, as a quick fix must not count on any other.
 func TestEachFixAlone(t *testing.T) {
 	m := newModule(t)

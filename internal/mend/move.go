@@ -131,7 +131,7 @@ func (m *Mender) hoistBase(r *result.Reconciler, base result.Place) []analysis.S
 		// The copy is made in the call of the patch, and needs a name.
 		const name = "base"
 		patch := innermost[*ast.CallExpr](src.pathOf(call)[1:])
-		d.require(patch != nil && m.does(patch, ir.SubPatch) && !mentionsName(decl, name))
+		d.require(patch != nil && holds(call, snapshot.Pos()) && m.does(patch, ir.SubPatch) && !mentionsName(decl, name))
 		d.insertBefore(list[to], name+" := "+d.copy(snapshot, list[to].Pos()))
 		d.replace(snapshot, name)
 	}

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -45,10 +46,14 @@ func (m *Mender) stamp(r *result.Reconciler, literal result.Literal) []analysis.
 	}
 	d := m.newDraft(src)
 	added := d.addField(lit, stampField, d.generation(r, lit, lit.Pos()))
-	if src.line(lit.Lbrace) == src.line(lit.Rbrace) || lit.Type == nil {
+	if src.line(lit.Lbrace) == src.line(lit.Rbrace) {
 		d.spans = append(d.spans, added)
 	} else {
-		d.rewrite(lit, src.spliced(lit, []span{added})) // the other values may have to be aligned anew
+		// The other values may have to be aligned anew. A literal whose type is implied needs one to parse.
+		const typ = "T"
+		text, ok := formatted(typ+src.spliced(lit, []span{{lit.Pos(), lit.Lbrace, ""}, added}), src.indent(lit.Lbrace))
+		d.require(ok && !src.hasLongString(lit))
+		d.spans = append(d.spans, span{lit.Lbrace, lit.End(), strings.TrimPrefix(strings.TrimSpace(text), typ)})
 	}
 	return d.fix("Set the condition's ObservedGeneration")
 }
@@ -149,6 +154,7 @@ func (d *draft) isReassigned(decl *ast.FuncDecl, e ast.Expr) bool {
 func (d *draft) primaryNear(r *result.Reconciler, decl *ast.FuncDecl, lit *ast.CompositeLit) ast.Expr {
 	candidate := func(t types.Type) bool { return isPrimary(r, t) || types.IsInterface(t) && model.IsObjectLike(t) }
 	variables := d.variables(decl, candidate)
+	fetches := holds(decl, r.PrimaryEvidence.At.Pos)
 	p := d.src.pathOf(lit)
 	list, i := p.statement()
 	if list == nil {
@@ -163,12 +169,12 @@ func (d *draft) primaryNear(r *result.Reconciler, decl *ast.FuncDecl, lit *ast.C
 			e = address.X
 		}
 		// A copy that a callback or a helper fetches for itself may be newer than the one being reconciled.
-		if len(variables) <= 1 || holds(decl.Type, v.Pos()) || d.isCopy(v) {
+		if holds(decl.Type, v.Pos()) || d.isCopy(v) || len(variables) == 0 || len(variables) == 1 && fetches {
 			return e
 		}
 		return nil
 	}
-	if len(variables) != 1 || !isPrimary(r, variables[0].Type()) {
+	if len(variables) != 1 || !isPrimary(r, variables[0].Type()) || !fetches && !holds(decl.Type, variables[0].Pos()) {
 		return nil
 	}
 	for id := range all[*ast.Ident](decl) {

@@ -54,7 +54,7 @@ func (m *Mender) stepOf(stmt ast.Stmt, place result.Place) step {
 		if assign, ok := part.(*ast.AssignStmt); ok && assign == stmt && assign.Pos() == pos && assign.Tok == token.ASSIGN && !isBlank(assign.Lhs[0]) {
 			return step{stmt: stmt, direct: true}
 		}
-		for call := range all[*ast.CallExpr](part) {
+		for _, call := range callsMadeBy(part) {
 			switch {
 			case callAt(call, pos):
 				return step{stmt, call, true}
@@ -64,6 +64,19 @@ func (m *Mender) stepOf(stmt ast.Stmt, place result.Place) step {
 		}
 	}
 	return step{}
+}
+
+// callsMadeBy returns the calls in a tree, outermost first, without those in function literals.
+func callsMadeBy(root ast.Node) []*ast.CallExpr {
+	var calls []*ast.CallExpr
+	ast.Inspect(root, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok {
+			calls = append(calls, call)
+		}
+		_, literal := n.(*ast.FuncLit)
+		return !literal
+	})
+	return calls
 }
 
 func isBlank(e ast.Expr) bool {

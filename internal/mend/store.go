@@ -57,6 +57,11 @@ func (x *exit) returnsNewError() bool {
 	return ok && x.does(call, ir.NewError)
 }
 
+// returnsOwnError reports whether the return gives an error that is certainly not nil.
+func (x *exit) returnsOwnError() bool {
+	return x.returnsNewError() || x.err != nil && x.variable(x.returnedError()) == x.err
+}
+
 // results returns the type of each result of the exit's function.
 func (x *exit) results() []ast.Expr {
 	var types []ast.Expr
@@ -109,7 +114,7 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 		}
 	case *ast.ReturnStmt:
 		last, own := stmt.Results[len(stmt.Results)-1], x.returnedError()
-		if !holds(last, s.call.Pos()) || !passesError(last) || own == nil || x.isNil(own) {
+		if !holds(last, s.call.Pos()) || !passesError(last) || !x.returnsOwnError() {
 			break
 		}
 		// The write is joined with the error, or is a helper that is handed the error and returns it.
@@ -118,7 +123,7 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 			text = "return " + copyOf(last, x.src.of(own))
 			d.require(!slices.ContainsFunc(x.ret.Results[:len(x.ret.Results)-1], func(e ast.Expr) bool { return !x.isZero(e) }))
 		}
-		d.require(len(x.src.commentsIn(x.ret)) == 0 && (x.err == nil || x.mentions(own, x.err)))
+		d.require(len(x.src.commentsIn(x.ret)) == 0)
 		d.insertBefore(x.ret, added...)
 		d.rewrite(x.ret, text)
 		return

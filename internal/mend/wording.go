@@ -151,7 +151,7 @@ func (w *wording) rewordLiteral(lit *ast.CompositeLit, how idiom) {
 		w.changes = append(w.changes, replacing(message, w.message()))
 	} else if f := w.field(w.typeOf(lit), "Message"); f != nil && types.Identical(f.Type(), types.Typ[types.String]) {
 		// A sibling that keeps its error out of the status may have a reason to.
-		if w.quotesError() && w.hasReason && (how.sibling == nil || how.sibling.err == nil) {
+		if w.quotesError() && element(lit, "Reason") != nil && (how.sibling == nil || how.sibling.err == nil) {
 			w.changes = append(w.changes, w.d.addField(lit, "Message", w.message()))
 		}
 	}
