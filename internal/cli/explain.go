@@ -58,7 +58,7 @@ func (m *manual) rule(rule catalog.Rule) {
 		m.heading(string(id), traits(id))
 		m.prose("  ", id.Doc().Summary)
 	}
-	fmt.Fprintf(m, "\nFor examples, run: reconcilelint explain %s/CASE\n", rule)
+	fmt.Fprintf(&m.Builder, "\nFor examples, run: reconcilelint explain %s/CASE\n", rule)
 }
 
 func (m *manual) oneCase(id catalog.ID) {
@@ -78,7 +78,7 @@ func (m *manual) oneCase(id catalog.ID) {
 		{"Limits", doc.Limits, m.prose},
 	} {
 		if section.text != "" {
-			fmt.Fprintf(m, "\n%s\n", m.screen.Paint(display.Bold, section.title))
+			fmt.Fprintf(&m.Builder, "\n%s\n", m.screen.Paint(display.Bold, section.title))
 			section.write("  ", section.text)
 		}
 	}
@@ -92,19 +92,19 @@ func traits(id catalog.ID) string {
 }
 
 func (m *manual) heading(name, text string) {
-	fmt.Fprintf(m, "%s: %s\n", m.screen.Paint(display.Bold, name), text)
+	fmt.Fprintf(&m.Builder, "%s: %s\n", m.screen.Paint(display.Bold, name), text)
 }
 
 func (m *manual) prose(indent, text string) {
 	for paragraph := range strings.Lines(strings.TrimSpace(text)) {
 		for _, line := range display.Wrap(paragraph, m.screen.Width()-len(indent)) {
-			fmt.Fprintln(m, strings.TrimRight(indent+line, " "))
+			fmt.Fprintln(&m.Builder, strings.TrimRight(indent+line, " "))
 		}
 	}
 }
 
 func (m *manual) code(indent, text string) {
 	for line := range strings.Lines(strings.TrimSpace(text)) {
-		fmt.Fprintln(m, strings.TrimRight(indent+strings.ReplaceAll(line, "\t", "    "), " \n"))
+		fmt.Fprintln(&m.Builder, strings.TrimRight(indent+strings.ReplaceAll(line, "\t", "    "), " \n"))
 	}
 }

@@ -78,6 +78,7 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 	s.total = len(pending)
 	s.each(pending, func(n *node) {
 		s.needTypes(n)
+		n.linting.Wait()
 		s.saveOutcome(n)
 	})
 	if err := ctx.Err(); err != nil {

@@ -61,7 +61,9 @@ type node struct {
 	cause *load.Problem
 	// trouble is recorded for any package, named or not.
 	trouble outcome.Trouble
+	// outcome is set once linting is over.
 	outcome *outcome.Package
+	linting sync.WaitGroup
 }
 
 // sawFiles notes a file that was saved between the hashing and the parsing.
@@ -144,7 +146,7 @@ func (s *session) isWhole(n *node) bool {
 	return n.whole
 }
 
-// needTypes sets n.types. For a package that is read whole, it also sets the fact and the outcome.
+// needTypes sets n.types. For a package that is read whole, it also sets the fact and starts the job.
 func (s *session) needTypes(n *node) {
 	n.typesOnce.Do(func() {
 		switch {
@@ -162,7 +164,7 @@ func (s *session) needTypes(n *node) {
 					dep.saveOnce.Do(func() { s.onCore(func() { s.saveFact(dep) }) })
 				}
 			})
-			s.onCore(func() { s.analyzeWhole(n) })
+			s.analyzeWhole(n)
 		default:
 			s.checkDeclarations(n)
 		}
@@ -227,7 +229,27 @@ func (s *session) check(n *node, syntax *load.Syntax) load.Checked {
 	return checked
 }
 
+// analyzeWhole returns as soon as importers can go on. The engine can take longer than all the rest,
+// so it runs behind them, on the same core: letting go of that would let syntax pile up.
 func (s *session) analyzeWhole(n *node) {
+	s.cores <- struct{}{}
+	u := s.summarize(n)
+	n.linting.Go(func() {
+		defer func() { <-s.cores }()
+		if n.job == nil {
+			return
+		}
+		if u != nil {
+			n.outcome = u.lint()
+		}
+		s.finished.Add(1)
+		s.showProgress()
+	})
+}
+
+// summarize checks a package with its bodies and makes its fact. It returns nil if the engine cannot
+// go on from there.
+func (s *session) summarize(n *node) *unit {
 	syntax := n.ParseAll(s.ctx, s.fset)
 	checked := s.check(n, syntax)
 	if n.Cgo {
@@ -248,15 +270,12 @@ func (s *session) analyzeWhole(n *node) {
 			n.trouble.Problems = abridge(n.Package, problems)
 			n.volatile.Store(true) // so that the next run tells of them too
 		}
-	} else {
-		u := newUnit(n, s.fset, syntax, checked)
-		if u.summarize() && n.job != nil {
-			n.outcome = u.lint()
-		}
+		return nil
 	}
-	if n.job != nil {
-		s.finished.Add(1)
+	if u := newUnit(n, s.fset, syntax, checked); u.summarize() {
+		return u
 	}
+	return nil
 }
 
 func (s *session) showProgress() {
