@@ -91,8 +91,11 @@ func (c Claims) returnsFailedStep(run protocol.Run) bool {
 		slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool { return f.Returned && c.has(f.Stack[0], generate.CallsWorld) })
 }
 
-func (c Claims) deferred(f protocol.Failure) bool {
-	return slices.ContainsFunc(f.Stack, func(line int) bool { return c.has(line, generate.Deferred) })
+// whileRecording reports whether a call failed in a deferred closure, or in a function that was called
+// to handle an earlier failure.
+func (c Claims) whileRecording(f protocol.Failure) bool {
+	return c.has(f.Stack[0], generate.Deferred) ||
+		slices.ContainsFunc(f.Stack[1:], func(line int) bool { return c.has(line, generate.Deferred|generate.Handling) })
 }
 
 func (c Claims) has(line int, role generate.Role) bool { return c.File.Lines[line].Role&role != 0 }
@@ -121,9 +124,9 @@ func (c Claims) blamesStep(e scratch.Exit) bool {
 
 func (c Claims) onPath(e scratch.Exit, run protocol.Run) bool {
 	if e.Exempt == result.Housekeeping && c.silent(e) {
-		// The only housekeeping here is a failure on the way to a deferred write. The engine joins such
-		// paths whatever else they did.
-		return e.Return.Line == run.Return && slices.ContainsFunc(run.Failures, c.deferred)
+		// The only housekeeping here is a failure on the way to the write that records the outcome.
+		// The engine joins such paths whatever else they did.
+		return e.Return.Line == run.Return && slices.ContainsFunc(run.Failures, c.whileRecording)
 	}
 	return e.Return.Line == run.Return && e.Exempt != result.NotFetched &&
 		(!c.has(e.Location.Line, generate.Returns) || slices.Contains(run.Returns, e.Location.Line)) &&

@@ -42,6 +42,7 @@ const (
 	CallsWorld
 	CallsServer // reads an object or writes one, other than its status
 	Deferred    // is inside a deferred closure
+	Handling    // is inside a branch for an error
 )
 
 var imports = map[string]string{
@@ -81,11 +82,11 @@ type printer struct {
 	receiver  string
 	inHelpers bool
 
-	lines   []string
-	about   []Line // each line; zero for one that is no statement's
-	depth   int
-	fn      *function
-	inDefer bool
+	lines  []string
+	about  []Line // each line; zero for one that is no statement's
+	depth  int
+	fn     *function
+	within Role // of the enclosing statements
 }
 
 func (p *printer) add(owner *statement, text string) {
@@ -121,10 +122,7 @@ func (p *printer) file(name, dir string) File {
 }
 
 func (p *printer) role(s *statement, text string) Role {
-	var role Role
-	if p.inDefer {
-		role |= Deferred
-	}
+	role := p.within
 	if s.form == returning {
 		role |= Returns
 	}
@@ -197,6 +195,13 @@ func (p *printer) block(block []*statement, returns results) {
 	p.depth--
 }
 
+func (p *printer) blockWithin(role Role, block []*statement, returns results) {
+	outer := p.within
+	p.within |= role
+	p.block(block, returns)
+	p.within = outer
+}
+
 // reads may say no wrongly, which only costs a needless blank assignment.
 func reads(block []*statement, name string, returns results) bool {
 	for s := range walk(block) {
@@ -222,9 +227,7 @@ func (p *printer) statement(s *statement, returns results) {
 		p.add(nil, "}")
 	case deferred:
 		p.add(s, "defer func() {")
-		p.inDefer = true // deferred closures do not nest
-		p.block(s.body, nothing)
-		p.inDefer = false
+		p.blockWithin(Deferred, s.body, nothing)
 		p.add(nil, "}()")
 	case closure:
 		p.add(s, text+"func() error {")
@@ -255,7 +258,11 @@ func (p *printer) branch(s *statement, condition string, returns results) {
 	} else {
 		p.add(s, "if "+init+condition+" {")
 	}
-	p.block(s.body, returns)
+	if strings.Contains(s.text, " != nil") {
+		p.blockWithin(Handling, s.body, returns)
+	} else {
+		p.block(s.body, returns)
+	}
 	if len(s.orElse) > 0 {
 		p.add(nil, otherwise)
 		p.block(s.orElse, returns)
