@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sort"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -48,8 +49,12 @@ func (l *locator) locate(name string, at ir.Pos, op ir.Op) result.Place {
 
 // enclosing returns the nodes that hold a position, outermost first.
 func enclosing(file *ast.File, pos token.Pos) []ast.Node {
+	i := sort.Search(len(file.Decls), func(i int) bool { return pos < file.Decls[i].End() })
+	if i == len(file.Decls) {
+		return nil
+	}
 	var path []ast.Node
-	ast.Inspect(file, func(n ast.Node) bool {
+	ast.Inspect(file.Decls[i], func(n ast.Node) bool {
 		inside := n != nil && n.Pos() <= pos && pos < n.End()
 		if inside {
 			path = append(path, n)

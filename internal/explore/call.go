@@ -120,6 +120,9 @@ var callbackCall = &ir.Call{Results: []ir.Sort{ir.SortError}}
 // resolve finds the callee. Unless that is a function to enter, it also makes the call.
 func (r *run) resolve(c *invocation) ([]*state, bool) {
 	if c.call.Name == "" && c.call.Method == "" {
+		if f := c.args[0]; f.kind == kSymbol && r.testHook(c.s, f.node) {
+			return nil, true
+		}
 		r.resolveValue(c)
 	}
 	if declared := r.declared[c.call.Name]; declared != nil {
@@ -325,6 +328,8 @@ func (r *run) worthEntering(c *invocation) bool {
 		return true
 	case fn.Traits&(statusTraits|ir.Retains) == 0:
 		return false
+	case fn.Traits&ir.EditsStatus != 0 && slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == kPointer && r.partOfPrimary(c.s, v.node) != nil }):
+		return true
 	case fn.Traits&touchesStatus == 0 && fn.Weight > budget && !slices.ContainsFunc(c.args, func(v *value) bool { return r.handsOver(c.s, v) }):
 		return false
 	}
@@ -358,6 +363,7 @@ func (r *run) enter(group []*invocation) []*state {
 	states := make([]*state, len(group))
 	for i, c := range group {
 		s := c.s
+		s.callOn(at, fn)
 		caller := s.frame
 		s.frame = frame{caller: &caller, registers: make([]register, 0, len(c.args)+len(c.captured)+4)}
 		s.ret = nil

@@ -153,6 +153,8 @@ func labelled(v *value, innermost, outer *decision, wrote *step) *value {
 	for d := innermost; d != outer && d != nil; d = d.prev {
 		for _, c := range d.clues {
 			switch {
+			case c.kind == cFailed && c.step.kind <= builtStep && d.complaint == nil:
+				// What cannot be parsed is false, or has a default. That is an answer, and no failure.
 			case direct:
 				cs = cs.union(clues{c})
 			case c.kind&(cOtherStatus|cCondition|cFailed|signals) != 0:

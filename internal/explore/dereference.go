@@ -59,7 +59,9 @@ func (e *Explorer) exploreDereferences() {
 	callers := map[ir.FuncName][]*ir.Func{}
 	for _, fn := range e.pkg.Funcs {
 		for name := range fn.References {
-			callers[name] = appendNew(callers[name], fn)
+			if !inTest(fn) {
+				callers[name] = appendNew(callers[name], fn)
+			}
 		}
 	}
 	through := map[ir.FuncName]bool{}

@@ -69,7 +69,6 @@ func (r *run) applyValueEffect(c *invocation) []*state {
 	case ir.SplitKey:
 		return r.splitKey(c)
 	case ir.Finalizer:
-		s.finalizing = true
 		v = r.fresh(s, c.at, 0).withClue(clue{kind: cFinalizer, at: c.at})
 	case ir.Paused:
 		v = r.fresh(s, c.at, 0).withClue(clue{kind: cPaused, at: c.at})

@@ -71,7 +71,7 @@ func (e *Explorer) exploreReconcilers() {
 	var found []*candidate
 	isStep := func(entry ir.Entry) bool {
 		return slices.ContainsFunc(found, func(c *candidate) bool {
-			return c.entry != entry && c.entered[entry.Func] && !(c.entry.Func < entry.Func && enters(found, entry, c.entry))
+			return c.entry != entry && c.entered[entry.Func] && !inTest(e.function(c.entry.Func)) && !(c.entry.Func < entry.Func && enters(found, entry, c.entry))
 		})
 	}
 	for _, entry := range entries {

@@ -290,7 +290,7 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 		o = certainly(c.s, false)
 	case err.kind == kError && !err.err.signal:
 		o = r.failing(either(c.s), 0, err)
-		o[0].s.learn(fact{node: err.err.step.node, kind: fSingled})
+		o[0].s.singled = true
 	default:
 		o = either(c.s)
 	}

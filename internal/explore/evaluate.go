@@ -156,7 +156,6 @@ func (r *run) read(s *state, v *value, f *ir.Field, at site) *value {
 	case ir.RolePause:
 		return v.withClue(clue{kind: cPaused, at: at})
 	case ir.RoleFinalizers:
-		s.finalizing = true
 		return v.withClue(clue{kind: cFinalizer, at: at})
 	}
 	if v.kind == kSymbol && r.eventFields[f.Key()] {
@@ -205,6 +204,7 @@ func (r *run) indexAddress(s *state, at site, x, index *value) *value {
 	case index.kind == kIndex && index.node != nil && x.kind != kSlice:
 		if x.kind != kList || !r.aliases(s, x) {
 			x = r.viewAt(s, x, r.allocate(s, at, 1, ir.Type{}, listValue(r.view(s, x))).node)
+			s.set(at.instruction().Args[0], x)
 		}
 		return pointer(r.child(x.node, elementName(index.text), nil)).withClues(index.clues.union(flowingClues(x)))
 	case x.kind == kList && x.node != nil:
@@ -380,9 +380,7 @@ func (r *run) assert(s *state, at site, in *ir.Instr, x *value) *value {
 		if x.err.typ != "" && in.Type.Name != "" {
 			ok = boolean(x.err.typ == in.Type.Name)
 		}
-		if ok.kind != kZero {
-			s.learn(fact{node: x.err.step.node, kind: fSingled})
-		}
+		s.singled = s.singled || ok.kind != kZero
 		if in.Call != nil {
 			return tuple(x, ok)
 		}

@@ -53,6 +53,8 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 	exit.Final = !exit.Retried && !slices.ContainsFunc(results, func(v *value) bool {
 		return v.kind == kUnknown || v.kind == kSymbol || v.kind == kStruct && v.node != nil
 	})
+	last := results[len(results)-1]
+	exit.Clean = last.kind == kZero || last.kind == kError && last.err.signal
 	if s.stored == nil {
 		exit.Exempt = result.NotFetched
 	}
@@ -60,7 +62,7 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 	case s.cause != nil && !s.silent():
 		r.explainCause(&exit, s.cause, guards)
 		// An error that the code recognizes and then drops is its way to say "not now".
-		if st := s.cause.step; st != nil && s.knows(st.node, fSingled) && r.firstError(s, results, 2) == nil && s.loweredAt == nil {
+		if s.cause.step != nil && s.singled && r.firstError(s, results, 2) == nil && s.loweredAt == nil {
 			exit.Class = result.Skip
 		}
 	case s.stored != nil && !s.silent():
@@ -198,6 +200,8 @@ func (r *run) listLosses() []result.Loss {
 				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
 			}
 			switch {
+			case e.loss == overwritten && r.firstSave[e.at].before(e.by):
+				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
 				loss.Kind = result.Overwritten
 			case saved[r.place(e.at)]:

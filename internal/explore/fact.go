@@ -20,7 +20,6 @@ const (
 	fDiffers                 // v, a constant; the only kind of which a symbol can have several
 	fMask                    // a condition's states, or an error's reasons
 	fEmpty                   // a list has no elements
-	fSingled                 // a test of the code's own has matched the error of a step
 	fOpaque                  // code that is not followed has seen the root
 )
 
@@ -80,6 +79,19 @@ func (s *state) forget(root *node) {
 	if i < j {
 		s.facts = slices.Concat(s.facts[:i], s.facts[j:])
 	}
+}
+
+// knowsOf reports whether something has been learned of the conditions of an object.
+func (s *state) knowsOf(root *node) bool {
+	for _, f := range s.facts[s.from(root):] {
+		if f.node.root != root {
+			break
+		}
+		if f.kind == fMask || f.kind == fOpaque {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *state) fact(n *node, k factKind) *fact {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -61,9 +62,10 @@ func (j *joiner) ledger() ledger {
 		var grew bool
 		l.others = unionOf(unionOf(l.others, []*cause{b.cause}, &grew), b.others, &grew)
 	}
+	l.stepsSince = max(l.stepsSince, b.stepsSince)
 	l.changed = l.changed || b.changed
 	l.compared = l.compared || b.compared
-	l.finalizing = l.finalizing || b.finalizing
+	l.singled = l.singled || b.singled
 	return l
 }
 
@@ -209,6 +211,8 @@ func (j *joiner) shape(a, b *value) *value {
 			a.items = items
 		}
 		return a
+	case a.kind == kSymbol && b.kind == kSymbol && (a.node.key != nil || b.node.key != nil) && a.node.typ == b.node.typ:
+		return j.objects(a, b)
 	case a.kind == kError && b.kind == kError:
 		// One witness is enough, if it is one that the rules do not excuse.
 		if a.err.step.kind == readStep && b.err.step.kind != readStep {
@@ -235,6 +239,18 @@ func (j *joiner) shape(a, b *value) *value {
 		out.typ = a.typ
 	}
 	return out
+}
+
+// objects names what is one of two other objects: the one fetched, say, or the reply to its update.
+func (j *joiner) objects(a, b *value) *value {
+	if slices.Contains(a.node.either, b.node) {
+		return a
+	}
+	root := j.r.rootFor(rootKey{slot: int(a.node.id), of: b.node})
+	root.typ, root.key, root.either = a.node.typ, cmp.Or(a.node.key, b.node.key), slices.Concat(a.node.either, b.node.either, []*node{a.node, b.node})
+	root.vague = root.vague || a.node.vague || b.node.vague || j.a.knowsOf(a.node) || j.b.knowsOf(b.node)
+	j.grew = true
+	return symbol(root).withType(a.typ)
 }
 
 // alike reports whether two values of one kind differ at most in their items.

@@ -85,10 +85,33 @@ func (r *run) reach(s *state, at site, goal mark) {
 // goOn notes that a path takes another step. A callee's early return that cost neither the bump
 // nor the top has then been dealt with. If it was for an error that is returned later, that tells again.
 func (s *state) goOn(at site) {
-	if c := s.cause; c != nil && !c.strong() && !at.ctx.deferred && !s.handlesFailure() {
+	c := s.cause
+	if c == nil || at.ctx.deferred {
+		return
+	}
+	if s.stepsSince++; !c.strong() && !s.handlesFailure() || s.stepsSince > maxStepsSince {
 		s.cause, s.others = nil, nil
 	}
 }
+
+// callOn is goOn for a function that is entered, which may turn out to have nothing to do.
+func (s *state) callOn(at site, fn *ir.Func) {
+	c := s.cause
+	if c == nil || at.ctx.deferred || at.instruction().Op == ir.OpDefer || fn.Traits&(ir.ReadsAPI|ir.WritesAPI|ir.Remote) == 0 {
+		return
+	}
+	if _, sibling := c.last.within(at.ctx); !sibling {
+		return
+	}
+	quiet := c.class == result.Skip || c.class == result.Done
+	if s.stepsSince++; s.stepsSince > maxStepsSince || quiet && fn.Traits&ir.WritesStatus == 0 {
+		s.cause, s.others = nil, nil
+	}
+}
+
+// maxStepsSince is how many more steps a path takes before any early return is forgotten. A pass that
+// goes on for so long did not leave for it, and keeping such paths apart multiplies the rest.
+const maxStepsSince = 3
 
 // strong reports whether the early return gave up the bump or the raising of the top.
 func (c *cause) strong() bool { return c.returns[toBump].valid() || c.returns[toRaise].valid() }
@@ -108,7 +131,7 @@ func (r *run) leave(at site, states []*state) []*state {
 		if r.purpose == forReconciler && !r.initializing && s.stored != nil && !s.silent() {
 			r.confirmTop(s, ctx)
 			if r.classify(s, at, values); s.cause != nil && s.cause.last == at {
-				s.settled = r.settledIn(s)
+				s.settled, s.stepsSince = r.settledIn(s, values), 0
 			}
 		}
 	}
@@ -234,8 +257,12 @@ func (r *run) onlyRecords(s *state, ctx *context, failed *step) bool {
 	if ctx.all&mWrite == 0 || ctx.all&mRaise != 0 || failed.kind == builtStep {
 		return false
 	}
-	caller := state{frame: *s.caller, facts: s.facts}
-	return ctx.topSet != 0 && ctx.all&mWork == 0 || caller.handlesFailure()
+	for f := s.caller; f != nil; f = f.caller {
+		if d := f.decisions; d != nil && d.isBody() {
+			return d.failed() != nil || ctx.topSet != 0 && ctx.all&(mWork|mLookup) == 0
+		}
+	}
+	return false
 }
 
 // passThrough takes a cause through a return, from a block on which the function would have gone on.
@@ -443,6 +470,9 @@ func (r *run) failedStep(s *state, at site, values []*value, deciding *decision,
 		if st := d.failed(); st != nil && inside(st) && !d.weak && s.reasons(st) != ir.NotFound {
 			open = st
 		}
+	}
+	if open != nil && open.kind == housekeepingStep {
+		return open, true
 	}
 	if err := r.firstError(s, values, 2); err != nil && !err.err.signal && inside(err.err.step) {
 		st := err.err.step

@@ -149,8 +149,8 @@ func (r *run) allocate(s *state, at site, slot int, typ ir.Type, v *value) *valu
 	return p
 }
 
-// reaches reports whether a value leads to a pointer through which the primary's status can be
-// changed, or to a closure that holds one.
+// reaches reports whether a value leads to a pointer through which the primary's generation field or
+// conditions can be changed, or to a closure that holds one.
 func (r *run) reaches(s *state, v *value) bool {
 	r.visit++
 	return r.reachesFrom(s, v)
@@ -159,7 +159,10 @@ func (r *run) reaches(s *state, v *value) bool {
 func (r *run) reachesFrom(s *state, v *value) bool {
 	switch v.kind {
 	case kPointer:
-		if r.partOfPrimary(s, v.node) != nil || r.load(s, v.node).base() == r.status && r.status != nil {
+		if part := r.partOfPrimary(s, v.node); part != nil {
+			return part == r.object || r.tracksBelow(part) || part.under(r.conditions) || part == r.observed || part == r.topField
+		}
+		if r.load(s, v.node).base() == r.status && r.status != nil {
 			return true
 		}
 		if v.node.parent == nil {

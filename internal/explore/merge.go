@@ -173,14 +173,20 @@ func (r *run) keys(s *state, crowded bool) hash {
 	return h
 }
 
-// settledIn sums up the conditions that a path has certainly set in the copies that it can reach.
-func (r *run) settledIn(s *state) uint64 {
+// settledIn sums up the conditions that a path has certainly set in the copies that it can reach, and
+// those of its results by which a caller may decide whether to go on.
+func (r *run) settledIn(s *state, results []*value) uint64 {
 	r.visit++
 	k := keyer{r: r, s: s, settling: true}
 	for _, c := range s.heap {
 		k.variable(c.root, true)
 	}
 	k.value(s.stored, true)
+	for _, v := range results {
+		if v.kind <= kPointer && v.kind != kString || v.kind == kStruct {
+			k.settled = mix(k.settled, uint64(v.kind)+uint64(v.n)<<8*bit(v.n < 8))
+		}
+	}
 	return k.settled
 }
 
@@ -325,6 +331,7 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 		}
 		if !quiet && v.node.key != nil {
 			h = upTo(fine, uint64(v.node.id)) // another object, as fetched or as written
+			h[medium] = 2
 		}
 	case kPointer:
 		if !v.node.root.lasting {
@@ -396,6 +403,9 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 	case kInt:
 		return upTo(medium, 2)
 	case kString:
+		if v.text == k.r.top && !k.s.silent() {
+			return upTo(coarse, 3) // it may be about to name a condition
+		}
 		return upTo(fine, hashText(v.text))
 	case kTest, kNot, kState:
 		h.add(12, upTo(medium, uint64(v.kind)))

@@ -176,6 +176,7 @@ func (r *run) failed(c *invocation, failing stepClass) []*state {
 		c.s.goOn(c.at)
 	}
 	s := c.s.fork()
+	s.singled = s.singled && c.at.ctx.deferred
 	return returning(s, r.packResults(c, nil, r.fail(s, c.at, c.name(), failing)))
 }
 

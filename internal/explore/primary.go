@@ -178,14 +178,14 @@ func (r *run) topState(s *state, status *value) result.TopState {
 		return result.TopUnknown
 	}
 	e := r.settle(s, l, r.top)
-	if e.set&ir.True != 0 && r.stillInherited(s, l, e.inputs) {
-		return inherited
-	}
 	// A library keeps the top of a set in step, so it is not True if a dependent is not.
 	for name := range r.listed {
-		if e.set == 0 && r.top == r.declaredTop && r.states(s, l, name)&ir.True == 0 {
+		if r.top == r.declaredTop && r.states(s, l, name)&ir.True == 0 && entryState(e) != lowered {
 			return result.TopNotTrue
 		}
+	}
+	if e.set&ir.True != 0 && r.stillInherited(s, l, e.inputs) {
+		return inherited
 	}
 	return entryState(e)
 }

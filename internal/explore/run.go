@@ -9,7 +9,9 @@ import (
 
 // The limits count steps and never time, so that results do not depend on the machine.
 const (
-	maxSteps  = 1_000_000
+	// maxSteps is for a run that can be repeated with less detail, and lastSteps for that repeat.
+	maxSteps  = 500_000
+	lastSteps = 2_000_000
 	maxDepth  = 48
 	maxStates = 1024
 	// maxVisits is how often a loop's head is run for one kind of state. The second visit sees
@@ -205,8 +207,8 @@ func (a *activation) leave(at site, states []*state) {
 }
 
 func (r *run) instruction(at site, states []*state) []*state {
-	if r.steps += len(states); r.steps > maxSteps {
-		panic(limit{at, fmt.Sprintf("more than %d steps", maxSteps)})
+	if r.steps += len(states); r.steps > maxSteps && (r.budget > 0 || r.steps > lastSteps) {
+		panic(limit{at, fmt.Sprintf("more than %d steps", lastSteps)})
 	}
 	in := at.instruction()
 	switch in.Op {

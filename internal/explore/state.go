@@ -38,6 +38,8 @@ type ledger struct {
 	others []*cause
 	// settled sums up the conditions that had been set when the cause was last passed on.
 	settled uint64
+	// stepsSince counts the fallible steps taken since then.
+	stepsSince int
 
 	// bumpAt and loweredAt are the latest such edits of any copy; nil once taken back.
 	bumpAt, loweredAt *site
@@ -52,8 +54,8 @@ type ledger struct {
 	summaryAt *site
 	// compared is set if the path branched on a comparison of status that was not followed.
 	compared bool
-	// finalizing is set if the path may have looked at or edited the finalizers.
-	finalizing bool
+	// singled is set if the code may have recognized the latest error by its type or identity.
+	singled bool
 }
 
 // A truth is a boolean that may be unknown.

@@ -131,7 +131,7 @@ func (r *run) soleSuccess() string {
 			found = append(found, name)
 		}
 	}
-	if len(found) != 1 || r.unknownWrite {
+	if len(found) != 1 || r.unknownWrite || r.escaped {
 		return ""
 	}
 	return found[0]

@@ -57,7 +57,9 @@ func (r *run) noteChildTrust(s *state, condition string, cs clues) {
 		if t.states |= states; c.indirect {
 			t.states = ir.AnyState
 		}
-		if j := slices.IndexFunc(s.written, func(w childWrite) bool { return w.object == c.node.root }); j >= 0 && !t.write.valid() && states != ir.Absent {
+		if j := slices.IndexFunc(s.written, func(w childWrite) bool {
+			return w.object == c.node.root || slices.Contains(c.node.root.either, w.object)
+		}); j >= 0 && !t.write.valid() && states != ir.Absent {
 			t.write = s.written[j].at
 		}
 	}

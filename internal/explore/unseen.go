@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -50,12 +51,22 @@ func (r *run) seenHarmless(c *invocation) bool {
 	})
 }
 
+// testHook reports whether a call is of an unexported field that is tested for nil, and that nothing
+// outside tests assigns.
+func (r *run) testHook(s *state, f *node) bool {
+	return f.field != nil && f.field.Owner != "" && !token.IsExported(f.field.Name) && s.differs(f, zero) && len(r.targets(f.field.Key())) == 0
+}
+
+func inTest(fn *ir.Func) bool {
+	return fn.Pos.Line != 0 && ir.IsTestFile(fn.Package().Files[fn.Pos.File])
+}
+
 func (e *Explorer) methodsNamed(name string) []*ir.Func {
 	if e.methods == nil {
 		e.methods = map[string][]*ir.Func{}
 		for pkg := range e.program.Packages {
 			for _, fn := range pkg.Funcs {
-				if _, method, ok := strings.Cut(fn.Short, "."); ok && !strings.Contains(string(fn.Name), "$") {
+				if _, method, ok := strings.Cut(fn.Short, "."); ok && !strings.Contains(string(fn.Name), "$") && !inTest(fn) {
 					e.methods[method] = append(e.methods[method], fn)
 				}
 			}

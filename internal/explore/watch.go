@@ -45,7 +45,7 @@ func (e *Explorer) exploreWatches() {
 	var informers []result.Watch
 	admitted := false
 	for _, fn := range e.pkg.Funcs {
-		if !hasEffect(fn, ir.NewBuilder) && !hasEffect(fn, ir.AddHandler) {
+		if !hasEffect(fn, ir.NewBuilder) && !hasEffect(fn, ir.AddHandler) || inTest(fn) {
 			continue
 		}
 		e.protect(fn, func() {

@@ -29,6 +29,9 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 			left = append(left, e)
 		default:
 			r.saved[e.at] = true
+			if first, ok := r.firstSave[e.at]; !ok || at.before(first) {
+				r.firstSave[e.at] = at
+			}
 		}
 	}
 	s.edits = left

@@ -113,7 +113,7 @@ func (fl *Flow) AfterLoop(head int32) Bits {
 
 func (fl *Flow) loopExit(head int32) (int32, bool) {
 	succs := fl.fn.Blocks[head].Succs
-	if len(succs) != 2 {
+	if len(succs) != 2 || !fl.fn.Blocks[head].LoopTest {
 		return 0, false
 	}
 	return max(succs[0], succs[1]), true

@@ -187,6 +187,8 @@ type Block struct {
 	Succs    []int32
 	Idom     int32
 	LoopHead bool
+	// LoopTest is set for a head that only decides whether the loop goes on.
+	LoopTest bool
 	// Body is set for the body of an if, else or case, as opposed to the code after one.
 	Body bool
 }

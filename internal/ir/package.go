@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // A Package is the lowered form of one package. Every list is sorted, so its encoding is
 // deterministic.
 type Package struct {
@@ -110,6 +112,9 @@ type Mention struct {
 	Text  string
 	Owner TypeName
 }
+
+// IsTestFile reports whether a file holds tests.
+func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
 // Link makes the package's functions point back to it. Decoders and builders call it last.
 func (p *Package) Link() {

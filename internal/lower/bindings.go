@@ -20,7 +20,7 @@ func (l *lowerer) bindFields() {
 		}
 		for instr := range instructions(fn) {
 			store, ok := instr.(*ssa.Store)
-			if !ok {
+			if !ok || l.inTest(fn) {
 				continue
 			}
 			switch addr := store.Addr.(type) {

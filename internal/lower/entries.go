@@ -35,7 +35,7 @@ func (l *lowerer) findUses() uses {
 		values: map[ir.FuncName]bool{}, adapted: map[ir.FuncName]bool{}, worked: map[ir.FuncName]bool{},
 		objects: map[ir.TypeName]bool{}, observer: map[ir.TypeName]bool{},
 	}
-	for _, fn := range l.funcs {
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
 		for instr := range instructions(fn) {
 			switch v := instr.(type) {
 			case *ssa.MakeClosure:

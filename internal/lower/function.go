@@ -248,6 +248,7 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 			out.Preds = append(out.Preds, index[pred])
 			out.LoopHead = out.LoopHead || index[pred] >= int32(i)
 		}
+		out.LoopTest = out.LoopHead && strings.HasSuffix(b.Comment, ".loop")
 		for _, succ := range b.Succs {
 			out.Succs = append(out.Succs, index[succ])
 		}

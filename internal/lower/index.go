@@ -17,6 +17,9 @@ import (
 // reaches it. The "never set" cases rest on this, so it errs towards listing too much.
 func (l *lowerer) indexWrites() {
 	for _, fn := range l.funcs {
+		if l.inTest(fn) {
+			continue
+		}
 		traits := l.lowered[fn].Traits
 		owners := l.owners(outermost(fn))
 		if traits&ir.ReadsGeneration != 0 && traits&ir.SetsGeneration != 0 {

@@ -108,7 +108,7 @@ func (l *lowerer) build() {
 		}
 		l.funcs = append(l.funcs, fn)
 		for instr := range instructions(fn) {
-			if call, ok := instr.(ssa.CallInstruction); ok {
+			if call, ok := instr.(ssa.CallInstruction); ok && !l.inTest(fn) {
 				if callee := staticCallee(call.Common()); callee != nil {
 					l.callers[callee] = append(l.callers[callee], call)
 				}
@@ -152,6 +152,13 @@ func (l *lowerer) withoutBoilerplate(f *ast.File) *ast.File {
 		trimmed.Decls[i] = &bodiless
 	}
 	return trimmed
+}
+
+// inTest reports whether a function is in a test file. Only some drivers load those, so what they
+// assign and write must not change what is known of the rest.
+func (l *lowerer) inTest(fn *ssa.Function) bool {
+	file := l.Fset.File(fn.Pos())
+	return file != nil && ir.IsTestFile(file.Name())
 }
 
 func isCopyMethod(name string) bool {

@@ -77,6 +77,8 @@ type Exit struct {
 	Step string
 	// Final is set if the pass is certainly not retried. It may be that neither it nor Retried is.
 	Final bool
+	// Clean is set if the reconciler certainly returns no error.
+	Clean bool
 	// Transient is set if the step that failed only read from the API server, and was not NotFound.
 	Transient bool
 	Paused    bool
