@@ -74,10 +74,10 @@ func parameterType(sig *types.Signature, i int) types.Type {
 }
 
 // exposesExits reports whether a status write in place of a call would be wrong in a new way: the
-// first of a reconciler whose failures leave the top alone, or one on an early exit that stores the
-// wrong generation.
+// first of a reconciler whose failures leave the top alone, or one that stores the generation on the
+// wrong exits.
 func (m *Mender) exposesExits(r *result.Reconciler, src *source, call *ast.CallExpr) bool {
-	if !r.WritesStatus && r.Top != "" && r.NeverBumped {
+	if !r.WritesStatus && r.Top != "" && r.NeverBumped || bumpsInPart(r) {
 		return true
 	}
 	list, _ := src.pathOf(call).statement()

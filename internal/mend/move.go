@@ -16,7 +16,7 @@ import (
 // UnsavedBump moves a bump above the status write that it follows, or the base of a patch above the bump.
 func (m *Mender) UnsavedBump(r *result.Reconciler, e *result.Exit) []analysis.SuggestedFix {
 	src := m.sourceAt(e.Bump.Pos)
-	if src == nil {
+	if src == nil || bumpsInPart(r) {
 		return nil
 	}
 	for _, other := range r.Exits {
@@ -50,6 +50,17 @@ func (m *Mender) UnsavedBump(r *result.Reconciler, e *result.Exit) []analysis.Su
 	}
 	d.move(list[at], list[to])
 	return d.fix("Assign " + field + " before the status write")
+}
+
+// bumpsInPart reports whether a reconciler that stores no bump when it is done would, once it did, still
+// have done exits without one. That would trade one finding for another.
+func bumpsInPart(r *result.Reconciler) bool {
+	done := func(stored result.Generation, bumps bool) bool {
+		return slices.ContainsFunc(r.Exits, func(e *result.Exit) bool {
+			return e.Judged() && e.Class == result.Done && e.Stored.Generation == stored && e.Bump.IsValid() == bumps
+		})
+	}
+	return done(result.GenerationOld, true) && done(result.GenerationOld, false) && !done(result.GenerationBumped, true)
 }
 
 // isBump reports whether a step to a bump does nothing else: it assigns, or calls a setter with the generation.
@@ -99,7 +110,7 @@ func (m *Mender) Loss(r *result.Reconciler, loss result.Loss) []analysis.Suggest
 // hoistBase takes the base of a patch before all the edits that it has swallowed.
 func (m *Mender) hoistBase(r *result.Reconciler, base result.Place) []analysis.SuggestedFix {
 	src := m.sourceAt(base.Pos)
-	if src == nil {
+	if src == nil || bumpsInPart(r) && slices.ContainsFunc(r.Exits, func(e *result.Exit) bool { return e.Base == base }) {
 		return nil
 	}
 	p := src.pathTo(base.Pos)
