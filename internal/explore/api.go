@@ -243,7 +243,9 @@ func (r *run) mayBePrimary(c *invocation, object *value) bool {
 		// The dynamic client is for kinds that the program has no Go type for.
 		return r.encoded || c.model.Effect != ir.UpdateStatus
 	default:
-		return typ == "" || r.isPrimaryType(typ)
+		// What comes out of a list is a peer.
+		base := r.deref(c.s, object).base()
+		return (typ == "" || r.isPrimaryType(typ)) && (base == nil || !base.root.listed)
 	}
 }
 

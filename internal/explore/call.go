@@ -159,7 +159,7 @@ func (r *run) resolveValue(c *invocation) {
 	switch f.kind {
 	case kClosure:
 		c.fn, c.captured = f.fn, f.items
-		if f.fn == nil && (model.Standard(f.text) || model.Modelled(f.text)) {
+		if f.fn == nil && inLibrary(f.text) {
 			dynamic.Harmless = true
 		}
 	case kBound:
@@ -171,7 +171,7 @@ func (r *run) resolveValue(c *invocation) {
 			return
 		}
 		if c.fn = r.function(target.Func); c.fn == nil {
-			dynamic.Harmless = model.Standard(string(target.Func)) || model.Modelled(string(target.Func))
+			dynamic.Harmless = inLibrary(string(target.Func))
 			return
 		}
 		// What the value was bound to is not known, only that it was made before the pass.
@@ -182,6 +182,11 @@ func (r *run) resolveValue(c *invocation) {
 			c.args = append([]*value{symbol(f.node.parent)}, c.args...)
 		}
 	}
+}
+
+// inLibrary reports whether a function without a graph is one of those that leave status alone.
+func inLibrary(name string) bool {
+	return model.Standard(ir.PackageOf(name)) || model.Modelled(ir.PackageOf(name))
 }
 
 // boundTo returns the one value that the program puts in the field that a symbol was read from.
@@ -217,7 +222,7 @@ func (r *run) resolveMethod(c *invocation) {
 		fn, path := r.method(typ.Name, c.call.Method)
 		if fn == nil && path == nil {
 			// A type that is modelled has no method that touches status.
-			if name := string(typ.Name); name != "" && r.program.Declaring(name) == nil && model.Modelled(name) {
+			if name := string(typ.Name); name != "" && r.program.Declaring(name) == nil && model.Modelled(ir.PackageOf(name)) {
 				harmless := *c.call
 				harmless.Harmless = true
 				c.call = &harmless

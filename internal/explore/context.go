@@ -51,14 +51,14 @@ func (at site) within(ctx *context) (site, bool) {
 	return at, at.ctx != nil
 }
 
-// before reports whether a site comes earlier than another in the function that leads to both.
-func (at site) before(other site) bool {
+// leadsTo reports whether control can go on from a site to another, without going round a loop.
+func (at site) leadsTo(other site) bool {
 	for ; at.valid(); at = at.ctx.call {
 		if o, ok := other.within(at.ctx); ok {
 			if at.instruction().Op == ir.OpDefer || o.instruction().Op == ir.OpDefer {
 				return at.instruction().Op != ir.OpDefer
 			}
-			return at.block < o.block || at.block == o.block && at.instr < o.instr
+			return at.block < o.block && at.ctx.flow.Reaches(at.block, o.block) || at.block == o.block && at.instr < o.instr
 		}
 	}
 	return false

@@ -228,7 +228,7 @@ func (r *run) elementOf(s *state, at site, x *value) *value {
 	}
 	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(index), of: x.node})
 	// What a callback is run on may have been filtered.
-	element.vague = x.node.root.vague || x.node.root.given
+	element.listed, element.vague = true, x.node.root.vague || x.node.root.given
 	return symbol(element)
 }
 

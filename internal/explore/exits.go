@@ -200,7 +200,7 @@ func (r *run) listLosses() []result.Loss {
 				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
 			}
 			switch {
-			case e.loss == overwritten && r.firstSave[e.at].before(e.by):
+			case e.loss == overwritten && slices.ContainsFunc(r.saves[e.at], func(write site) bool { return write.leadsTo(e.by) }):
 				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
 				loss.Kind = result.Overwritten

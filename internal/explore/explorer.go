@@ -23,6 +23,7 @@ type Explorer struct {
 	shapes   map[ir.TypeName]*ir.Shape
 	bindings map[ir.FieldKey][]ir.Target
 	methods  map[string][]*ir.Func // by their own name
+	values   map[ir.Signature][]*ir.Func
 	// eventFields holds the fields that event handlers set according to the kind of event.
 	eventFields map[ir.FieldKey]bool
 	// covered holds the functions that some finished run has entered.

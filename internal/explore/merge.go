@@ -27,6 +27,8 @@ const (
 	room = 96
 	// maxCauses is how many states may meet before those that differ only in their cause are joined.
 	maxCauses = 24
+	// maxSettled is how many may meet in deferred code before they are joined whatever conditions they set.
+	maxSettled = 96
 )
 
 // merge joins the states that need not stay apart.
@@ -72,6 +74,12 @@ func (r *run) merge(at site, states []*state) []*state {
 			index[keys[i][l]] = len(out)
 			out = append(out, s)
 		}
+	}
+	if len(out) > maxSettled && slices.ContainsFunc(out, func(s *state) bool { return s.cause != nil && !s.blended }) && at.ctx.deferred {
+		for _, s := range out {
+			s.blended = s.cause != nil
+		}
+		return r.merge(at, out)
 	}
 	if len(out) > maxStates {
 		panic(limit{at, fmt.Sprintf("more than %d kinds of path at one point", maxStates)})
@@ -163,6 +171,8 @@ func (r *run) keys(s *state, crowded bool) hash {
 		h.add(5, k.value(s.stored, true))
 	}
 	switch c := s.cause; {
+	case c != nil && s.blended:
+		flags = mix(flags|1<<6, hashText(string(c.class))+hashText(string(c.exempt)))
 	case c != nil && crowded:
 		// Paths that left the same function in the same way, and set the same conditions, are alike.
 		flags = mix(flags|bit(c.strong())<<6|uint64(c.last.ctx.id)<<8, hashText(string(c.class))+hashText(string(c.exempt))+s.settled)

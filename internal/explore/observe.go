@@ -33,8 +33,8 @@ type observations struct {
 	// saved holds the edits that some path stores, and lateBases the patch base that held a bump.
 	saved     map[site]bool
 	lateBases map[site]site
-	// firstSave is the earliest write that stores each edit.
-	firstSave map[site]site
+	// saves holds the writes that store each edit.
+	saves map[site][]site
 	// sentPlain holds the edits that some path sends with a plain write.
 	sentPlain map[site]bool
 
@@ -65,7 +65,7 @@ type observations struct {
 
 func newObservations() observations {
 	return observations{
-		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, firstSave: map[site]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
 		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{},
 		stamps: map[site]truth{}, telling: map[site]bool{},
 		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},

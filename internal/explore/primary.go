@@ -207,7 +207,7 @@ func entryState(e entry) result.TopState {
 // stillInherited reports whether one of the inputs is left from an earlier pass, although this
 // reconciler sets it on other paths.
 func (r *run) stillInherited(s *state, l *list, inputs []string) bool {
-	if l.base == nil || len(inputs) == 0 {
+	if l.base == nil || len(inputs) == 0 || s.blended {
 		return false
 	}
 	for name, w := range r.conditionWrites {

@@ -103,7 +103,7 @@ func (r *run) listSummaries() []result.Summary {
 	}
 	for _, end := range r.ends {
 		s := end.s
-		if s.summaryAt == nil || s.silent() || s.cause == nil || s.cause.exempt != result.NotExempt || s.cause.class != result.Failure && s.cause.class != result.Waiting {
+		if s.summaryAt == nil || s.silent() || s.blended || s.cause == nil || s.cause.exempt != result.NotExempt || s.cause.class != result.Failure && s.cause.class != result.Waiting {
 			continue
 		}
 		l := r.storedConditions(s)

@@ -38,6 +38,8 @@ type ledger struct {
 	others []*cause
 	// settled sums up the conditions that had been set when the cause was last passed on.
 	settled uint64
+	// blended is set once paths that differ in those may have been joined.
+	blended bool
 	// stepsSince counts the fallible steps taken since then.
 	stepsSince int
 

@@ -12,7 +12,8 @@ import (
 const touchesStatus = ir.EditsStatus | ir.EditsConditions | ir.WritesStatus
 
 // possibleCallees returns the functions that an unresolved call may be to, as far as the package and
-// its imports show: the methods that fit the interface, or the values that are put in the field.
+// its imports show: the methods that fit the interface, the values that are put in the field or, for an
+// element of a list or a map, the function values of its type.
 // It returns nil if they show none, or that the value may come from anywhere.
 //
 // The call is not resolved to any of them. They only tell whether code of this kind touches status.
@@ -30,8 +31,11 @@ func (r *run) possibleCallees(c *invocation) []*ir.Func {
 		}
 		return callees
 	}
-	if c.from == nil {
+	if c.call.Name != "" {
 		return nil
+	}
+	if c.from == nil {
+		return r.valuesOf(c.call.Signature)
 	}
 	for _, target := range r.targets(c.from.Key()) {
 		fn := r.function(target.Func)
@@ -49,6 +53,26 @@ func (r *run) seenHarmless(c *invocation) bool {
 	return len(callees) > 0 && !slices.ContainsFunc(callees, func(fn *ir.Func) bool {
 		return fn.Traits&touchesStatus != 0 || fn.Traits&ir.Retains != 0 && c.call.Method != "" && r.reaches(c.s, c.args[0])
 	})
+}
+
+// valuesOf returns the functions of a signature that are used as values.
+func (e *Explorer) valuesOf(sig ir.Signature) []*ir.Func {
+	if e.values == nil {
+		e.values = map[ir.Signature][]*ir.Func{}
+		add := func(name ir.FuncName) {
+			if fn := e.function(name); fn != nil {
+				e.values[fn.Signature] = append(e.values[fn.Signature], fn)
+			}
+		}
+		for pkg := range e.program.Packages {
+			for _, fn := range slices.DeleteFunc(slices.Clone(pkg.Funcs), inTest) {
+				for _, name := range fn.Values {
+					add(name)
+				}
+			}
+		}
+	}
+	return e.values[sig]
 }
 
 // testHook reports whether a call is of an unexported field that is tested for nil, and that nothing

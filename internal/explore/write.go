@@ -29,9 +29,7 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 			left = append(left, e)
 		default:
 			r.saved[e.at] = true
-			if first, ok := r.firstSave[e.at]; !ok || at.before(first) {
-				r.firstSave[e.at] = at
-			}
+			r.saves[e.at] = appendNew(r.saves[e.at], at)
 		}
 	}
 	s.edits = left

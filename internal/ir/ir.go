@@ -158,6 +158,8 @@ type FieldKey string
 type Call struct {
 	Name   FuncName // empty for a dynamic call
 	Method string   // set for a call through an interface
+	// Signature is set for a call of a function value.
+	Signature Signature
 	// Siblings are a few of the other methods of that interface.
 	Siblings []string
 	Receiver bool
@@ -171,6 +173,9 @@ type Call struct {
 	// Sealed has a bit for each argument whose parameter type gives no way to status.
 	Sealed uint32
 }
+
+// A Signature is a hash of the types of a function's parameters and results, without any receiver.
+type Signature uint32
 
 // A Phi picks a value by the predecessor that control came from.
 type Phi struct {
@@ -230,6 +235,7 @@ type Func struct {
 	Params    int32 // with the receiver
 	FreeVars  int32
 	Registers int32
+	Signature Signature
 	// ValueReceiver is set for a method that takes a copy of its receiver.
 	ValueReceiver bool
 	// Predicate is set if all that it returns is booleans, conditions or strings.
@@ -241,6 +247,8 @@ type Func struct {
 	Assigns uint64
 	// Yields lists the concrete values that it may return as an interface or a function.
 	Yields []Target
+	// Values lists the functions that it puts in slices, maps and variables.
+	Values []FuncName
 	Consts []Const
 	Blocks []Block // nil if the body cannot matter
 

@@ -97,6 +97,14 @@ func (p *Program) Targets(field FieldKey) []Target {
 	return targets
 }
 
+// PackageOf returns the import path in a qualified name. It is only right for paths whose last
+// element has no dot, which holds of the standard library and of those that have models.
+func PackageOf(name string) string {
+	last := strings.LastIndexByte(name, '/') + 1
+	base, _, _ := strings.Cut(name[last:], ".")
+	return name[:last] + base
+}
+
 // Short returns the name without its package.
 func (n TypeName) Short() string { return string(n[strings.LastIndexByte(string(n), '.')+1:]) }
 

@@ -19,10 +19,14 @@ func (l *lowerer) bindFields() {
 			l.lowered[fn].Yields = sortTargets(l.returned(fn, map[ssa.Value]bool{}))
 		}
 		for instr := range instructions(fn) {
+			if update, ok := instr.(*ssa.MapUpdate); ok {
+				l.noteValues(fn, update.Value)
+			}
 			store, ok := instr.(*ssa.Store)
 			if !ok || l.inTest(fn) {
 				continue
 			}
+			l.noteValues(fn, store.Val)
 			switch addr := store.Addr.(type) {
 			case *ssa.Global:
 				if addr.Object() != nil && (fn.Synthetic == "" || fn.Parent() != nil) {
@@ -43,6 +47,14 @@ func (l *lowerer) bindFields() {
 		return cmp.Or(cmp.Compare(a.Field, b.Field), compareTargets(a.Target, b.Target))
 	})
 	l.out.Bindings = slices.Compact(l.out.Bindings)
+}
+
+func (l *lowerer) noteValues(fn *ssa.Function, v ssa.Value) {
+	for _, target := range l.functionTargets(v) {
+		if f := l.lowered[fn]; target.Func != "" && !slices.Contains(f.Values, target.Func) {
+			f.Values = append(f.Values, target.Func)
+		}
+	}
 }
 
 func dynamic(t types.Type) bool {

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 	"go/types"
+	"hash/crc32"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -40,7 +41,20 @@ func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
 			}
 		}
 	}
-	return l.signature(c.Signature(), 1), withValue()
+	call := l.signature(c.Signature(), 1)
+	call.Signature = hashSignature(c.Signature())
+	return call, withValue()
+}
+
+func hashSignature(sig *types.Signature) ir.Signature {
+	var text []byte
+	for _, tuple := range []*types.Tuple{sig.Params(), sig.Results()} {
+		for v := range tuple.Variables() {
+			text = append(append(text, types.TypeString(types.Unalias(v.Type()), (*types.Package).Name)...), ',')
+		}
+		text = append(text, ';')
+	}
+	return ir.Signature(crc32.ChecksumIEEE(text))
 }
 
 func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) *ir.Call {

@@ -79,7 +79,7 @@ func (l *lowerer) function(fn *ssa.Function) *ir.Func {
 
 func (l *lowerer) header(fn *ssa.Function) *ir.Func {
 	f := &ir.Func{
-		Name: l.funcName(fn), Pos: l.pos(fn.Pos()),
+		Name: l.funcName(fn), Pos: l.pos(fn.Pos()), Signature: hashSignature(fn.Signature),
 		Params: int32(len(fn.Params)), FreeVars: int32(len(fn.FreeVars)),
 	}
 	f.Short = strings.TrimPrefix(string(l.funcName(outermost(fn))), l.out.Path+".")
