@@ -219,10 +219,11 @@ func (b *branch) exclusive(edge int) []int32 {
 	return blocks
 }
 
-// rejoins reports whether the two edges meet again before the function returns.
-func (b *branch) rejoins() bool {
-	flow := b.at.ctx.flow
-	x, y := flow.ReachesForward(b.target(0)), flow.ReachesForward(b.target(1))
+// rejoins reports whether what follows a block under one edge meets the other edge before the
+// function returns.
+func (c control) rejoins() bool {
+	flow := c.branch.at.ctx.flow
+	x, y := flow.ReachesForward(c.block), flow.ReachesForward(c.branch.target(1-c.edge))
 	for i := range x {
 		if x[i]&y[i] != 0 {
 			return true

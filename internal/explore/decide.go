@@ -105,6 +105,12 @@ func (r *run) compare(s *state, t *value) outcomes {
 	case ir.LessOrEqual:
 		o = r.less(s, y, x, *t.at).swapped()
 	}
+	if ir.Sort(t.n) == ir.SortError && x.kind == kSymbol && x.node.field != nil && y.kind == kZero {
+		// A step has handed its error back in a struct.
+		edge := int(bit(t.relation == ir.Equal))
+		st := r.stepAt(*t.at, x.node.name, stepClass{remoteStep, ir.OtherReason})
+		o = o.with(edge, clue{kind: cFailed, step: st, at: st.at})
+	}
 	o = o.withBoth(flowingClues(x, y))
 	// A comparison of constants means what chose them, except that a nil error means nothing more.
 	for _, side := range t.items {
@@ -197,6 +203,8 @@ func (r *run) equal(s *state, x, y *value, literal bool, at site) outcomes {
 func (r *run) equalSymbol(s *state, x, y *value, literal bool, at site) outcomes {
 	n := x.node
 	switch {
+	case y.kind == kZero && (n.nonEmpty || n.name == arrayLength && n.parent.nonEmpty):
+		return certainly(s, false)
 	case n.root == r.opaque:
 		return either(s)
 	case y.is(n):

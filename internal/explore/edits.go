@@ -192,6 +192,11 @@ func (r *run) addEdit(s *state, part *node, at site) {
 	}
 	r.mark(at, mEdit)
 	r.markEdited(at, part)
+	for _, e := range s.edits {
+		if e.part.under(part) && (e.loss == refetched || e.loss == replaced) {
+			r.putBack[e.at] = true
+		}
+	}
 	s.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return e.part.under(part) })
 	s.edits = append(s.edits, edit{part: part, at: at})
 }

@@ -59,11 +59,14 @@ func (r *run) applyValueEffect(c *invocation) []*state {
 			r.put(s, r.child(addr, c.model.Text, nil), c.operand())
 		}
 	case ir.Encode:
-		if r.shape == nil || !r.isPrimaryType(r.typeOf(x)) {
-			return r.opaqueCall(c)
+		// What came from the API server can be encoded again, so this does not fail.
+		if v = r.fresh(s, c.at, 0).withClues(r.argumentClues(c, x, false)); r.shape != nil && r.isPrimaryType(r.typeOf(x)) {
+			r.encoded = true
+			v = &value{kind: kHandle, handle: hEncoded, items: []*value{r.deref(s, x)}}
 		}
-		r.encoded = true
-		v = &value{kind: kHandle, handle: hEncoded, items: []*value{r.deref(s, x)}}
+	case ir.Message:
+		v = r.fresh(s, c.at, 0)
+		v.node.nonEmpty = true
 	case ir.ObjectKey:
 		v = r.withField(zero, "Name", r.metaField(s, x, "Name", c.at))
 	case ir.SplitKey:

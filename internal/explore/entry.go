@@ -37,6 +37,8 @@ type plan struct {
 	// generationPath is the generation field, if it has another name than the usual one.
 	generationPath   []string
 	knownSubresource bool
+	// ownsWrite is set if no caller could store the status on the reconciler's behalf.
+	ownsWrite bool
 	// epilogue is set if the framework writes status after the reconciler returns.
 	epilogue bool
 }
@@ -112,6 +114,7 @@ func (e *Explorer) header(entry ir.Entry, fn *ir.Func) *result.Reconciler {
 // function turns out to be no reconciler.
 func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, guessTop: true}
+	p.ownsWrite = c.entry.Kind == ir.RequestEntry || c.entry.Kind == ir.KeyEntry || c.entry.Kind == ir.ObjectEntry && c.entry.Registered
 	var r *run
 	var stopped *limit
 	var top topChoice

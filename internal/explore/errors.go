@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/model"
 )
 
 // A stepKind is what a fallible step does.
@@ -42,7 +43,7 @@ func stepOf(traits ir.Traits) stepClass {
 	case traits&ir.ReadsAPI != 0:
 		return listClass
 	}
-	return stepClass{localStep, ir.AnyReason}
+	return stepClass{localStep, ir.NotFound | ir.OtherReason}
 }
 
 // A step is a call that can fail, or a place that builds an error.
@@ -288,6 +289,9 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 		o = certainly(c.s, false)
 	case err.kind == kError && !err.err.signal && c.s.reasons(err.err.step)&ir.OtherReason == 0:
 		o = certainly(c.s, false)
+	case err.kind == kError && !err.err.signal && c.arg(1).kind == kError && c.arg(1).err.terminal:
+		o = r.failing(possibly(c.s, true, !err.err.terminal), 0, err)
+		o[0].s.terminal = true
 	case err.kind == kError && !err.err.signal:
 		o = r.failing(either(c.s), 0, err)
 		o[0].s.singled = true
@@ -321,7 +325,10 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, name string
 			return v
 		}
 		class := stepClass{inner.kind, s.reasons(inner)}
-		if class.kind == localStep || class.kind == writeStep {
+		if call := inner.at.instruction().Call; class.kind == localStep && call != nil && model.Modelled(ir.PackageOf(string(call.Name))) && callee.all&(mLookup|mWork) == mLookup {
+			// Parsing a reference or looking up a scheme is part of the read that it prepares.
+			class = listClass
+		} else if class.kind == localStep || class.kind == writeStep {
 			class.kind = remoteStep
 		}
 		f := *r.fail(s, callee.call, name, class).err

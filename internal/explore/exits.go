@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -27,6 +28,7 @@ func (r *run) listExits(guards []guard) []*result.Exit {
 	for _, end := range r.ends {
 		exit := r.exitOf(end, guards)
 		if exit.Judged() {
+			exit.Unready = r.unready(end.s, onSuccess)
 			exit.Told, exit.Unstamped = r.told(end.s, onSuccess), r.storesUnstamped(end.s)
 		}
 		if !seen[exit] {
@@ -83,7 +85,9 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 	if s.bumpAt != nil {
 		exit.Memory.Generation, exit.Bump, exit.Base = result.GenerationBumped, r.place(*s.bumpAt), r.place(r.lateBases[*s.bumpAt])
 	}
-	if s.memoryTop != "" && exit.Stored.Top != result.TopNone {
+	// A top that was computed from inherited conditions is no fresher in memory.
+	recomputed := exit.Stored.Top == inherited && r.topField == nil && r.storedConditions(s).entry(r.top).set != 0
+	if s.memoryTop != "" && exit.Stored.Top != result.TopNone && (!recomputed || s.memoryTop == lowered) {
 		exit.Memory.Top = s.memoryTop
 	}
 	if s.loweredAt != nil {
@@ -99,13 +103,13 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 	first := func(goals ...int) result.Place {
 		for _, goal := range goals {
 			if c.returns[goal].valid() {
-				return r.place(c.returns[goal])
+				return r.placeOfReturn(c.returns[goal])
 			}
 		}
 		return exit.Return
 	}
 	exit.At, exit.BumpReturn, exit.TopReturn = first(toRaise, toBump, toWrite), first(toBump, toWrite), first(toRaise, toWrite)
-	exit.Cause.At = r.place(c.at)
+	exit.At.Beyond, exit.Cause.At = token.Position{}, r.place(c.at)
 	if st := c.step; st != nil {
 		exit.Step = st.name
 		exit.Transient = st.kind == readStep && c.reasons&ir.NotFound == 0
@@ -162,11 +166,27 @@ func (r *run) told(s *state, onSuccess map[string]ir.States) bool {
 		case r.topInputs[e.name] || r.topInputs[anyType]:
 			return false
 		case isAbnormal(e.name):
-			return e.set&^ir.False&ir.Present != 0
+			return e.set&ir.Present == ir.True || e.set&ir.True != 0 && (r.telling[*e.edited] || !ir.MeansPause(e.name))
 		}
 		return e.set&(ir.False|ir.Unknown) != 0 && (e.old == 0 && e.set&ir.True == 0 || r.telling[*e.edited] || e.set&^onSuccess[e.name] != 0) ||
 			r.telling[*e.edited] && onSuccess[e.name]&e.set == 0
 	})
+}
+
+// unready reports whether a path is only taken by an object that has not got as far as being ready:
+// a condition that done exits make True is not, or one that tells of trouble is.
+func (r *run) unready(s *state, onSuccess map[string]ir.States) bool {
+	l := r.storedConditions(s)
+	for name := range r.conditionWrites {
+		e := r.settle(s, l, name)
+		if name == r.top || e.set != 0 || !r.canRaise(name) {
+			continue
+		}
+		if isAbnormal(name) && e.old == ir.True || !isAbnormal(name) && e.old&ir.True == 0 && onSuccess[name]&ir.True != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *run) storesUnstamped(s *state) bool {
@@ -200,6 +220,8 @@ func (r *run) listLosses() []result.Loss {
 				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
 			}
 			switch {
+			case r.putBack[e.at] && e.loss != pending:
+				continue
 			case e.loss == overwritten && slices.ContainsFunc(r.saves[e.at], func(write site) bool { return write.leadsTo(e.by) }):
 				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
@@ -210,8 +232,10 @@ func (r *run) listLosses() []result.Loss {
 				loss.Kind = result.LateBase
 			case e.loss == sentPlain || e.loss == replaced:
 				loss.Kind = result.WrongEndpoint
-			case !r.writesStatus || r.sentPlain[e.at]:
-				continue // a scratch copy, or a status that is written elsewhere
+			case r.sentPlain[e.at]:
+				continue
+			case !r.writesStatus && (r.escaped || !r.ownsWrite):
+				continue // the status may be written elsewhere
 			case !end.s.abandons(e):
 				continue
 			default:

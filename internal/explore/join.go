@@ -11,7 +11,7 @@ type joiner struct {
 	a, b *state
 	// grew is set if the result says less than a did.
 	grew bool
-	// untied holds the objects whose conditions a flag no longer tells of.
+	// untied holds the conditions that a flag no longer tells of.
 	untied []*node
 }
 
@@ -23,8 +23,8 @@ func (r *run) join(a, b *state) (*state, bool) {
 	if a.ret != nil && b.ret != nil {
 		out.ret = j.value(a.ret, b.ret)
 	}
-	for _, root := range j.untied {
-		out.learn(fact{node: root, kind: fOpaque})
+	for _, element := range j.untied {
+		out.learn(fact{node: element, kind: fOpaque})
 	}
 	out.edits = unionOf(a.edits, b.edits, &j.grew)
 	out.written = unionOf(a.written, b.written, &j.grew)
@@ -61,6 +61,9 @@ func (j *joiner) ledger() ledger {
 	if l.cause != nil && b.cause != nil && (l.cause != b.cause || len(b.others) > 0) {
 		var grew bool
 		l.others = unionOf(unionOf(l.others, []*cause{b.cause}, &grew), b.others, &grew)
+	}
+	if !l.confirmedAt.valid() {
+		l.confirmedAt = b.confirmedAt
 	}
 	l.stepsSince = max(l.stepsSince, b.stepsSince)
 	l.changed = l.changed || b.changed
@@ -182,9 +185,9 @@ func (j *joiner) value(a, b *value) *value {
 	if out.kind != b.kind && b.kind <= kPointer && b.kind != kSymbol {
 		for _, c := range b.clues {
 			if c.kind == cCondition && j.r.shape != nil {
-				j.untied = appendNew(j.untied, j.r.object)
+				j.untied = appendNew(j.untied, j.r.child(j.r.conditions, elementName(c.text), nil))
 			} else if c.kind == cOtherStatus && c.text != "" {
-				j.untied = appendNew(j.untied, c.node.root)
+				j.untied = appendNew(j.untied, j.r.child(c.node, elementName(c.text), nil))
 			}
 		}
 	}
@@ -213,6 +216,10 @@ func (j *joiner) shape(a, b *value) *value {
 		return a
 	case a.kind == kSymbol && b.kind == kSymbol && (a.node.key != nil || b.node.key != nil) && a.node.typ == b.node.typ:
 		return j.objects(a, b)
+	case a.kind == kSymbol && a.node.nonEmpty && (b.kind == kString || b.kind == kSymbol && b.node.nonEmpty):
+		return j.text(a)
+	case b.kind == kSymbol && b.node.nonEmpty && a.kind == kString:
+		return j.text(a)
 	case a.kind == kError && b.kind == kError:
 		// One witness is enough, if it is one that the rules do not excuse.
 		if a.err.step.kind == readStep && b.err.step.kind != readStep {
@@ -239,6 +246,15 @@ func (j *joiner) shape(a, b *value) *value {
 		out.typ = a.typ
 	}
 	return out
+}
+
+// text names a string of which it is only known that it is not empty.
+func (j *joiner) text(a *value) *value {
+	if a.is(j.r.someText) {
+		return a
+	}
+	j.grew = true
+	return symbol(j.r.someText)
 }
 
 // objects names what is one of two other objects: the one fetched, say, or the reply to its update.

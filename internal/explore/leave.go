@@ -196,7 +196,13 @@ func (r *run) runDefers(states []*state) []*state {
 // confirmTop handles a setter that returns at once if the top already has the value it would set.
 // That path has set it as much as the other.
 func (r *run) confirmTop(s *state, ctx *context) {
-	if ctx.topSet != ir.True || ctx.all&(mWork|mLookup) != 0 || ctx.depth == 0 || s.memoryTop != "" {
+	if ctx.topSet&ir.True == 0 || ctx.all&(mWork|mLookup) != 0 || ctx.depth == 0 || s.memoryTop != "" {
+		return
+	}
+	if _, inside := s.confirmedAt.within(ctx); inside {
+		s.memoryTop = raised
+	}
+	if ctx.topSet != ir.True {
 		return
 	}
 	for d := s.decisions; d != nil; d = d.prev {
@@ -217,12 +223,18 @@ func (r *run) classify(s *state, at site, values []*value) {
 	own, from := r.reasonFor(s, at, values)
 	if ctx.deferred {
 		// A deferred call that fails on its way to the write is the write failing.
-		if own.class == result.Failure && ctx.all&mWrite != 0 && own.step != nil {
+		if own.class == result.Failure && ctx.all&(mWrite|mRaise) != 0 && own.step != nil {
 			s.exempt = result.Housekeeping
 		}
 		return
 	}
 	strong := ctx.all&goals != 0
+	// A caller that went on to another phase did not leave for an earlier one's wait or skip.
+	if old := s.cause; old != nil && old.class != result.Failure && ctx.all&mRaise != 0 && ctx.all&mWork != 0 {
+		if _, inside := old.last.within(ctx); !inside {
+			s.cause, s.others = nil, nil
+		}
+	}
 	setter := !root && ctx.all&(mWork|mLookup|mWrite) == 0
 	switch old := s.cause; {
 	case own.class == result.Failure && own.step != nil && !root && r.onlyRecords(s, ctx, own.step):
@@ -231,6 +243,9 @@ func (r *run) classify(s *state, at site, values []*value) {
 	case old != nil && (r.passesOn(old, own, ctx) || slices.ContainsFunc(s.others, func(c *cause) bool { return own.step != nil && c.step == own.step })):
 		if _, ok := old.last.within(ctx); !ok {
 			return // this call was only made on the way out
+		}
+		if own.exempt == result.Race {
+			s.exempt = result.Race
 		}
 		s.cause, s.others = r.passThrough(*old, at, mustWithin(old.last, ctx).block), slices.Clone(s.others)
 		for i, c := range s.others {
@@ -338,6 +353,9 @@ func (r *run) deciding(s *state, at site) *decision {
 	var found, body *decision
 	for d := s.decisions; d != nil; d = d.prev {
 		other := d.branch.target(1 - d.edge)
+		if e := d.branch.edges[1-d.edge]; d.branch.outcome && e.always&cFailed != 0 && d.failed() == nil {
+			continue // to succeed is not to give up what a failure would have done
+		}
 		if ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 && ctx.ahead(d.target())&wanted != ctx.ahead(other)&wanted {
 			found = d
 		} else if found == nil && ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 {
@@ -424,6 +442,8 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 		why.class, why.ground, why.at = result.Failure, complained, *complaint
 	case deciding == nil && (other == nil || ctx.depth > 0 && ctx.all&goals == 0 && !r.requeues(s, values)):
 		why.class = result.Done
+	case s.memoryTop == raised && (deciding == nil || ctx.ahead(deciding.branch.target(1-deciding.edge))&(mBump|mWrite)&^ctx.between(deciding.target(), at.block) == 0):
+		why.class = result.Done
 	case near.direct(cFinalizer|cNoConditions) != nil, r.seeds(near, s):
 		why.class, why.exempt = result.Skip, result.Housekeeping
 	case near.direct(cPaused) != nil:
@@ -482,7 +502,7 @@ func (r *run) failedStep(s *state, at site, values []*value, deciding *decision,
 			ctx.lastMark[call.block] <= call.instr+1 && (ctx.all&goals != 0 || !r.defersStatus(s) && !r.epilogue && ctx.depth == 0)
 		return st, !trailing
 	}
-	if open != nil && (deciding != nil || complains || ctx.all&goals == 0) {
+	if open != nil && (deciding != nil || complains || ctx.all&goals == 0 || s.decisions.isBody()) {
 		return open, true
 	}
 	if c := near.direct(cFailed); c != nil && inside(c.step) {
@@ -496,7 +516,7 @@ func (r *run) requeues(s *state, values []*value) bool {
 	return slices.ContainsFunc(values, func(v *value) bool {
 		switch v = r.deref(s, v); v.kind {
 		case kError:
-			return v.err.requeue || !v.err.signal && !v.err.terminal
+			return v.err.requeue || !v.err.signal && !v.err.terminal && !s.terminal
 		case kStruct:
 			return slices.ContainsFunc(v.fields, func(f field) bool {
 				return (f.name == "Requeue" || f.name == "RequeueAfter") && s.resolve(f.v).kind != kZero

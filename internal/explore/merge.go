@@ -165,7 +165,7 @@ func (r *run) keys(s *state, crowded bool) hash {
 		h.add(3, upTo(coarse, bit(s.escaped)<<1|bit(s.stored != nil)+hashText(string(s.exemption()))))
 		return h
 	}
-	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes && r.observed != nil)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 |
+	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes && r.observed != nil)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 | bit(r.foundNotReady(s))<<42 | bit(s.terminal)<<41 | bit(s.memoryTop != "")<<40 |
 		bit(slices.ContainsFunc(s.edits, func(e edit) bool { return e.loss == refetched || e.loss == replaced }))<<5
 	if s.stored != nil {
 		h.add(5, k.value(s.stored, true))
@@ -181,6 +181,14 @@ func (r *run) keys(s *state, crowded bool) hash {
 	}
 	h.add(4, upTo(coarse, flags))
 	return h
+}
+
+// foundNotReady reports whether a path has seen that the pass did not begin with the top True.
+func (r *run) foundNotReady(s *state) bool {
+	if r.topElement == nil || s.memoryTop != "" {
+		return false
+	}
+	return ir.States(s.mask(r.topElement, uint8(ir.AnyState)))&ir.True == 0
 }
 
 // settledIn sums up the conditions that a path has certainly set in the copies that it can reach, and

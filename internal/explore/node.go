@@ -31,6 +31,8 @@ type node struct {
 	vague bool
 	// key is the name under which an object was fetched.
 	key *value
+	// nonEmpty is set for a string that is known not to be.
+	nonEmpty bool
 	// listed is set for an element of a slice or a map.
 	listed bool
 	// either holds the objects that this one stands for any of.

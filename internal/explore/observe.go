@@ -35,6 +35,8 @@ type observations struct {
 	lateBases map[site]site
 	// saves holds the writes that store each edit.
 	saves map[site][]site
+	// putBack holds the edits that some path makes again after they were replaced.
+	putBack map[site]bool
 	// sentPlain holds the edits that some path sends with a plain write.
 	sentPlain map[site]bool
 
@@ -65,7 +67,7 @@ type observations struct {
 
 func newObservations() observations {
 	return observations{
-		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, putBack: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
 		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{},
 		stamps: map[site]truth{}, telling: map[site]bool{},
 		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},

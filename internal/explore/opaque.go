@@ -29,6 +29,9 @@ func (r *run) opaqueCall(c *invocation) []*state {
 	} else if traits&ir.WritesStatus != 0 && r.purpose == forReconciler && r.shape != nil {
 		r.escape(s, c.at, "may be written by "+c.name()+", "+whyUnseen(c))
 	}
+	if len(s.edits) > 0 && c.fn == nil && c.call.Harmless && c.call.Remote && r.holdsPrimary(c) {
+		r.excuseEdits(s) // a subresource of its own, such as a certificate's approval
+	}
 	cs := flowingClues(c.args...)
 	for i, arg := range slices.Concat(c.args, c.captured) {
 		if arg.kind == kClosure && arg.fn != nil && arg.fn.Traits&touchesStatus != 0 && r.reaches(s, arg) {

@@ -43,6 +43,15 @@ func (e *Explorer) placeAbout(at site, condition string) result.Place {
 	return e.placeIn(at.ctx.fn, in.Pos, in.Op)
 }
 
+// placeOfReturn is like place, and keeps apart the returns that one call stands for.
+func (e *Explorer) placeOfReturn(at site) result.Place {
+	p := e.place(at)
+	if !e.isOwn(at.ctx.fn) {
+		p.Beyond = e.placeIn(at.ctx.fn, at.instruction().Pos, ir.OpReturn).Position
+	}
+	return p
+}
+
 func (e *Explorer) placeOf(at *site) result.Place {
 	if at == nil {
 		return result.Place{}

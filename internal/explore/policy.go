@@ -46,12 +46,36 @@ func (r *run) policy(guards []*result.Guard) (settings.Policy, result.Note) {
 	if len(guards) > 0 {
 		return settings.PolicySuccess, result.Note{At: guards[0].At, Text: "a guard skips the work once the generation is recorded"}
 	}
+	if at, ok := r.skipsOnceRecorded(); ok {
+		return settings.PolicySuccess, result.Note{At: r.place(at), Text: "once the generation is recorded the work may be skipped, ready or not"}
+	}
 	for _, c := range r.bumpControls {
 		if r.dependsOnOutcome(c) {
 			return settings.PolicySuccess, result.Note{At: r.place(c.branch.at), Text: "the bump depends on the outcome, in code that both outcomes run"}
 		}
 	}
 	return settings.PolicyAlways, result.Note{Text: "nothing shows that only success is meant to record the generation"}
+}
+
+// skipsOnceRecorded finds a return that gives up the bump only if the generation is recorded, and
+// without asking whether the object is ready. It need not be a guard, for it may ask other things, but
+// a bump on failure could stop the retry all the same.
+func (r *run) skipsOnceRecorded() (site, bool) {
+	for _, e := range r.ends {
+		s, c := e.s, e.s.cause
+		if c == nil || c.class != result.Skip || c.ground != noGround || s.silent() || s.sameGeneration != yes || !c.returns[toBump].valid() {
+			continue
+		}
+		if r.top != "" && r.states(s, r.storedConditions(s), r.top) == ir.True {
+			continue
+		}
+		if !slices.ContainsFunc(r.ends, func(other end) bool {
+			return other.s.cause != nil && other.s.cause.first == c.first && !other.s.silent() && other.s.sameGeneration != yes
+		}) {
+			return c.returns[toBump], true
+		}
+	}
+	return site{}, false
 }
 
 // dependsOnOutcome reports whether a bump is left out on purpose when the pass has failed.
@@ -66,9 +90,9 @@ func (r *run) dependsOnOutcome(c control) bool {
 	}
 	switch {
 	case b.outcome:
-		return other.taken && (b.foreign || b.rejoins())
+		return other.taken && (b.foreign || c.rejoins())
 	case other.clues.kinds()&cFailed != 0 && mine.clues.kinds()&cFailed == 0, mine.conditions[r.top] == ir.True:
-		return b.at.ctx.deferred || b.rejoins()
+		return b.at.ctx.deferred || c.rejoins()
 	case b.varies || other.taken || b.at.ctx.depth == 0:
 		return false
 	}

@@ -21,6 +21,7 @@ type primary struct {
 	name, generation, deletion *node
 	observed                   *node // the generation field, if it has one
 	topField                   *node // if the top is no condition
+	topElement                 *node // if it is one
 }
 
 // adopt makes a type the primary's.
@@ -40,6 +41,9 @@ func (r *run) adopt(typ ir.TypeName, shape *ir.Shape) {
 		r.observed = r.descend(r.object, path)
 	} else if shape.Generation != nil {
 		r.observed = r.descend(r.object, shape.Generation)
+	}
+	if r.top != "" {
+		r.topElement = r.child(r.conditions, elementName(r.top), nil)
 	}
 	if r.topPath != nil {
 		r.topField = r.descend(r.object, r.topPath)

@@ -60,6 +60,8 @@ type run struct {
 
 	// opaque is the base of a struct of which nothing is known.
 	opaque *node
+	// someText is any string but the empty one. Like all below opaque, it is never known to equal another.
+	someText *node
 	// settingsRoot names the answers of feature gates.
 	settingsRoot *node
 	primary
@@ -74,6 +76,8 @@ func (e *Explorer) newRun(p plan) *run {
 		globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
 	}
 	r.opaque = r.newRoot()
+	r.someText = r.child(r.opaque, "text", nil)
+	r.someText.nonEmpty = true
 	r.object, r.settingsRoot = r.newRoot(), r.newRoot()
 	return r
 }

@@ -148,7 +148,7 @@ func (r *run) conditionClues(s *state, l *list, name string, states ir.States, a
 	case l.base != nil && l.base.root != r.object && l.base.root != r.opaque:
 		cs = clues{{kind: cOtherStatus, node: l.base, text: name, states: states, at: at}}
 	}
-	if states == ir.Absent && !l.blurred && (!l.own || !s.escaped) && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !l.base.root.vague && !s.knows(l.base.root, fOpaque)) {
+	if states == ir.Absent && !l.blurred && (!l.own || !s.escaped) && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !l.base.root.vague && !s.knows(l.base.root, fOpaque) && !s.knows(r.child(l.base, elementName(name), nil), fOpaque)) {
 		cs = append(cs, &clue{kind: cAbsent, text: name, at: at})
 	}
 	return cs
@@ -198,6 +198,9 @@ func (r *run) compareState(s *state, x, y *value, literal bool, at site) outcome
 	if !literal && source.own && o[0].s != nil {
 		o[0].s.dropEdits(r, r.child(r.conditions, elementName(x.text), nil))
 		r.reaffirm(o[0].s, x.text, want)
+		if x.text == r.top && want&ir.True != 0 {
+			o[0].s.confirmedAt = at
+		}
 		o = o.with(0, clue{kind: cUnchanged, text: x.text, at: at})
 	}
 	return o

@@ -52,12 +52,16 @@ type ledger struct {
 	reaffirmed bool
 
 	writeAt *site
+	// confirmedAt is where the top was found True by a comparison with a value that is no literal.
+	confirmedAt site
 	// summaryAt is where the top was raised because all present conditions are True.
 	summaryAt *site
 	// compared is set if the path branched on a comparison of status that was not followed.
 	compared bool
 	// singled is set if the code may have recognized the latest error by its type or identity.
 	singled bool
+	// terminal is set if a test has shown that error to be one that is not retried.
+	terminal bool
 }
 
 // A truth is a boolean that may be unknown.

@@ -124,7 +124,8 @@ func (r *run) soleSuccess() string {
 				// It does not sum up the pass if that can write status and get to its end without a look at it.
 				onOthers = onOthers || set == 0 && e.old == ir.AnyState && end.s.changed && (c == nil || c.ground == noGround)
 			} else {
-				onOthers = onOthers || set == ir.True && c.class != result.Skip
+				// One that is switched off when there is nothing to do tells of a mode.
+				onOthers = onOthers || set == ir.True && c.class != result.Skip || set == ir.False && c.class == result.Skip && c.ground == noGround
 			}
 		}
 		if onDone && !onOthers {

@@ -27,12 +27,17 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 		case (e.loss == refetched || e.loss == replaced) && r.holds(status, before, e.part):
 			e.loss = overwritten
 			left = append(left, e)
+		case e.loss == pending && r.holds(status, before, e.part):
+			left = append(left, e) // this is another copy
 		default:
-			r.saved[e.at] = true
-			r.saves[e.at] = appendNew(r.saves[e.at], at)
+			r.save(e, at)
 		}
 	}
 	s.edits = left
+}
+
+func (r *run) save(e edit, by site) {
+	r.saved[e.at], r.saves[e.at] = true, appendNew(r.saves[e.at], by)
 }
 
 // patchStatus stores what differs between a base and a status. A JSON merge patch replaces a list
@@ -52,6 +57,13 @@ func (r *run) patchStatus(s *state, base, status *value, byType bool, baseAt, at
 	if status.base() != r.status {
 		r.noteEdits(s, r.status, stored, patched, at)
 	}
+	// Whether a patch holds a field is only known of what has not been joined.
+	s.edits = slices.DeleteFunc(s.edits, func(e edit) bool {
+		if e.loss == pending {
+			r.save(e, at)
+		}
+		return e.loss == pending
+	})
 	r.writeStatus(s, patched, at)
 }
 

@@ -123,6 +123,7 @@ const (
 	NewApply     // none, name: returns an apply configuration
 	ApplyField   // configuration, value: sets the field in Text
 	Encode       // value: returns it in another form, as JSON say
+	Message      // returns a string that is not empty
 	Overwrite    // destination: fills it in a way that is not followed
 	Search       // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
 	Run          // none, function: calls it, and returns its error

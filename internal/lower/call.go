@@ -128,7 +128,7 @@ func returnsError(call *ir.Call) bool {
 // usedArguments drops the arguments that cannot matter, such as what a log line prints.
 func usedArguments(call *ir.Call, args []ssa.Value) []ssa.Value {
 	switch call.Model.Effect {
-	case ir.Log, ir.LogError, ir.NoReturn:
+	case ir.Log, ir.LogError, ir.NoReturn, ir.Message:
 		return nil
 	case ir.Event:
 		kept := make([]ssa.Value, len(args))
@@ -149,7 +149,7 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	switch call.Model.Effect {
 	case ir.NoEffect:
 	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
-		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode:
+		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message:
 		return false
 	default:
 		return true

@@ -147,7 +147,7 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 		return e, true
 	case model.IsSyncContext(input):
 		e.Kind, e.Param = ir.SyncEntry, -1
-		return e, u.values[e.Func] || len(l.callers[fn]) == 0
+		return e, results.Len() == 1 && (u.values[e.Func] || len(l.callers[fn]) == 0)
 	case isKey(input) && l.lowered[fn].Traits&ir.GetsObject != 0 && len(l.out.Wrappers) == 0:
 		e.Kind = ir.KeyEntry
 		e.Registered = u.worked[e.Func] || u.values[e.Func] && fn.Parent() == nil

@@ -92,6 +92,9 @@ type Exit struct {
 	Changed bool
 	// Told is set if the failure or the progress is stored in a condition that the top does not sum up.
 	Told bool
+	// Unready is set if the path has found a condition that this reconciler sets in a state that a ready
+	// object would not have.
+	Unready bool
 	// Unstamped is set if conditions were stored that carry no generation.
 	Unstamped bool
 	// Compared is set if a comparison that was not followed may have found the status unchanged.

@@ -38,6 +38,8 @@ type Place struct {
 	Pos      token.Pos // valid only in the package being analyzed
 	Position token.Position
 	Func     string // the enclosing function, as "Type.Method" or "Func"
+	// Beyond is set for a call that stands for a return in another package, and says which.
+	Beyond token.Position
 }
 
 // IsValid reports whether there is a place at all.
