@@ -53,14 +53,14 @@ func settle(findings []Finding) []Finding {
 		pos token.Pos
 	}
 	seen := make(map[key]bool)
-	exits := make(map[token.Pos]bool)
+	exits := make(map[result.Place]bool)
 	var kept []Finding
 	for _, f := range findings {
-		if seen[key{f.ID, f.At.Pos}] || f.Exit && exits[f.At.Pos] {
+		if seen[key{f.ID, f.At.Pos}] || f.Exit && exits[f.At] {
 			continue
 		}
 		seen[key{f.ID, f.At.Pos}] = true
-		exits[f.At.Pos] = exits[f.At.Pos] || f.Exit
+		exits[f.At] = exits[f.At] || f.Exit
 		kept = append(kept, f)
 	}
 	return kept
@@ -77,6 +77,7 @@ func compare(a, b Finding) int {
 		falseFirst(len(a.Fixes) == 0, len(b.Fixes) == 0),
 		cmp.Compare(len(a.Path), len(b.Path)),
 		cmp.Compare(a.Message, b.Message),
+		falseFirst(a.Subject == "", b.Subject == ""),
 		cmp.Compare(a.Subject, b.Subject),
 		slices.CompareFunc(a.Path, b.Path, compareNotes),
 	)
