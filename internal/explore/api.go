@@ -44,7 +44,11 @@ func (r *run) applyAPIEffect(c *invocation) []*state {
 		return r.writeSubresource(c)
 	case ir.MergeFrom:
 		// The patch is computed when it is sent, from whatever the base then holds.
-		return returning(s, &value{kind: kHandle, handle: hMergeFrom, items: []*value{c.object()}, at: &c.at})
+		patch := &value{kind: kHandle, handle: hMergeFrom, items: []*value{c.object()}, at: &c.at}
+		if base := c.object(); base.kind == kPointer && base.node.copiedAt != nil && !base.node.copiedAt.besides(c.at) {
+			patch.at = base.node.copiedAt
+		}
+		return returning(s, patch)
 	case ir.CreateOrUpdate, ir.CreateOrPatch:
 		return r.createOrUpdate(c)
 	case ir.NewPatcher:

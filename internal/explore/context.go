@@ -51,6 +51,11 @@ func (at site) within(ctx *context) (site, bool) {
 	return at, at.ctx != nil
 }
 
+// besides reports whether two sites are on one line of one function.
+func (at site) besides(other site) bool {
+	return at.ctx == other.ctx && at.instruction().Pos.Line == other.instruction().Pos.Line
+}
+
 // leadsTo reports whether control can go on from a site to another, without going round a loop.
 func (at site) leadsTo(other site) bool {
 	for ; at.valid(); at = at.ctx.call {

@@ -167,7 +167,9 @@ func (r *run) deepCopy(s *state, v *value, at site) *value {
 		if typ.Name == "" && v.node.parent == nil {
 			typ = ir.Type{Name: v.node.typ, Pointer: true}
 		}
-		return r.allocate(s, at, 0, typ, r.detached(s, r.load(s, v.node))).withClues(v.clues)
+		p := r.allocate(s, at, 0, typ, r.detached(s, r.load(s, v.node)))
+		p.node.copiedAt = &at
+		return p.withClues(v.clues)
 	case kSymbol:
 		if addr := r.address(v); addr != nil && at.instruction().Call.Result.Pointer {
 			return r.allocate(s, at, 0, v.typ, r.load(s, addr)).withClues(v.clues)

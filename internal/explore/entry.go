@@ -46,8 +46,10 @@ type plan struct {
 const (
 	reconcilerBudget = 1500
 	smallBudget      = 300
+	// maxWeight is the weight of a reconciler past which a run with the full budget is not even tried.
+	maxWeight = 20_000
 	// maxRuns bounds how often a reconciler is run again with what the last run learned.
-	maxRuns = 5
+	maxRuns = 6
 )
 
 var frameworks = map[ir.EntryKind]result.Framework{
@@ -115,9 +117,13 @@ func (e *Explorer) header(entry ir.Entry, fn *ir.Func) *result.Reconciler {
 func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, guessTop: true}
 	p.ownsWrite = c.entry.Kind == ir.RequestEntry || c.entry.Kind == ir.KeyEntry || c.entry.Kind == ir.ObjectEntry && c.entry.Registered
+	if fn.Weight > maxWeight {
+		p.budget = 0
+	}
 	var r *run
 	var stopped *limit
 	var top topChoice
+	noTop := false
 	for range maxRuns {
 		r = e.newRun(p)
 		if stopped = guarded(func() { r.runEntry(c.entry, fn) }); stopped != nil {
@@ -136,8 +142,11 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 			continue
 		}
 		// Knowing the top changes how exits are classed, which must not undo the choice.
-		if top.evidence == "" {
+		if top.evidence == "" && !noTop {
 			top = r.chooseTop()
+		}
+		if top.inferred && r.top == top.condition && r.isMode() {
+			top, noTop = topChoice{}, true
 		}
 		p.guessTop = false
 		changed := r.learned(&p) || r.top != top.condition && (top.condition != "" || r.conditionWrites[r.top] != nil) || !slices.Equal(p.topPath, top.path)

@@ -114,6 +114,7 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 		exit.Step = st.name
 		exit.Transient = st.kind == readStep && c.reasons&ir.NotFound == 0
 	}
+	exit.PastTop = !c.returns[toRaise].valid() && c.at.valid() && r.decidedBefore(c.at)
 	for _, g := range guards {
 		if g.covers(c.at) {
 			exit.Guard = g.Guard
@@ -141,6 +142,23 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 			exit.Cause.Text = "this branch leaves early"
 		}
 	}
+}
+
+// decidedBefore reports whether every path to a site calls a helper that may raise the top, and no
+// deferred call does.
+func (r *run) decidedBefore(at site) bool {
+	if slices.ContainsFunc(r.raises, func(raise site) bool { return raise.ctx.deferred }) {
+		return false
+	}
+	for ; at.valid(); at = at.ctx.call {
+		for _, raise := range r.raises {
+			call, ok := raise.within(at.ctx)
+			if ok && call != raise && call.leadsTo(at) && at.ctx.flow.Dominates(call.block, at.block) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // conditionsOnSuccess returns the states in which done exits store each condition that they set.
@@ -177,6 +195,12 @@ func (r *run) told(s *state, onSuccess map[string]ir.States) bool {
 // a condition that done exits make True is not, or one that tells of trouble is.
 func (r *run) unready(s *state, onSuccess map[string]ir.States) bool {
 	l := r.storedConditions(s)
+	// A True top would have one of the reasons that it is raised with.
+	if w := r.conditionWrites[r.top]; w != nil && len(w.reasons) > 0 && r.topElement != nil && !slices.ContainsFunc(w.reasons, func(reason string) bool {
+		return !s.differs(r.child(r.topElement, "Reason", nil), text(reason))
+	}) {
+		return true
+	}
 	for name := range r.conditionWrites {
 		e := r.settle(s, l, name)
 		if name == r.top || e.set != 0 || !r.canRaise(name) {
@@ -193,78 +217,4 @@ func (r *run) storesUnstamped(s *state) bool {
 	return !r.stampsAll && slices.ContainsFunc(r.storedConditions(s).entries, func(e entry) bool {
 		return e.set&ir.Present != 0 && e.edited != nil && (e.stamp == no || !r.shape.ConditionGeneration)
 	})
-}
-
-// listLosses returns the edits that are not stored.
-func (r *run) listLosses() []result.Loss {
-	for _, end := range r.ends {
-		if end.s.compared || end.s.escaped {
-			r.excuseEdits(end.s)
-		}
-	}
-	saved := map[result.Place]bool{}
-	for at := range r.saved {
-		saved[r.place(at)] = true
-	}
-	var losses []result.Loss
-	for _, end := range r.ends {
-		if s := end.s; s.silent() || s.cause != nil && s.cause.exempt != result.NotExempt && s.cause.step != nil {
-			continue
-		}
-		for _, e := range end.s.edits {
-			loss := result.Loss{Part: partName(e.part), Edit: r.place(e.at)}
-			if isElement(e.part.name) {
-				loss.Edit = r.placeAbout(e.at, elementType(e.part.name))
-			}
-			if e.by.valid() {
-				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
-			}
-			switch {
-			case r.putBack[e.at] && e.loss != pending:
-				continue
-			case e.loss == overwritten && slices.ContainsFunc(r.saves[e.at], func(write site) bool { return write.leadsTo(e.by) }):
-				continue // the write that was to store it came earlier, and was found needless
-			case e.loss == overwritten:
-				loss.Kind = result.Overwritten
-			case saved[r.place(e.at)]:
-				continue
-			case e.loss == inBase:
-				loss.Kind = result.LateBase
-			case e.loss == sentPlain || e.loss == replaced:
-				loss.Kind = result.WrongEndpoint
-			case r.sentPlain[e.at]:
-				continue
-			case !r.writesStatus && (r.escaped || !r.ownsWrite):
-				continue // the status may be written elsewhere
-			case !end.s.abandons(e):
-				continue
-			default:
-				loss.Kind, loss.By = result.Unsaved, result.Note{At: r.exitOf(end, nil).At}
-			}
-			losses = appendNew(losses, loss)
-		}
-	}
-	return losses
-}
-
-// abandons reports whether a path is done, or made an edit in the very branch that leaves early.
-func (s *state) abandons(e edit) bool {
-	c := s.cause
-	if c == nil || c.class == result.Done {
-		return true
-	}
-	return slices.ContainsFunc([]site{c.first, c.last}, func(ret site) bool {
-		at, ok := e.at.within(ret.ctx)
-		for b, block := range ret.ctx.fn.Blocks {
-			ok = ok && (len(block.Succs) > 0 || int32(b) == ret.block || !ret.ctx.flow.Reaches(at.block, int32(b)))
-		}
-		return ok
-	})
-}
-
-// excuseEdits takes the pending edits of a path to be stored by something that is not followed.
-func (r *run) excuseEdits(s *state) {
-	for _, e := range s.edits {
-		r.saved[e.at] = true
-	}
 }

@@ -41,7 +41,8 @@ type entry struct {
 	// flipped is set once the pass has given it two statuses, which moves its transition time.
 	flipped bool
 	// words are its reason and message, if both are constants.
-	words string
+	words  string
+	reason string // if it is a constant
 }
 
 // Types that are not constants.
@@ -368,6 +369,9 @@ func (r *run) entryOf(s *state, name string, c *value) entry {
 	}
 	if e.set == 0 {
 		e.set = r.statesOf(s, status)
+	}
+	if reason := r.selectField(c, "Reason", nil); reason.kind == kString {
+		e.reason = reason.text
 	}
 	if reason, message := r.selectField(c, "Reason", nil), r.selectField(c, "Message", nil); reason.kind == kString && message.isConstant() && status.isConstant() {
 		e.words = reason.text + " " + message.text

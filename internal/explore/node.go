@@ -33,6 +33,8 @@ type node struct {
 	key *value
 	// nonEmpty is set for a string that is known not to be.
 	nonEmpty bool
+	// copiedAt is the DeepCopy that made the variable, if one did.
+	copiedAt *site
 	// listed is set for an element of a slice or a map.
 	listed bool
 	// either holds the objects that this one stands for any of.

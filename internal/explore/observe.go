@@ -109,6 +109,8 @@ type conditionWrite struct {
 	states ir.States
 	// raise and unknown are sites that may make it True, and that make it Unknown.
 	raise, unknown site
+	// reasons are those that it is made True with; an empty one is not a constant.
+	reasons []string
 	// again is set if it may be made True when it is True already.
 	again bool
 }
@@ -223,6 +225,7 @@ func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at si
 		w.states |= e.set
 	}
 	if e.set&ir.True != 0 && !e.touched {
+		w.reasons = appendNew(w.reasons, e.reason)
 		w.again = w.again || was&ir.True != 0
 		if !w.raise.valid() {
 			w.raise = at

@@ -101,7 +101,7 @@ func (r *run) identifies(s *state, v *value) bool {
 		if v.node.root == r.request {
 			return v.node.name != "Namespace"
 		}
-		return v.node == r.name
+		return v.node == r.name || v.node.root == r.object && v.node.name == "UID"
 	case kStruct:
 		if _, ok := v.find("Name"); ok || v.node != nil {
 			return r.identifies(s, r.selectField(v, "Name", nil))

@@ -17,7 +17,9 @@ type topChoice struct {
 	condition string
 	path      []string
 	evidence  string
-	at        result.Place
+	// inferred is set if nothing but its use says that the condition is the top.
+	inferred bool
+	at       result.Place
 }
 
 func (t topChoice) name() string {
@@ -58,7 +60,9 @@ func (r *run) chooseTop() topChoice {
 		}
 	}
 	if name := r.soleSuccess(); name != "" {
-		return choice(name, "the only condition that is made True only on done exits")
+		sole := choice(name, "the only condition that is made True only on done exits")
+		sole.inferred = true
+		return sole
 	}
 	if len(r.conditionWrites) > 0 || r.unknownWrite {
 		return topChoice{}
@@ -124,8 +128,7 @@ func (r *run) soleSuccess() string {
 				// It does not sum up the pass if that can write status and get to its end without a look at it.
 				onOthers = onOthers || set == 0 && e.old == ir.AnyState && end.s.changed && (c == nil || c.ground == noGround)
 			} else {
-				// One that is switched off when there is nothing to do tells of a mode.
-				onOthers = onOthers || set == ir.True && c.class != result.Skip || set == ir.False && c.class == result.Skip && c.ground == noGround
+				onOthers = onOthers || set == ir.True && c.class != result.Skip
 			}
 		}
 		if onDone && !onOthers {
@@ -136,6 +139,15 @@ func (r *run) soleSuccess() string {
 		return ""
 	}
 	return found[0]
+}
+
+// isMode reports whether the top is made False on an exit where nothing is wrong. It then tells
+// whether a feature is on.
+func (r *run) isMode() bool {
+	return slices.ContainsFunc(r.ends, func(e end) bool {
+		c := e.s.cause
+		return c != nil && c.class == result.Skip && c.ground == noGround && !e.s.silent() && r.storedConditions(e.s).entry(r.top).set == ir.False
+	})
 }
 
 func (r *run) storedConditions(s *state) *list {

@@ -112,7 +112,7 @@ func (s *slicer) callTraits(d *draft) ir.Traits {
 		if call.Model.Text == "Generation" {
 			t |= ir.ReadsGeneration
 		}
-		if call.Model.Text != "Name" && call.Model.Text != "Namespace" {
+		if call.Model.Text != "Name" && call.Model.Text != "UID" && call.Model.Text != "Namespace" {
 			t |= ir.ReadsStatus
 		}
 	case ir.ApplyField:

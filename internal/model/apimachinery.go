@@ -61,7 +61,7 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 		return ir.Model{}, false
 	}
 	switch c.Name {
-	case "GetGeneration", "GetName", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers":
+	case "GetGeneration", "GetName", "GetUID", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers":
 		return implying(on(ir.MetaField, ir.Receiver), strings.TrimPrefix(c.Name, "Get")), params == 0
 	case "SetAnnotations":
 		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Annotations"), params == 1

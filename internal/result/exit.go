@@ -92,6 +92,8 @@ type Exit struct {
 	Changed bool
 	// Told is set if the failure or the progress is stored in a condition that the top does not sum up.
 	Told bool
+	// PastTop is set if the pass left after the helper that decides the top, with no other ahead.
+	PastTop bool
 	// Unready is set if the path has found a condition that this reconciler sets in a state that a ready
 	// object would not have.
 	Unready bool

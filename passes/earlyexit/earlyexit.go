@@ -57,7 +57,7 @@ func judge(r *result.Reconciler, e *result.Exit) (catalog.ID, string) {
 		if !e.Compared {
 			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Top)
 		}
-	case top != result.TopInherited || e.Memory.Top != top || e.Class == result.Done || e.Unready:
+	case top != result.TopInherited || e.Memory.Top != top || e.Class == result.Done || e.Unready || e.PastTop:
 	case e.Class == result.Skip:
 		if !e.Paused {
 			return catalog.EarlyExitSkip, fmt.Sprintf("skip exit leaves %s in place, although nothing has checked that it still holds", stale)

@@ -53,9 +53,9 @@ func (r *BaseReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	w.Status.Endpoint = depot.Endpoint(w.Name)
 	w.Status.ObservedGeneration = w.Generation // expect: observedgen/unsaved
 	// The patch is against this.
-	before := w.DeepCopy()
+	before := w.DeepCopy() // expect: statuslost/late-base
 	meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Provisioned"})
-	return ctrl.Result{}, r.Status().Patch(ctx, w, client.MergeFrom(before)) // expect: statuslost/late-base
+	return ctrl.Result{}, r.Status().Patch(ctx, w, client.MergeFrom(before))
 }
 
 // InlineReconciler takes its base in the patch.
@@ -107,7 +107,7 @@ func (r *ComparingReconciler) Reconcile(ctx context.Context, req ctrl.Request) (
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	g.Status.Endpoint = depot.Endpoint(g.Name)
-	before := g.DeepCopy()
+	before := g.DeepCopy() // expect: statuslost/late-base
 	log.FromContext(ctx).Info("Serving", "endpoint", before.Status.Endpoint)
-	return ctrl.Result{}, r.Status().Patch(ctx, g, client.MergeFrom(before)) // expect: statuslost/late-base
+	return ctrl.Result{}, r.Status().Patch(ctx, g, client.MergeFrom(before))
 }
