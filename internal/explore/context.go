@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -93,6 +94,9 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 	key := contextKey{call, fn}
 	ctx := r.contexts[key]
 	if ctx == nil {
+		if len(r.contexts) >= maxContexts {
+			panic(limit{call, fmt.Sprintf("more than %d calls", maxContexts)})
+		}
 		r.ids++
 		ctx = &context{
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,

@@ -444,6 +444,12 @@ func (r *run) concatenated(s *state, l *list, more *value) *list {
 }
 
 func (r *run) upserted(s *state, l *list, c *value) *list {
+	// An apply configuration holds its fields by pointer.
+	for _, name := range []string{"Type", "Status"} {
+		if p := r.selectField(c, name, nil); p.kind == kPointer {
+			c = r.withField(c, name, r.deref(s, p))
+		}
+	}
 	typ := r.selectField(c, "Type", nil)
 	if typ.kind == kAnyType {
 		return r.overlaid(l, r.view(s, typ.items[0]), r.focus(s, typ.node))

@@ -12,8 +12,10 @@ const (
 	// maxSteps is for a run that can be repeated with less detail, and lastSteps for that repeat.
 	maxSteps  = 500_000
 	lastSteps = 2_000_000
-	maxDepth  = 48
-	maxStates = 1024
+	// maxContexts bounds the chains of calls, whose number doubles with each level of a diamond.
+	maxContexts = 20_000
+	maxDepth    = 48
+	maxStates   = 1024
 	// maxVisits is how often a loop's head is run for one kind of state. The second visit sees
 	// everything that varies as unknown.
 	maxVisits = 2
