@@ -39,6 +39,19 @@ func (c *invocation) object() *value { return c.arg(c.model.Object) }
 
 func (c *invocation) operand() *value { return c.arg(c.model.Operand) }
 
+// decidesAlone reports whether the call is the whole condition of an if.
+func (c *invocation) decidesAlone() bool {
+	ctx := c.at.ctx
+	instrs := ctx.fn.Blocks[c.at.block].Instrs
+	if int(c.at.instr) != len(instrs)-2 || instrs[len(instrs)-1].Op != ir.OpIf {
+		return false
+	}
+	return !slices.ContainsFunc(ctx.fn.Blocks[c.at.block].Succs, func(next int32) bool {
+		b := &ctx.fn.Blocks[next]
+		return len(b.Succs) == 2 && !b.Body && len(b.Preds) == 1 || b.Body && len(b.Preds) > 1
+	})
+}
+
 // name returns the callee as a user would know it.
 func (c *invocation) name() string {
 	switch {

@@ -106,8 +106,7 @@ func (r *run) applyConditionEffect(c *invocation) []*state {
 		}
 		return booleans(r.split(s, l, name, want, c.at))
 	case ir.PeekCondition:
-		r.noteRead(r.view(s, r.listOf(c)), r.typeArgument(c), c.at)
-		return r.results(c, stepOf(0), nil)
+		return r.peekCondition(c)
 	case ir.StateIs:
 		return r.stateIs(c)
 	case ir.NewCondition:
@@ -175,6 +174,12 @@ func (r *run) finishSet(c *invocation, e entry) []*state {
 	}
 	out := returning(s, trueValue)
 	if same := r.unchangedBySet(s, previous, e, before.own); same != nil {
+		if c.decidesAlone() {
+			same.edits = slices.Clone(same.edits)
+			for i := range same.edits {
+				same.edits[i].uncovered = !isElement(same.edits[i].part.name)
+			}
+		}
 		out = append(out, returning(same, zero.withClue(clue{kind: cUnchanged, text: e.name, at: c.at}))...)
 	}
 	return out
@@ -207,6 +212,21 @@ func (r *run) findCondition(c *invocation) []*state {
 	}
 	if s := o[1].s; s != nil {
 		out = append(out, returning(s, zero.withClues(o[1].clues))...)
+	}
+	return out
+}
+
+// peekCondition returns something about a condition, which is zero if that is absent.
+func (r *run) peekCondition(c *invocation) []*state {
+	l, name := r.listOf(c), r.typeArgument(c)
+	r.noteRead(r.view(c.s, l), name, c.at)
+	var out []*state
+	for edge, o := range r.split(c.s, l, name, ir.Present, c.at) {
+		if o.s != nil && edge == 0 {
+			out = returning(o.s, r.fresh(o.s, c.at, 0).withClues(o.clues.only(flowing)))
+		} else if o.s != nil {
+			out = append(out, returning(o.s, zero.withClues(o.clues.only(flowing)))...)
+		}
 	}
 	return out
 }

@@ -208,6 +208,22 @@ func (r *run) branchAt(at site) *branch {
 
 func (b *branch) target(edge int) int32 { return b.at.ctx.fn.Blocks[b.at.block].Succs[edge] }
 
+// alone reports whether no earlier operand of the same condition leads to where an edge does, other
+// than on the same signal.
+func (b *branch) alone(edge int, signal clueKind) bool {
+	ctx := b.at.ctx
+	for _, pred := range ctx.fn.Blocks[b.target(edge)].Preds {
+		earlier := ctx.branches[pred]
+		if earlier == nil || pred >= b.at.block || !ctx.flow.Dominates(pred, b.at.block) || ctx.fn.Blocks[b.at.block].Body {
+			continue
+		}
+		if e := earlier.edges[bit(earlier.target(1) == b.target(edge))]; e.taken && e.always&signal == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // exclusive returns the blocks that only one edge leads to.
 func (b *branch) exclusive(edge int) []int32 {
 	ctx := b.at.ctx

@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"slices"
+
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 )
 
@@ -146,6 +148,9 @@ func (r *run) equal(s *state, x, y *value, literal bool, at site) outcomes {
 	if rank(x) < rank(y) || y.kind == kSymbol && y.node == r.observed && x.kind == kSymbol {
 		x, y = y, x
 	}
+	if x.kind == kSymbol && y.kind == kStruct {
+		return r.deepEqual(s, x, y, at)
+	}
 	switch x.kind {
 	case kAnyType:
 		return r.compareType(s, x, s.resolve(y))
@@ -182,9 +187,10 @@ func (r *run) equal(s *state, x, y *value, literal bool, at site) outcomes {
 		}
 		return r.deepEqual(s, x, y, at)
 	case kTest, kNot:
-		if y.kind == kTrue {
+		switch y.kind {
+		case kTrue:
 			return r.decide(s, x, at)
-		} else if y.kind == kZero {
+		case kZero:
 			return r.decide(s, x, at).swapped()
 		}
 	}
@@ -247,6 +253,9 @@ func (r *run) explainEquality(o outcomes, x, y *value, literal bool, at site) ou
 		wrote := 0
 		if y.text == "unchanged" { // OperationResultNone
 			wrote = 1
+			if same := o[0].s; same != nil {
+				same.written = slices.DeleteFunc(slices.Clone(same.written), func(w childWrite) bool { return w.at == c.step.at })
+			}
 		}
 		return o.with(wrote, clue{kind: cWrote, step: c.step, at: c.at})
 	}

@@ -13,6 +13,8 @@ type edit struct {
 	at   site
 	loss loss
 	by   site // what lost it
+	// uncovered is set if the path has skipped a write for a comparison of something else.
+	uncovered bool
 }
 
 // A loss is how an edit came to nothing.
@@ -44,21 +46,26 @@ func (r *run) noteEdits(s *state, part *node, before, after *value, at site) {
 			r.carrying = true
 			defer func() { r.carrying = outer }()
 		}
-		names := fieldNames(before, after)
-		for _, tracked := range []*node{r.conditions, r.observed, r.topField} {
-			if tracked != nil && tracked != part && tracked.under(part) {
-				names = append(names, tracked.pathFrom(part, nil)[0].name)
-			}
-		}
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			r.noteEdits(s, r.child(part, name, nil), r.selectField(before, name, nil), r.selectField(after, name, nil), at)
-		}
+		r.noteParts(s, part, before, after, at)
 	default:
 		if r.tracksBelow(part) {
 			r.escape(s, at, "is given a status that is not followed")
 		}
 		r.noteFieldEdit(s, part, r.deref(s, after), at)
+	}
+}
+
+// noteParts is noteEdits for each field of a struct.
+func (r *run) noteParts(s *state, part *node, before, after *value, at site) {
+	names := fieldNames(before, after)
+	for _, tracked := range []*node{r.conditions, r.observed, r.topField} {
+		if tracked != nil && tracked != part && tracked.under(part) {
+			names = append(names, tracked.pathFrom(part, nil)[0].name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		r.noteEdits(s, r.child(part, name, nil), r.selectField(before, name, nil), r.selectField(after, name, nil), at)
 	}
 }
 
@@ -83,12 +90,12 @@ func (r *run) noteFieldEdit(s *state, part *node, v *value, at site) {
 	if !r.carrying {
 		r.noteFieldWrite(part, s.resolve(v), at)
 	}
-	switch {
-	case part == r.observed:
+	switch part {
+	case r.observed:
 		if v.is(r.generation) {
 			r.noteBump(s, v, at)
 		}
-	case part == r.topField:
+	case r.topField:
 		state := r.fieldState(s, v)
 		r.noteTopEdit(s, state, at)
 		if state == lowered {
@@ -162,7 +169,7 @@ func (r *run) noteConditionEdits(s *state, before, after *list, at site) {
 	}
 	for _, name := range names {
 		e := after.entry(name)
-		if old := before.entry(name); e.same(old) && !(reset && name == r.top) || !isConstantType(name) {
+		if old := before.entry(name); e.same(old) && (!reset || name != r.top) || !isConstantType(name) {
 			continue
 		}
 		part := r.child(r.conditions, elementName(name), nil)

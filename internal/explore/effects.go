@@ -125,7 +125,7 @@ func (r *run) applyValueEffect(c *invocation) []*state {
 		return r.seen(c)
 	case ir.Remember:
 		if x.kind == kPointer {
-			r.noteHandlerStore(x.node.field, c.operand())
+			r.noteHandlerStore(x.node.holder(), c.operand())
 		}
 	}
 	if len(c.call.Results) == 1 {
@@ -226,12 +226,11 @@ func (r *run) poll(c *invocation) []*state {
 // seen looks a key up in a sync.Map or a set that the reconciler keeps.
 func (r *run) seen(c *invocation) []*state {
 	var cs clues
-	holder := c.object().node
-	if holder != nil && holder.field != nil && c.object().kind != kList {
-		if r.eventFields[holder.field.Key()] {
-			cs = clues{{kind: cEventKind, text: holder.name, at: c.at}}
+	if holder := c.object().node.holder(); holder != nil && c.object().kind != kList {
+		if r.eventFields[holder.Key()] {
+			cs = clues{{kind: cEventKind, text: holder.Name, at: c.at}}
 		} else if r.identifies(c.s, c.operand()) && !r.usesFirstResult(c) {
-			cs = clues{{kind: cSeen, text: holder.name, at: c.at}}
+			cs = clues{{kind: cSeen, text: holder.Name, at: c.at}}
 		}
 	}
 	return r.results(c, stepOf(0), cs.union(flowingClues(c.args...)))

@@ -75,7 +75,9 @@ func (e *Explorer) exploreReconcilers() {
 	var found []*candidate
 	isStep := func(entry ir.Entry) bool {
 		return slices.ContainsFunc(found, func(c *candidate) bool {
-			return c.entry != entry && c.entered[entry.Func] && !inTest(e.function(c.entry.Func)) && !(c.entry.Func < entry.Func && enters(found, entry, c.entry))
+			// Of two that call each other, the first by name is the step.
+			loses := c.entry.Func < entry.Func && enters(found, entry, c.entry)
+			return c.entry != entry && c.entered[entry.Func] && !inTest(e.function(c.entry.Func)) && !loses
 		})
 	}
 	for _, entry := range entries {
@@ -157,7 +159,7 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	}
 	out := e.header(c.entry, fn)
 	switch {
-	case c.entry.Kind == ir.KeyEntry && r.shape == nil && !(c.entry.Registered && r.splitsKey):
+	case c.entry.Kind == ir.KeyEntry && r.shape == nil && (!c.entry.Registered || !r.splitsKey):
 		return
 	case stopped != nil:
 		out.WritesStatus = fn.Traits&ir.WritesStatus != 0

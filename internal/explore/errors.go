@@ -247,6 +247,8 @@ func (r *run) applyErrorEffect(c *invocation) []*state {
 		return returning(s, r.joinErrors(c))
 	case ir.ErrorIs:
 		return booleans(r.errorIs(s, err, c.model.Reasons))
+	case ir.ErrorReason:
+		return r.errorReason(c, err)
 	case ir.ErrorMatch:
 		return r.matchError(c, err)
 	case ir.IgnoreError:
@@ -277,6 +279,26 @@ func (r *run) applyErrorEffect(c *invocation) []*state {
 	return returning(s, r.errorValue(signal))
 }
 
+// errorReason splits a state by the reasons that the rules tell apart.
+func (r *run) errorReason(c *invocation, err *value) []*state {
+	if err.kind != kError {
+		return returning(c.s, r.fresh(c.s, c.at, 0))
+	}
+	var out []*state
+	s, other := c.s, r.fresh(c.s, c.at, 0)
+	for i, name := range []string{"NotFound", "Conflict", "AlreadyExists"} {
+		o := r.errorIs(s, err, ir.NotFound<<i)
+		if o[0].s != nil {
+			out = append(out, returning(o[0].s, text(name).withClues(o[0].clues))...)
+		}
+		if s = o[1].s; s == nil {
+			return out
+		}
+		s.learn(fact{node: other.node, kind: fDiffers, v: text(name)})
+	}
+	return append(out, returning(s, other)...)
+}
+
 // matchError runs errors.Is, errors.As and the like. An error that the code singles out that way is
 // often no failure at all ("not ready yet", "skip"), which cannot be told from here.
 func (r *run) matchError(c *invocation, err *value) []*state {
@@ -294,7 +316,7 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 		o[0].s.terminal = true
 	case err.kind == kError && !err.err.signal:
 		o = r.failing(either(c.s), 0, err)
-		o[0].s.singled = true
+		o[0].s.single(c.at)
 	default:
 		o = either(c.s)
 	}

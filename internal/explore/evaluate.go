@@ -141,9 +141,10 @@ func (r *run) loadInstruction(s *state, at site, in *ir.Instr, p *value) *value 
 // read gives a value the clues that go with where it was read from.
 func (r *run) read(s *state, v *value, f *ir.Field, at site) *value {
 	n := v.base()
-	if v.kind == kList {
+	switch v.kind {
+	case kList:
 		n = v.list.base
-	} else if v.kind == kState {
+	case kState:
 		n = v.items[0].list.base
 	}
 	if n != nil && n.inStatus && n.root != r.object && v.kind != kStruct {
@@ -185,6 +186,7 @@ func (r *run) storeInstruction(s *state, at site, in *ir.Instr, p, v *value) {
 	}
 	if in.Field != nil {
 		r.noteHandlerStore(in.Field, v)
+		r.loseBuilders([]*value{v})
 		if v.kind == kClosure || v.kind == kBound {
 			v = v.clone()
 			v.at = &at
@@ -380,7 +382,9 @@ func (r *run) assert(s *state, at site, in *ir.Instr, x *value) *value {
 		if x.err.typ != "" && in.Type.Name != "" {
 			ok = boolean(x.err.typ == in.Type.Name)
 		}
-		s.singled = s.singled || ok.kind != kZero
+		if ok.kind != kZero {
+			s.single(at)
+		}
 		if in.Call != nil {
 			return tuple(x, ok)
 		}

@@ -63,8 +63,8 @@ func (r *run) exitOf(end end, guards []guard) result.Exit {
 	switch {
 	case s.cause != nil && !s.silent():
 		r.explainCause(&exit, s.cause, guards)
-		// An error that the code recognizes and then drops is its way to say "not now".
-		if s.cause.step != nil && s.singled && r.firstError(s, results, 2) == nil && s.loweredAt == nil {
+		// An error that the code recognizes and then drops is its way to say "nothing to do".
+		if s.cause.step != nil && s.singled && (s.forgiven || !exit.Retried) && r.firstError(s, results, 2) == nil && s.loweredAt == nil {
 			exit.Class = result.Skip
 		}
 	case s.stored != nil && !s.silent():

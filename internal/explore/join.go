@@ -68,7 +68,7 @@ func (j *joiner) ledger() ledger {
 	l.stepsSince = max(l.stepsSince, b.stepsSince)
 	l.changed = l.changed || b.changed
 	l.compared = l.compared || b.compared
-	l.singled = l.singled || b.singled
+	l.singled, l.forgiven = l.singled || b.singled, l.forgiven || b.forgiven
 	return l
 }
 

@@ -157,9 +157,10 @@ func (k *keyer) deferred(d *deferred) hash {
 		}
 	}
 	counts := coarse
-	if traits&statusTraits == 0 {
+	switch traits & statusTraits {
+	case 0:
 		counts, h[medium], h[coarse] = fine, 0, 0
-	} else if traits&statusTraits == ir.Forwards {
+	case ir.Forwards:
 		counts, h[coarse] = medium, 0
 	}
 	h.add(1<<10, upTo(counts, uint64(d.at.block)<<16+uint64(d.at.instr)))

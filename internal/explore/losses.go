@@ -37,7 +37,7 @@ func (r *run) listLosses() []result.Loss {
 				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
 				loss.Kind = result.Overwritten
-			case saved[r.place(e.at)]:
+			case saved[r.place(e.at)] && (!e.uncovered || end.s.compared || e.loss != pending):
 				continue
 			case e.loss == inBase:
 				loss.Kind = result.LateBase

@@ -1,6 +1,8 @@
 package explore
 
 import (
+	"strings"
+
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 )
 
@@ -141,6 +143,17 @@ func (n *node) String() string {
 		return n.parent.String() + n.name
 	}
 	return n.parent.String() + "." + n.name
+}
+
+// holder returns the field or the package-level variable that a node is, or nil.
+func (n *node) holder() *ir.Field {
+	if n == nil {
+		return nil
+	}
+	if i := strings.LastIndexByte(n.global, '.'); i >= 0 {
+		return &ir.Field{Owner: ir.TypeName(n.global[:i]), Name: n.global[i+1:]}
+	}
+	return n.field
 }
 
 func (n *node) role() ir.Role {

@@ -166,7 +166,8 @@ func (r *run) observeEdge(b *branch, edge int, o outcome) {
 	}
 	record.always &= direct
 	record.clues = record.clues.union(o.clues)
-	record.plain = record.plain || o.clues.kinds()&(cFailed|cOtherStatus|cPaused|cFinalizer|cWrote) == 0 && o.s.deleting != yes
+	record.plain = record.plain || o.clues.kinds()&(cOtherStatus|cPaused|cFinalizer|cWrote) == 0 && o.s.deleting != yes &&
+		!slices.ContainsFunc(o.clues, func(c *clue) bool { return c.kind == cFailed && o.s.reasons(c.step) != ir.AlreadyExists })
 	for _, c := range o.clues {
 		if c.kind == cCondition && !c.indirect && isConstantType(c.text) {
 			if record.conditions == nil {
@@ -234,7 +235,7 @@ func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at si
 	if e.set == ir.Unknown && !w.unknown.valid() {
 		w.unknown = at
 	}
-	if e.set == ir.Unknown && (was == ir.Absent || fresh) && !s.failing() {
+	if e.set == ir.Unknown && (was == ir.Absent || fresh || e.name != r.top && !s.inBody()) && !s.failing() {
 		r.initial[e.name] = true
 	}
 	if e.edited != nil && s.failing() {
@@ -248,6 +249,16 @@ func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at si
 			r.stamps[*literal] = e.stamp // a setter stamps what it has just put in the list
 		}
 	}
+}
+
+// inBody reports whether a path is inside an if or a case.
+func (s *state) inBody() bool {
+	for d := range s.allDecisions {
+		if d.isBody() {
+			return true
+		}
+	}
+	return false
 }
 
 // failing reports whether a path is handling a failure or a wait.

@@ -19,7 +19,7 @@ func (r *run) guards() []guard {
 	var guards []guard
 	for _, b := range r.branches {
 		for edge, record := range b.edges {
-			if record.always&cNewGeneration == 0 || !b.edges[1-edge].taken {
+			if record.always&cNewGeneration == 0 || !b.edges[1-edge].taken || !b.alone(edge, cNewGeneration) {
 				continue
 			}
 			if work := r.workOn(b, edge); work.At.IsValid() {

@@ -257,7 +257,7 @@ func (r *run) generationState(s *state, status *value) result.Generation {
 	switch {
 	case s.sameGeneration == yes && (v.is(r.observed) || v.is(r.generation)):
 		return result.GenerationCurrent
-	case v.is(r.observed):
+	case v.is(r.observed), v.kind == kZero:
 		return result.GenerationOld
 	case v.is(r.generation):
 		return result.GenerationBumped

@@ -63,13 +63,19 @@ func (r *run) listSplits() []result.Split {
 				out = appendNew(out, result.Split{
 					Read: r.placeAbout(record.clues[i].at, name), Branch: r.place(b.at), Condition: name,
 					Unknown:     r.placeAbout(w.unknown, name),
-					Initializes: slices.ContainsFunc(append(deciding.exclusive(0), deciding.exclusive(1)...), edits.Has),
+					Initializes: deciding.bodyHas(0, edits) || deciding.bodyHas(1, edits),
 					Cosmetic:    marks == mCosmetic,
 				})
 			}
 		}
 	}
 	return out
+}
+
+// bodyHas reports whether an edge leads into a body, as opposed to the rest of the function, that holds
+// one of the given blocks.
+func (b *branch) bodyHas(edge int, blocks ir.Bits) bool {
+	return b.at.ctx.fn.Blocks[b.target(edge)].Body && slices.ContainsFunc(b.exclusive(edge), blocks.Has)
 }
 
 // splitting returns the branch that sends an Unknown condition another way than an absent one, which
@@ -108,7 +114,7 @@ func (r *run) listSummaries() []result.Summary {
 		}
 		l := r.storedConditions(s)
 		for _, name := range slices.Sorted(maps.Keys(r.conditionWrites)) {
-			if r.initial[name] || !r.canRaise(name) || isAbnormal(name) || r.states(s, l, name) != ir.Absent || !r.skipped(s.cause, name) {
+			if r.initial[name] || !r.canRaise(name) || isAbnormal(name) || r.states(s, l, name)&ir.Absent == 0 || l.entry(name).set&ir.Present != 0 || !r.skipped(s.cause, name) {
 				continue
 			}
 			exit := r.exitOf(end, nil)

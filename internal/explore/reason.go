@@ -20,6 +20,9 @@ func (r *run) deciding(s *state, at site) *decision {
 		if d.branch.edges[1-d.edge].always&cFailed != 0 && d.failed() == nil {
 			continue // to succeed is not to give up what a failure would have done
 		}
+		if !d.isBody() && !ctx.flow.Reaches(other, at.block) && ctx.between(d.target(), at.block)&mWork != 0 {
+			continue // it is the other edge that leaves early, and this one that does the work
+		}
 		if ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 && ctx.ahead(d.target())&wanted != ctx.ahead(other)&wanted {
 			found = d
 		} else if found == nil && ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 {

@@ -22,7 +22,7 @@ func (r *run) listSignals() []result.Signal {
 			other := b.edges[1-edge]
 			for _, k := range signalKinds {
 				origin := record.clues.direct(k.clue)
-				if record.always&k.clue == 0 || !other.taken || origin == nil {
+				if record.always&k.clue == 0 || !other.taken || origin == nil || !b.alone(edge, k.clue) {
 					continue
 				}
 				// If the other edge is only for failures and waits, the flag says "it went well".

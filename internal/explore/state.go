@@ -60,6 +60,8 @@ type ledger struct {
 	compared bool
 	// singled is set if the code may have recognized the latest error by its type or identity.
 	singled bool
+	// forgiven is set if that was in deferred code, which then decides what the pass returns.
+	forgiven bool
 	// terminal is set if a test has shown that error to be one that is not retried.
 	terminal bool
 }
@@ -72,13 +74,6 @@ const (
 	yes
 	no
 )
-
-func truthOf(b bool) truth {
-	if b {
-		return yes
-	}
-	return no
-}
 
 // A frame is one activation. Those of callers are frozen, and shared between states.
 type frame struct {
@@ -107,6 +102,8 @@ type cell struct {
 	root *node
 	v    *value
 }
+
+func (s *state) single(at site) { s.singled, s.forgiven = true, s.forgiven || at.ctx.deferred }
 
 func (s *state) fork() *state {
 	c := *s

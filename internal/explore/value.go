@@ -78,6 +78,7 @@ const (
 	hEquality                      // items: a deep comparison, not yet branched on
 	hBuilder                       // n indexes run.controllers
 	hEncoded                       // items[0] is an object of the primary's type
+	hSource                        // items are the object, then any handler and predicates
 	hPredicates                    // items
 )
 

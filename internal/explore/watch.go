@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -51,9 +52,13 @@ func (e *Explorer) exploreWatches() {
 		e.protect(fn, func() {
 			r := e.newRun(plan{purpose: forWatches, budget: smallBudget})
 			r.stores = map[ir.FieldKey]*[events][]string{}
-			if guarded(func() { r.execute(r.contextFor(site{}, fn), []*state{r.start(fn)}) }) != nil {
+			var ends []*state
+			if guarded(func() { ends = r.execute(r.contextFor(site{}, fn), []*state{r.start(fn)}) }) != nil {
 				admitted = true
 				return
+			}
+			for _, s := range ends {
+				r.loseBuilders([]*value{cmp.Or(s.ret, zero)})
 			}
 			r.noteEventFields()
 			for _, c := range r.controllers {
@@ -111,18 +116,23 @@ func (r *run) applyWatchEffect(c *invocation) []*state {
 	case effect == ir.Predicates:
 		return returning(s, &value{kind: kHandle, handle: hPredicates, items: []*value{c.object()}})
 	case r.purpose != forWatches:
+	case effect == ir.NewSource:
+		return returning(s, &value{kind: kHandle, handle: hSource, items: c.args[1:]})
 	case effect == ir.NewBuilder:
 		i := slices.IndexFunc(r.controllers, func(known *controller) bool { return known.at == c.at })
 		if i < 0 {
 			i, r.controllers = len(r.controllers), append(r.controllers, &controller{at: c.at})
 		}
-		return returning(s, &value{kind: kHandle, handle: hBuilder, n: int64(i)})
+		made := &value{kind: kHandle, handle: hBuilder, n: int64(i)}
+		// What is made with an error beside it is a controller already, and no builder.
+		r.controllers[i].complete = len(c.call.Results) > 1
+		return returning(s, r.packResults(c, []*value{made}, zero))
 	case effect == ir.AddHandler:
 		h := r.handlerOf(s, c.object(), c.at)
 		r.informers = append(r.informers, source{at: c.at, drop: h.drop, enqueues: h.enqueues()})
 	case builder.isHandle(hBuilder):
 		r.extend(r.controllers[builder.n], c)
-		if effect != ir.Complete {
+		if effect != ir.Complete && effect != ir.WatchKind {
 			return returning(s, builder)
 		}
 	}
@@ -134,20 +144,18 @@ func (r *run) extend(ctl *controller, c *invocation) {
 	switch c.model.Effect {
 	case ir.WatchPrimary, ir.WatchOther:
 		src := source{at: c.at, object: r.typeOf(c.object()), primary: c.model.Effect == ir.WatchPrimary}
-		handlers := []*value{c.arg(1)}
-		for _, option := range c.operand().items {
-			if option.isHandle(hPredicates) {
-				handlers = append(handlers, option.items[0].items...)
-			}
+		src.drop = r.dropOf(c, c.args[2:])
+		ctl.sources = append(ctl.sources, src)
+	case ir.WatchKind:
+		src, handlers := source{at: c.at}, c.args[2:]
+		if from := c.object(); from.isHandle(hSource) {
+			src.object, handlers = r.typeOf(from.items[0]), slices.Concat(from.items[1:], handlers)
 		}
-		for _, v := range handlers {
-			if h := r.handlerOf(c.s, v, c.at); h.fault != "" {
-				src.drop = h.drop
-			}
-		}
+		src.primary = len(handlers) > 0 && model.EnqueuesObject(r.typeOf(handlers[0]))
+		src.drop = r.dropOf(c, handlers)
 		ctl.sources = append(ctl.sources, src)
 	case ir.EventFilter:
-		ctl.filters = append(ctl.filters, r.handlerOf(c.s, c.object(), c.at).drop)
+		ctl.filters = append(ctl.filters, r.dropOf(c, c.args[1:]))
 	case ir.WatchSource:
 		ctl.opaque = true
 	case ir.Complete:
@@ -156,11 +164,31 @@ func (r *run) extend(ctl *controller, c *invocation) {
 	}
 }
 
-// loseBuilders gives up on the controllers whose builders are passed to code that is not followed.
+// dropOf returns where create events are lost, if they must pass all the given handlers and predicates.
+func (r *run) dropOf(c *invocation, handlers []*value) drop {
+	var found drop
+	for _, v := range handlers {
+		var d drop
+		if v.kind == kSlice || v.isHandle(hPredicates) {
+			d = r.dropOf(c, v.items)
+		} else if v.kind != kZero || v.typ.Name != "" {
+			d = r.handlerOf(c.s, v, c.at).drop
+		}
+		if d.fault != "" {
+			found = d
+		}
+	}
+	return found
+}
+
+// loseBuilders gives up on the controllers whose builders are passed to code that is not followed,
+// or are kept for later.
 func (r *run) loseBuilders(args []*value) {
 	for _, v := range args {
 		if v.isHandle(hBuilder) {
 			r.controllers[v.n].opaque = true
+		} else if v.kind == kTuple {
+			r.loseBuilders(v.items)
 		}
 	}
 }

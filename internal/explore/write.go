@@ -24,7 +24,7 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 		switch {
 		case e.loss == overwritten || e.loss == inBase && r.holds(status, before, e.part):
 			left = append(left, e)
-		case (e.loss == refetched || e.loss == replaced) && r.holds(status, before, e.part):
+		case (e.loss == refetched || e.loss == replaced || e.loss == sentPlain) && r.holds(status, before, e.part):
 			e.loss = overwritten
 			left = append(left, e)
 		case e.loss == pending && r.holds(status, before, e.part):
@@ -54,8 +54,9 @@ func (r *run) patchStatus(s *state, base, status *value, byType bool, baseAt, at
 	if r.observed != nil && s.bumpAt != nil && r.part(base, r.observed).is(r.generation) {
 		r.lateBases[*s.bumpAt] = baseAt
 	}
-	if status.base() != r.status {
-		r.noteEdits(s, r.status, stored, patched, at)
+	if status.base() != r.status && structLike(patched) {
+		// A patch that is built from nothing was not seen being edited.
+		r.noteParts(s, r.status, stored, patched, at)
 	}
 	// Whether a patch holds a field is only known of what has not been joined.
 	s.edits = slices.DeleteFunc(s.edits, func(e edit) bool {

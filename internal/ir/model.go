@@ -136,6 +136,7 @@ const (
 	NewError    // builds or wraps one
 	JoinErrors  // nil if all of them are
 	ErrorIs     // error: whether it has one of Reasons
+	ErrorReason // error: returns its reason as a string
 	ErrorMatch  // error: a test that nil fails
 	IgnoreError // error: nil for Reasons
 	Terminal    // error: is not retried
@@ -155,6 +156,8 @@ const (
 	NewBuilder
 	WatchPrimary // object, options
 	WatchOther   // object, options
+	NewSource    // object, handler: followed by predicates
+	WatchKind    // source: followed, in older versions, by a handler and predicates
 	WatchSource  // source: one that is not followed
 	Predicates   // predicates
 	EventFilter  // predicate
@@ -184,7 +187,7 @@ func (e Effect) Traits() Traits {
 		return Cosmetic
 	case Enqueue:
 		return Enqueues
-	case NewBuilder, WatchPrimary, WatchOther, WatchSource, Predicates, EventFilter, Complete, AddHandler:
+	case NewBuilder, WatchPrimary, WatchOther, NewSource, WatchKind, WatchSource, Predicates, EventFilter, Complete, AddHandler:
 		return Watches
 	}
 	return 0

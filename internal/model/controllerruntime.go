@@ -45,6 +45,12 @@ var controllerRuntime = library{
 			"RemoveFinalizer":   on(ir.Finalizer, 0),
 			"ContainsFinalizer": on(ir.Finalizer, 0),
 		},
+		ctrlRoot + "/pkg/predicate": {"And": on(ir.Predicates, 0)},
+		ctrlRoot + "/pkg/source":    {"Kind": with(ir.NewSource, 1, 2), "TypedKind": with(ir.NewSource, 1, 2)},
+		ctrlRoot + "/pkg/controller": {
+			"New": does(ir.NewBuilder), "NewTyped": does(ir.NewBuilder),
+			"Controller.Watch": on(ir.WatchKind, 0), "TypedController.Watch": on(ir.WatchKind, 0),
+		},
 		ctrlReconcile: {"TerminalError": on(ir.Terminal, 0), "Result.IsZero": on(ir.IsZero, ir.Receiver)},
 		ctrlRoot + "/pkg/builder": {
 			"ControllerManagedBy":           does(ir.NewBuilder),
@@ -137,6 +143,11 @@ func Handler(name ir.TypeName) HandlerKind {
 		return FilteringHandler
 	}
 	return NoHandler
+}
+
+// EnqueuesObject reports whether the type is the handler that queues the watched object itself.
+func EnqueuesObject(name ir.TypeName) bool {
+	return name == ctrlRoot+"/pkg/handler.EnqueueRequestForObject" || name == ctrlRoot+"/pkg/handler.TypedEnqueueRequestForObject"
 }
 
 // IsReview reports whether creating an object of the type only asks the API server a question.

@@ -18,8 +18,10 @@ var standard = library{
 			"New": does(ir.NewError), "Join": does(ir.JoinErrors), "Unwrap": on(ir.Identity, 0),
 			"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0),
 		},
-		"fmt":                          {"Errorf": does(ir.NewError), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
-		"":                             {"error.Error": does(ir.Message)},
+		"fmt": {"Errorf": does(ir.NewError), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
+		"":    {"error.Error": does(ir.Message)},
+		// A pass that is cancelled is at shutdown, and could write no status.
+		"context":                      {"Context.Err": does(ir.Constant)},
 		"os":                           {"Exit": does(ir.NoReturn)},
 		"reflect":                      {"DeepEqual": with(ir.Equality, 0, 1)},
 		"encoding/json":                {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},

@@ -74,7 +74,7 @@ func nearSpelling(name string, written []string) string {
 func absentDiffers(r *result.Reconciler) []report.Finding {
 	var findings []report.Finding
 	for _, s := range r.Conditions.Splits {
-		if len(r.Conditions.Initial) == 0 || slices.Contains(r.Conditions.Initial, s.Condition) || s.Initializes || s.Cosmetic || !s.Unknown.IsValid() {
+		if len(r.Conditions.Initial) == 0 || slices.Contains(r.Conditions.Initial, s.Condition) || s.Initializes || s.Cosmetic {
 			continue
 		}
 		findings = append(findings, report.Finding{

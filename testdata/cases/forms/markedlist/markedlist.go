@@ -1,0 +1,47 @@
+// Package markedlist shows a summary over a list that is marked Unknown on every pass.
+package markedlist
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/forms/kit"
+)
+
+type R struct {
+	client.Client
+}
+
+func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // expect: observedgen/never-set
+	w := &shopv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	kit.Mark(w, "DB", metav1.ConditionUnknown)
+	kit.Mark(w, "Cache", metav1.ConditionUnknown)
+	defer func() {
+		summarize(w)
+		_ = r.Status().Update(ctx, w)
+	}()
+	kit.Mark(w, "DB", metav1.ConditionTrue)
+	kit.Mark(w, "Cache", metav1.ConditionTrue)
+	if err := kit.Publish(w.Name); err != nil {
+		return ctrl.Result{}, err // expect: earlyexit/failure
+	}
+	kit.Mark(w, "DNS", metav1.ConditionTrue)
+	return ctrl.Result{}, nil
+}
+
+func summarize(w *shopv1.Widget) {
+	for _, c := range w.Status.Conditions {
+		if c.Type != "Ready" && c.Status != metav1.ConditionTrue {
+			kit.Mark(w, "Ready", metav1.ConditionFalse)
+			return
+		}
+	}
+	kit.Mark(w, "Ready", metav1.ConditionTrue) // expect: conditionset/not-in-list
+}
