@@ -19,6 +19,7 @@ func (r *run) describe(out *result.Reconciler, top topChoice) {
 	out.Top, out.TopEvidence = top.name(), result.Note{At: top.at, Text: top.evidence}
 	out.WritesStatus, out.ResetsTop = r.writesStatus, r.resetsOnNewGeneration
 	out.Bumps, out.Raises = r.places(r.bumps, ""), r.places(r.raises, r.top)
+	out.DefersBump = slices.ContainsFunc(r.bumps, func(at site) bool { return at.ctx.deferred })
 	out.NeverBumped = r.shape.Generation != nil && !r.shape.GenerationInherited && len(r.bumps) == 0 &&
 		r.fieldWrites[r.observed] == nil && !r.escaped && !r.bumpedAnywhere(r.shape)
 	for _, g := range r.gaps {

@@ -86,6 +86,8 @@ type Reconciler struct {
 
 	// Bumps and Raises are where the generation field is assigned and the top may be made True.
 	Bumps, Raises []Place
+	// DefersBump is set if a deferred call bumps, and so decides for every exit that it covers.
+	DefersBump bool
 	// NeverBumped is set if the status type itself declares the generation field, and nothing in the
 	// package or its imports assigns it.
 	NeverBumped bool

@@ -97,7 +97,7 @@ func judge(r *result.Reconciler, e *result.Exit) (report.Finding, bool) {
 		return onExit(catalog.ObservedGenUnrecorded, "%s exit leaves %s's %s old, so clients cannot tell a failing spec from one not yet seen")
 	case failed && e.Final && slices.ContainsFunc(r.Exits, bumpsOnFinalFailure):
 		return onExit(catalog.ObservedGenTerminal, "%s exit is not retried and leaves %s's %s old, unlike another such exit, so clients wait for ever")
-	case e.Class == result.Done && e.Clean && slices.ContainsFunc(r.Exits, bumpsWhenDone) && (r.Policy != settings.PolicySuccess || leavesTopTrue(e)):
+	case e.Class == result.Done && e.Clean && slices.ContainsFunc(r.Exits, bumpsWhenDone) && (r.Policy != settings.PolicySuccess || leavesTopTrue(e) && !r.DefersBump):
 		return onExit(catalog.ObservedGenPartial, "%s exit leaves %s's %s old while another assigns it, so a new spec may never be acknowledged")
 	}
 	return report.Finding{}, false
