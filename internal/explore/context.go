@@ -187,6 +187,8 @@ type edgeRecord struct {
 	// always holds the kinds of clue that every state had, and clues those that any had.
 	always clueKind
 	clues  clues
+	// open is set if some state took it without knowing that the generation is recorded.
+	open bool
 	// plain is set if some state took it for no failure, wait, pause, deletion or write.
 	plain bool
 	// conditions is the states that each of the primary's conditions, if tested, may have been in.

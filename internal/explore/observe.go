@@ -165,6 +165,7 @@ func (r *run) observeEdge(b *branch, edge int, o outcome) {
 		record.taken, record.always = true, direct
 	}
 	record.always &= direct
+	record.open = record.open || o.s.sameGeneration != yes && !o.s.silent()
 	record.clues = record.clues.union(o.clues)
 	record.plain = record.plain || o.clues.kinds()&(cOtherStatus|cPaused|cFinalizer|cWrote) == 0 && o.s.deleting != yes &&
 		!slices.ContainsFunc(o.clues, func(c *clue) bool { return c.kind == cFailed && o.s.reasons(c.step) != ir.AlreadyExists })

@@ -69,13 +69,24 @@ func (r *run) skipsOnceRecorded() (site, bool) {
 		if r.top != "" && r.states(s, r.storedConditions(s), r.top) == ir.True {
 			continue
 		}
-		if !slices.ContainsFunc(r.ends, func(other end) bool {
+		if r.leavesOnceRecorded(c.first) || !slices.ContainsFunc(r.ends, func(other end) bool {
 			return other.s.cause != nil && other.s.cause.first == c.first && !other.s.silent() && other.s.sameGeneration != yes
 		}) {
 			return c.returns[toBump], true
 		}
 	}
 	return site{}, false
+}
+
+// leavesOnceRecorded reports whether a helper that is called before a return, and may bring it about,
+// has a branch that only a recorded generation takes and that returns.
+func (r *run) leavesOnceRecorded(ret site) bool {
+	return slices.ContainsFunc(r.branches, func(b *branch) bool {
+		call, ok := b.at.within(ret.ctx)
+		ctx, body := b.at.ctx, b.target(0)
+		return ok && ctx != ret.ctx && ctx.all&mBump == 0 && call.leadsTo(ret) &&
+			b.edges[0].taken && !b.edges[0].open && b.edges[1].open && ctx.fn.Blocks[body].Body && !ctx.fn.Predicate && len(ctx.fn.Blocks[body].Succs) == 0
+	})
 }
 
 // dependsOnOutcome reports whether a bump is left out on purpose when the pass has failed.
