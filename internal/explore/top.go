@@ -141,9 +141,14 @@ func (r *run) soleSuccess() string {
 	return found[0]
 }
 
-// isMode reports whether the top is made False on an exit where nothing is wrong. It then tells
-// whether a feature is on.
+// isMode reports whether the top is made False on an exit where nothing is wrong, and on none where
+// something is. It then tells whether a feature is on.
 func (r *run) isMode() bool {
+	for _, e := range r.ends {
+		if c := e.s.cause; c != nil && c.class == result.Failure && !e.s.silent() && e.s.loweredAt != nil {
+			return false
+		}
+	}
 	return slices.ContainsFunc(r.ends, func(e end) bool {
 		c := e.s.cause
 		return c != nil && c.class == result.Skip && c.ground == noGround && !e.s.silent() && r.storedConditions(e.s).entry(r.top).set == ir.False

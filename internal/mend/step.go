@@ -248,7 +248,7 @@ func (m *Mender) mayReplace(n ast.Node, object *types.Var) bool {
 		sel, ok := assign.Lhs[0].(*ast.SelectorExpr)
 		return ok && sel.Sel.Name == "Status" && m.variable(sel.X) == object
 	})
-	return assigns || len(m.assignments(n, object)) > 0 || has(n, func(call *ast.CallExpr) bool {
+	return object == nil || assigns || len(m.assignments(n, object)) > 0 || has(n, func(call *ast.CallExpr) bool {
 		if !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isContext(m.typeOf(arg)) }) {
 			return false
 		}

@@ -183,7 +183,7 @@ func mentionsName(n ast.Node, name string) bool {
 func (m *Mender) assignments(root ast.Node, v *types.Var) []*ast.AssignStmt {
 	var found []*ast.AssignStmt
 	for assign := range all[*ast.AssignStmt](root) {
-		if slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return m.variable(e) == v && e.Pos() != v.Pos() }) {
+		if v != nil && slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return m.variable(e) == v && e.Pos() != v.Pos() }) {
 			found = append(found, assign)
 		}
 	}

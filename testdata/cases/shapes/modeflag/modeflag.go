@@ -36,3 +36,19 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	return ctrl.Result{}, r.set(ctx, g, metav1.ConditionTrue)
 }
+
+// OutcomeReconciler also lowers the condition on a failure, so it is the top after all.
+type OutcomeReconciler struct{ Reconciler }
+
+func (r *OutcomeReconciler) Reconcile(ctx context.Context, g *shopv1.Gadget) (ctrl.Result, error) {
+	if g.Spec.Class == "private" {
+		return ctrl.Result{}, r.set(ctx, g, metav1.ConditionFalse)
+	}
+	if err := r.Depot.Probe(ctx, g.Name); err != nil {
+		return ctrl.Result{}, r.set(ctx, g, metav1.ConditionFalse)
+	}
+	if err := r.Depot.Publish(ctx, g.Name); err != nil {
+		return ctrl.Result{}, err // expect: earlyexit/failure
+	}
+	return ctrl.Result{}, r.set(ctx, g, metav1.ConditionTrue)
+}
