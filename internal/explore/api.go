@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -113,6 +114,7 @@ func (r *run) failedFetch(c *invocation, first bool) []*state {
 func (r *run) otherObject(s *state, at site, typ ir.TypeName, name *value) *value {
 	v := r.fresh(s, at, 0)
 	v.node.typ, v.node.key = typ, name
+	r.firstFetched = cmp.Or(r.firstFetched, typ)
 	if i := slices.IndexFunc(s.written, func(w childWrite) bool {
 		return w.object.typ == typ && w.object.key != nil && r.same(w.object.key, name)
 	}); i >= 0 {
@@ -234,6 +236,8 @@ func (r *run) writeSubresource(c *invocation) []*state {
 	}
 	if len(c.call.Results) == 1 && whole {
 		r.put(s, r.child(addr, "Status", statusField), r.storedStatus(s))
+	} else if len(c.call.Results) == 1 && !isApplyConfiguration(r.typeOf(object)) {
+		r.put(s, addr, s.stored) // the reply fills in what the patch left out
 	}
 	return r.replyWithStored(c)
 }
@@ -247,10 +251,22 @@ func (r *run) mayBePrimary(c *invocation, object *value) bool {
 		// The dynamic client is for kinds that the program has no Go type for.
 		return r.encoded || c.model.Effect != ir.UpdateStatus
 	default:
-		// What comes out of a list is a peer.
-		base := r.deref(c.s, object).base()
-		return (typ == "" || r.isPrimaryType(typ)) && (base == nil || !base.root.listed)
+		return (typ == "" || r.isPrimaryType(typ)) && !r.namesPeer(r.metaField(c.s, object, "Name", c.at))
 	}
+}
+
+// namesPeer reports whether a name is another object's: it comes out of a list, or the primary refers to it.
+func (r *run) namesPeer(name *value) bool {
+	for range 4 { // a re-fetch in a loop is named by itself
+		if name == nil || name.kind != kSymbol {
+			break
+		}
+		if root := name.node.root; root.listed || root == r.object && name.node != r.name {
+			return true
+		}
+		name = name.node.root.key
+	}
+	return false
 }
 
 // patchWithHelper runs the patch helper of Flux, Cluster API or lib-common.

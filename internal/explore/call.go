@@ -39,6 +39,14 @@ func (c *invocation) object() *value { return c.arg(c.model.Object) }
 
 func (c *invocation) operand() *value { return c.arg(c.model.Operand) }
 
+// outside notes that the callee is in a package that declares nothing about conditions or objects. That
+// has no way to the status of what it is given as an empty interface.
+func (c *invocation) outside() {
+	call := *c.call
+	call.Sealed |= call.Untyped
+	c.call = &call
+}
+
 // decidesAlone reports whether the call is the whole condition of an if.
 func (c *invocation) decidesAlone() bool {
 	ctx := c.at.ctx
@@ -149,7 +157,9 @@ func (r *run) resolve(c *invocation) ([]*state, bool) {
 	case c.call.Method != "":
 		r.resolveMethod(c)
 	default:
-		c.fn = r.function(c.call.Name)
+		if c.fn = r.function(c.call.Name); c.call.Untyped != 0 && r.program.Declaring(string(c.call.Name)) == nil {
+			c.outside()
+		}
 	}
 	if c.fn != nil {
 		if declared := r.declared[c.fn.Name]; declared != nil {
@@ -235,10 +245,9 @@ func (r *run) resolveMethod(c *invocation) {
 		fn, path := r.method(typ.Name, c.call.Method)
 		if fn == nil && path == nil {
 			// A type that is modelled has no method that touches status.
-			if name := string(typ.Name); name != "" && r.program.Declaring(name) == nil && model.Modelled(ir.PackageOf(name)) {
-				harmless := *c.call
-				harmless.Harmless = true
-				c.call = &harmless
+			if name := string(typ.Name); name != "" && r.program.Declaring(name) == nil {
+				c.outside()
+				c.call.Harmless = c.call.Harmless || model.Modelled(ir.PackageOf(name))
 			}
 			return
 		}
@@ -342,11 +351,13 @@ func (r *run) worthEntering(c *invocation) bool {
 		return true
 	case r.shape == nil && r.purpose == forReconciler && fn.Traits&ir.GetsObject != 0:
 		return true // the primary is yet to be fetched
-	case fn.Traits&ir.WritesStatus != 0:
+	case fn.Traits&ir.WritesStatus != 0, fn.Traits&touchesStatus != 0 && len(fn.Yields) > 0 && fn.Yields[len(fn.Yields)-1].Func != "":
 		return true
 	case fn.Traits&(statusTraits|ir.Retains) == 0:
 		return false
-	case fn.Traits&ir.EditsStatus != 0 && slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == kPointer && r.partOfPrimary(c.s, v.node) != nil }):
+	case fn.Traits&ir.EditsStatus != 0 && slices.ContainsFunc(c.args, func(v *value) bool {
+		return v.kind == kPointer && r.partOfPrimary(c.s, v.node) != nil || r.shape != nil && (v.base() == r.object || v.base() == r.status)
+	}):
 		return true
 	case fn.Traits&touchesStatus == 0 && fn.Weight > budget && !slices.ContainsFunc(c.args, func(v *value) bool { return r.handsOver(c.s, v) }):
 		return false
@@ -409,7 +420,7 @@ func (r *run) enter(group []*invocation) []*state {
 			s.complain(*callee.complaint)
 		}
 		if ctx.all&(goals|mWrite|mEdit) == 0 {
-			s.ret = r.summarizeFailures(s, s.ret, ctx, group[0].name())
+			s.ret = r.summarizeFailures(s, s.ret, ctx, group[0])
 		}
 	}
 	return out

@@ -211,6 +211,8 @@ func (r *run) equalSymbol(s *state, x, y *value, literal bool, at site) outcomes
 	switch {
 	case y.kind == kZero && (n.nonEmpty || n.name == arrayLength && n.parent.nonEmpty):
 		return certainly(s, false)
+	case y.kind == kZero && n.root == r.object && !n.inStatus && n.field != nil && n.field.Required:
+		return certainly(s, false)
 	case n.root == r.opaque:
 		return either(s)
 	case y.is(n):

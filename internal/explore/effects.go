@@ -9,6 +9,9 @@ import (
 // apply makes a call that has a model.
 func (r *run) apply(c *invocation) []*state {
 	r.editing = c.at
+	if e := c.model.Effect; (e == ir.Paused || e == ir.Housekeeping) && c.model.Text == "owner" {
+		r.pauseChecks = appendNew(r.pauseChecks, c.at)
+	}
 	switch e := c.model.Effect; {
 	case e <= ir.Housekeeping:
 		return r.applyAPIEffect(c)

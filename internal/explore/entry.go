@@ -137,6 +137,9 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 		}
 		r.separateEnds()
 		if r.shape == nil {
+			if slices.Contains(r.fetchedAndWritten, r.firstFetched) {
+				r.fetchedAndWritten = []ir.TypeName{r.firstFetched}
+			}
 			if p.fixedKey || c.entry.Kind != ir.RequestEntry || len(r.fetchedAndWritten) != 1 {
 				break
 			}
@@ -216,6 +219,7 @@ func (r *run) start(fn *ir.Func) *state {
 func (r *run) runEntry(entry ir.Entry, fn *ir.Func) {
 	s, ctx := r.start(fn), r.contextFor(site{}, fn)
 	if entry.Receiver.Name != "" {
+		r.receiver = s.get(1).node
 		s.set(1, s.get(1).withType(entry.Receiver))
 	}
 	param := ir.Operand(entry.Param + 1)

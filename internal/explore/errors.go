@@ -331,14 +331,14 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 
 // summarizeFailures makes the errors that a callee returns those of the call, if the callee has
 // nothing to do with status. Its dozens of ways to fail are then one for each class.
-func (r *run) summarizeFailures(s *state, v *value, callee *context, name string) *value {
+func (r *run) summarizeFailures(s *state, v *value, callee *context, c *invocation) *value {
 	switch {
 	case v == nil:
 	case v.kind == kTuple:
 		out := v.clone()
 		out.items = make([]*value, len(v.items))
 		for i, item := range v.items {
-			out.items[i] = r.summarizeFailures(s, item, callee, name)
+			out.items[i] = r.summarizeFailures(s, item, callee, c)
 		}
 		return out
 	case v.kind == kError && !v.err.signal:
@@ -350,10 +350,12 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, name string
 		if call := inner.at.instruction().Call; class.kind == localStep && call != nil && model.Modelled(ir.PackageOf(string(call.Name))) && callee.all&(mLookup|mWork) == mLookup {
 			// Parsing a reference or looking up a scheme is part of the read that it prepares.
 			class = listClass
+		} else if class.kind <= builtStep && callee.all&(mLookup|mWork) == 0 && r.readsSetUp(c) {
+			class.kind = housekeepingStep
 		} else if class.kind == localStep || class.kind == writeStep {
 			class.kind = remoteStep
 		}
-		f := *r.fail(s, callee.call, name, class).err
+		f := *r.fail(s, callee.call, c.name(), class).err
 		if f.step.inner == nil {
 			f.step.inner = inner
 		}
@@ -361,4 +363,10 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, name string
 		return r.typed(r.errorValue(f), v.err.typ, v.items...)
 	}
 	return v
+}
+
+// readsSetUp reports whether a call computes a value from nothing but what the reconciler was built with.
+// If that stays in the process and fails, it does so for every object alike, from the start.
+func (r *run) readsSetUp(c *invocation) bool {
+	return len(c.args) == 1 && len(c.call.Results) > 1 && c.call.Receiver && c.args[0].kind == kSymbol && c.args[0].node.root == r.receiver && !r.reaches(c.s, c.args[0])
 }

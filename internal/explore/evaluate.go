@@ -49,6 +49,7 @@ func (r *run) evaluate(s *state, at site, in *ir.Instr) *value {
 		return r.lookup(s, at, in, arg(0), arg(1))
 	case ir.OpMapUpdate:
 		r.noteHandlerStore(in.Field, arg(2))
+		r.noteCollected(s, arg(2))
 	case ir.OpLen:
 		return r.length(s, in, arg(0), at)
 	case ir.OpAppend:
@@ -226,12 +227,18 @@ func (r *run) indexAddress(s *state, at site, x, index *value) *value {
 func (r *run) elementOf(s *state, at site, x *value) *value {
 	index := at.instruction().Args[1]
 	if x.kind != kSymbol || x.node.root == r.opaque || index == 0 {
-		return r.vague(s, at)
+		element := r.vague(s, at)
+		element.node.listed = !r.collected
+		return element
 	}
 	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(index), of: x.node})
 	// What a callback is run on may have been filtered.
 	element.listed, element.vague = true, x.node.root.vague || x.node.root.given
 	return symbol(element)
+}
+
+func (r *run) noteCollected(s *state, element *value) {
+	r.collected = r.collected || r.deref(s, element).base() == r.object
 }
 
 func (r *run) slice(s *state, at site, in *ir.Instr, x, low, high *value) *value {
@@ -247,6 +254,7 @@ func (r *run) slice(s *state, at site, in *ir.Instr, x, low, high *value) *value
 		out := &value{kind: kSlice, n: int64(n)}
 		for i := range n {
 			out.items = append(out.items, r.selectField(array, strconv.Itoa(i), nil))
+			r.noteCollected(s, out.items[i])
 		}
 		return out
 	}

@@ -112,7 +112,11 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 	exit.At.Beyond, exit.Cause.At = token.Position{}, r.place(c.at)
 	if st := c.step; st != nil {
 		exit.Step = st.name
-		exit.Transient = st.kind == readStep && c.reasons&ir.NotFound == 0
+		exit.Transient = c.reasons&ir.NotFound == 0 && (st.kind == readStep || r.observesOnly(st))
+		// Until the owner has been read, the pass does not know whether it may touch the object.
+		if slices.ContainsFunc(r.pauseChecks, st.at.leadsTo) {
+			exit.Exempt = cmp.Or(exit.Exempt, result.Housekeeping)
+		}
 	}
 	exit.PastTop = !c.returns[toRaise].valid() && c.at.valid() && r.decidedBefore(c.at)
 	for _, g := range guards {
@@ -142,6 +146,21 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 			exit.Cause.Text = "this branch leaves early"
 		}
 	}
+}
+
+// observesOnly reports whether a step gathers the input of a reconciler that writes nothing but
+// conditions which say what generation they describe. Its last observation then stands.
+func (r *run) observesOnly(st *step) bool {
+	reads := false
+	for other := range r.stepsAt {
+		if other.kind == writeStep || other.at == st.at && other.kind == remoteStep {
+			return false
+		}
+		reads = reads || other.at == st.at && other.kind == readStep
+	}
+	return reads && slices.ContainsFunc(r.ends, func(e end) bool {
+		return e.s.stored != nil && r.storedConditions(e.s).entry(r.top).stamp == yes
+	})
 }
 
 // decidedBefore reports whether every path to a site calls a helper that may raise the top, and no
@@ -192,7 +211,7 @@ func (r *run) told(s *state, onSuccess map[string]ir.States) bool {
 }
 
 // unready reports whether a path is only taken by an object that has not got as far as being ready:
-// a condition that done exits make True is not, or one that tells of trouble is.
+// a condition that done exits make True, or that stays True once it is, is not; or one that tells of trouble is.
 func (r *run) unready(s *state, onSuccess map[string]ir.States) bool {
 	l := r.storedConditions(s)
 	// A True top would have one of the reasons that it is raised with.
@@ -206,7 +225,7 @@ func (r *run) unready(s *state, onSuccess map[string]ir.States) bool {
 		if name == r.top || e.set != 0 || !r.canRaise(name) {
 			continue
 		}
-		if isAbnormal(name) && e.old == ir.True || !isAbnormal(name) && e.old&ir.True == 0 && onSuccess[name]&ir.True != 0 {
+		if isAbnormal(name) && e.old == ir.True || !isAbnormal(name) && e.old&ir.True == 0 && (onSuccess[name]&ir.True != 0 || !r.conditionWrites[name].fell) {
 			return true
 		}
 	}

@@ -100,7 +100,7 @@ func (r *run) keys(s *state, crowded bool) hash {
 	case c != nil:
 		flags |= uint64(c.id) << 8
 	}
-	h.add(4, upTo(coarse, flags))
+	h.add(4, upTo(coarse, flags+hashText(r.foundReason(s))))
 	return h
 }
 
@@ -110,6 +110,16 @@ func (r *run) foundNotReady(s *state) bool {
 		return false
 	}
 	return ir.States(s.mask(r.topElement, uint8(ir.AnyState)))&ir.True == 0
+}
+
+// foundReason returns the reason that a path has seen the top to have, if it has.
+func (r *run) foundReason(s *state) string {
+	if r.topElement != nil && s.memoryTop == "" {
+		if reason := r.topElement.children["Reason"]; reason != nil {
+			return s.resolve(symbol(reason)).text
+		}
+	}
+	return ""
 }
 
 // settledIn sums up the conditions that a path has certainly set in the copies that it can reach, and
@@ -283,6 +293,9 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 		if !quiet {
 			h = upTo(fine, uint64(v.node.id))
 			h[medium] = 1
+			if isConditionLiteral(k.s.content(v.node.root)) && !k.s.silent() {
+				h = upTo(coarse, uint64(v.node.id)) // joining two pointers would lose its type
+			}
 		}
 	default:
 		h = k.composite(v, quiet)
@@ -356,4 +369,12 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 		}
 	}
 	return h
+}
+
+func isConditionLiteral(v *value) bool {
+	if v.kind != kStruct || v.at == nil {
+		return false
+	}
+	i, ok := v.find("Type")
+	return ok && v.fields[i].v.kind == kString
 }

@@ -18,6 +18,12 @@ type observations struct {
 	splitsKey    bool
 	// encoded is set once an object of the primary's type has been turned into JSON or a map.
 	encoded bool
+	// collected is set once the primary has been put in a slice or a map.
+	collected bool
+	// firstFetched is the type of the first object that was fetched, if that was not by the request's key.
+	firstFetched ir.TypeName
+	// pauseChecks are the calls that ask whether the primary, or an object that owns it, is paused.
+	pauseChecks []site
 	// fetchedAndWritten holds the types of the other objects that were fetched and had their status written.
 	fetchedAndWritten []ir.TypeName
 	// sawSubresource is set once the primary's status has been written through its subresource.
@@ -113,6 +119,8 @@ type conditionWrite struct {
 	reasons []string
 	// again is set if it may be made True when it is True already.
 	again bool
+	// fell is set if it may be lowered when it is True.
+	fell bool
 }
 
 func appendNew[T comparable](list []T, x T) []T {
@@ -233,6 +241,7 @@ func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at si
 			w.raise = at
 		}
 	}
+	w.fell = w.fell || was&ir.True != 0 && e.set&ir.True == 0 && e.set&ir.Present != 0
 	if e.set == ir.Unknown && !w.unknown.valid() {
 		w.unknown = at
 	}

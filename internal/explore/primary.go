@@ -11,9 +11,9 @@ import (
 // primary names the object being reconciled and its parts, as they were when the pass began.
 // Everything but object is nil until its type is known.
 type primary struct {
-	object  *node
-	request *node
-	shape   *ir.Shape
+	object            *node
+	request, receiver *node
+	shape             *ir.Shape
 	// subresource is set if its status is written apart from the rest.
 	subresource bool
 

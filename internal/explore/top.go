@@ -59,7 +59,8 @@ func (r *run) chooseTop() topChoice {
 			return choice(name, "made True here")
 		}
 	}
-	if name := r.soleSuccess(); name != "" {
+	// A condition outside a declared set is a detail: the set's top, which others raise, says "ready".
+	if name := r.soleSuccess(); name != "" && (r.declaredTop == "" || r.listed[name]) {
 		sole := choice(name, "the only condition that is made True only on done exits")
 		sole.inferred = true
 		return sole

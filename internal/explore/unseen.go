@@ -47,13 +47,32 @@ func (r *run) possibleCallees(c *invocation) []*ir.Func {
 	return callees
 }
 
-// seenHarmless reports whether there are possible callees, and none of them touches status.
+// seenHarmless reports whether there are possible callees, and none of them touches what exits are judged by.
+// If they may edit other fields of the status, it is from then on not known to equal any other.
 func (r *run) seenHarmless(c *invocation) bool {
 	callees := r.possibleCallees(c)
-	return len(callees) > 0 && !slices.ContainsFunc(callees, func(fn *ir.Func) bool {
-		return fn.Traits&touchesStatus != 0 || fn.Traits&ir.Retains != 0 && c.call.Method != "" && r.reaches(c.s, c.args[0])
-	})
+	var traits ir.Traits
+	for _, fn := range callees {
+		traits |= fn.Traits
+	}
+	switch {
+	case len(callees) == 0, traits&ir.WritesStatus != 0, traits&ir.Retains != 0 && c.call.Method != "" && r.reaches(c.s, c.args[0]):
+		return false
+	case traits&ir.EditsStatus == 0:
+		return true
+	case traits&(ir.EditsConditions|ir.SetsGeneration|ir.ReplacesStatus) != 0 || r.topField != nil || r.generationPath != nil:
+		return false
+	}
+	i := slices.IndexFunc(c.args, func(v *value) bool { return v.kind == kPointer && r.partOfPrimary(c.s, v.node) == r.object })
+	if i >= 0 {
+		r.excuseEdits(c.s)
+		r.put(c.s, r.descend(c.args[i].node, []string{"Status", someField}), unknown)
+	}
+	return i >= 0
 }
+
+// someField stands for the fields of a status that code which is not entered may have assigned.
+const someField = "?"
 
 // valuesOf returns the functions of a signature that are used as values.
 func (e *Explorer) valuesOf(sig ir.Signature) []*ir.Func {

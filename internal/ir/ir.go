@@ -145,6 +145,8 @@ type Field struct {
 	Name  string
 	Owner TypeName
 	Role  Role
+	// Required is set for a pointer that the schema generated from its tag does not let be nil.
+	Required bool
 }
 
 // Key names the field across packages.
@@ -172,6 +174,8 @@ type Call struct {
 	Remote bool
 	// Sealed has a bit for each argument whose parameter type gives no way to status.
 	Sealed uint32
+	// Untyped has a bit for each that is passed as an empty interface, unless the callee is named for filling it in.
+	Untyped uint32
 }
 
 // A Signature is a hash of the types of a function's parameters and results, without any receiver.
@@ -217,6 +221,7 @@ const (
 	Forwards
 	ReadsGeneration
 	SetsGeneration
+	ReplacesStatus // assigns a whole status
 	Watches
 	// The rest hold of the function alone.
 	Retains    // it stores or returns a parameter that could hold an object

@@ -75,7 +75,7 @@ const (
 	PatcherPatch   // object, options
 	OperatorUpdate // none, functions: applies them to an operator's status and stores it
 	OperatorApply  // none, configuration: applies it as an operator's status
-	Housekeeping   // object: may add a finalizer or notice a pause
+	Housekeeping   // object: may add a finalizer or notice a pause; Text is as for Paused
 
 	// Conditions. The object is a list, a pointer to one, something that has one, or a managed set.
 
@@ -109,7 +109,7 @@ const (
 	ObjectKey    // object
 	SplitKey     // key
 	Finalizer    // object: tests or edits the finalizers
-	Paused       //
+	Paused       // Text is "owner" if that takes another object, which can pause this one
 	Deleted      // object: whether it is being deleted
 	Constant     // returns something that stands for Text
 	IsZero       // value

@@ -77,6 +77,9 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		call.Method, call.Siblings = obj.Name(), siblings(obj, on)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
+	if !call.Remote && !model.FillsArgument(obj.Name()) {
+		call.Untyped = untyped(obj, offset)
+	}
 	if obj.Pkg() == nil {
 		call.Harmless = true // error.Error
 		return call
@@ -86,6 +89,27 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	call.Harmless = !lowered && (model.Modelled(path) || model.Standard(path))
 	call.Remote = call.Remote && path != "context" || model.LeavesProcess(path) && returnsError(call)
 	return call
+}
+
+// untyped returns a bit for each argument that is passed as an empty interface, or as a type parameter
+// that may be any type.
+func untyped(obj types.Object, offset int) uint32 {
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return 0
+	}
+	sig := fn.Origin().Signature()
+	var bits uint32
+	for i := range min(sig.Params().Len(), 32-offset) {
+		t := sig.Params().At(i).Type()
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		if iface, ok := t.Underlying().(*types.Interface); ok && iface.Empty() {
+			bits |= 1 << (i + offset)
+		}
+	}
+	return bits
 }
 
 // siblings returns up to three other methods that the package of an interface's method adds to it.

@@ -47,6 +47,9 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 			d.Field = field
 			return d
 		}
+		if sortOf(v.Value.Type()) == ir.SortObject {
+			return effect(ir.OpMapUpdate, nil, nil, v.Value) // it may be the primary
+		}
 		return nil
 	case *ssa.Go:
 		return s.callDraft(ir.OpGo, v)

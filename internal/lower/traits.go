@@ -80,6 +80,9 @@ func (s *slicer) storeTraits(d *draft) ir.Traits {
 	}
 	if d.root && isStatusType(s.typeOf(d.args[0].Type()).Name) {
 		t |= ir.EditsStatus
+		if model.Struct(d.args[0].Type()) != nil {
+			t |= ir.ReplacesStatus
+		}
 	}
 	for addr := d.args[0]; ; {
 		switch a := addr.(type) {

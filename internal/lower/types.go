@@ -74,7 +74,7 @@ func (l *lowerer) field(t types.Type, i int) *ir.Field {
 	v := s.Field(i)
 	f, ok := l.fields[v]
 	if !ok {
-		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i)}
+		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i)}
 		l.fields[v] = f
 	}
 	return f
@@ -126,6 +126,14 @@ func typeString(t types.Type) string {
 		return named.Obj().Name()
 	}
 	return ""
+}
+
+// required reads a field's tag as controller-gen does. An +optional marker is not seen, which only
+// hides the paths on which the field is nil.
+func required(s *types.Struct, i int) bool {
+	_, pointer := s.Field(i).Type().Underlying().(*types.Pointer)
+	tag := reflect.StructTag(s.Tag(i)).Get("json")
+	return pointer && tag != "" && tag != "-" && !strings.Contains(tag, ",")
 }
 
 // jsonName returns the name of a field on the wire, which internal API types leave to be guessed.

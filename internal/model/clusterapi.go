@@ -18,8 +18,8 @@ var clusterAPI = library{
 		capiUtil + "/patch":                    capiPatch,
 		capiUtil + "/deprecated/v1beta1/patch": capiPatch,
 		capiUtil + "/finalizers":               {"EnsureFinalizer": on(ir.Housekeeping, 2)},
-		capiUtil + "/paused":                   {"EnsurePausedCondition": on(ir.Housekeeping, 3)},
-		capiUtil + "/annotations":              {"IsPaused": does(ir.Paused), "HasPaused": does(ir.Paused)},
+		capiUtil + "/paused":                   {"EnsurePausedCondition": implying(on(ir.Housekeeping, 3), "owner")},
+		capiUtil + "/annotations":              {"IsPaused": implying(does(ir.Paused), "owner"), "HasPaused": does(ir.Paused)},
 	},
 	match: matchCAPIConditions,
 }

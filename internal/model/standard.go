@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -73,4 +74,16 @@ func Standard(path string) bool {
 // LeavesProcess reports whether the functions of a package talk to the outside world.
 func LeavesProcess(path string) bool {
 	return path == "net" || path == "net/http" || path == "os" || path == "os/exec" || path == "database/sql"
+}
+
+// fillingVerbs are in the names of functions that assign through an empty interface, by reflection.
+var fillingVerbs = []string{
+	"apply", "assign", "bind", "convert", "copy", "decode", "default", "fill", "into", "load", "merge", "parse", "patch",
+	"populate", "read", "scan", "setfield", "unmarshal", "update",
+}
+
+// FillsArgument reports whether a function without a model is named for assigning to what it is given.
+func FillsArgument(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(fillingVerbs, func(verb string) bool { return strings.Contains(name, verb) })
 }
