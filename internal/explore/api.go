@@ -261,7 +261,7 @@ func (r *run) namesPeer(name *value) bool {
 		if name == nil || name.kind != kSymbol {
 			break
 		}
-		if root := name.node.root; root.listed || root == r.object && name.node != r.name {
+		if root := name.node.root; root.listed || name.node.under(r.somePeer) || root == r.object && name.node != r.name {
 			return true
 		}
 		name = name.node.root.key

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -347,6 +348,8 @@ func (r *run) worthEntering(c *invocation) bool {
 		return true
 	case r.purpose == forWatches:
 		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))
+	case fn.Traits&ir.WritesStatus != 0 && fn.Weight > smallBudget && r.concernsOther(c):
+		return false
 	case fn.Traits&(ir.Relevant|ir.TakesError|ir.Derefs) != 0 && fn.Weight <= budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= r.budget:
 		return true
 	case r.shape == nil && r.purpose == forReconciler && fn.Traits&ir.GetsObject != 0:
@@ -363,6 +366,31 @@ func (r *run) worthEntering(c *invocation) bool {
 		return false
 	}
 	return r.holdsPrimary(c)
+}
+
+// concernsOther reports whether a call is given another object, and neither the primary nor its key.
+// The status that it writes is then that object's.
+func (r *run) concernsOther(c *invocation) bool {
+	if r.shape == nil || r.fixedKey {
+		return false
+	}
+	other := false
+	for i, arg := range slices.Concat(c.args, c.captured) {
+		typ, v := r.typeOf(arg), r.deref(c.s, arg)
+		if c.fn != nil && i < len(c.fn.Objects) {
+			typ = cmp.Or(typ, c.fn.Objects[i])
+		}
+		if r.identifies(c.s, v) || v.base() != nil && v.base().root == r.object && (v.base() == r.object || v.base().inStatus) || r.reaches(c.s, arg) {
+			return false
+		}
+		if shape := r.shapeOf(typ); shape != nil && shape.Object {
+			if r.isPrimaryType(typ) && !r.namesPeer(r.metaField(c.s, arg, "Name", c.at)) {
+				return false
+			}
+			other = true
+		}
+	}
+	return other || c.s.escaped && r.shapeOf(r.shape.Name) == nil
 }
 
 // handsOver reports whether an argument is the primary itself, or code to run.
@@ -397,6 +425,9 @@ func (r *run) enter(group []*invocation) []*state {
 		s.frame = frame{caller: &caller, registers: make([]register, 0, len(c.args)+len(c.captured)+4)}
 		s.ret = nil
 		for j, arg := range c.args[:min(len(c.args), int(fn.Params))] {
+			if j < len(fn.Objects) && fn.Objects[j] != "" && arg.typ.Name == "" && arg.kind != kZero {
+				arg = arg.withType(ir.Type{Name: fn.Objects[j], Pointer: true})
+			}
 			s.set(ir.Operand(j+1), arg)
 			if arg.kind == kString && !slices.Contains(ctx.handed, arg.text) {
 				ctx.handed = append(ctx.handed, arg.text)

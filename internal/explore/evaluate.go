@@ -22,7 +22,9 @@ func (r *run) evaluate(s *state, at site, in *ir.Instr) *value {
 		r.checkDereference(x, at)
 		addr := r.address(x)
 		if addr == nil {
-			addr = r.address(r.vague(s, at))
+			part := r.vague(s, at)
+			part.node.listed = x.is(r.somePeer)
+			addr = r.address(part)
 		}
 		return pointer(r.child(addr, in.Field.Name, in.Field)).withClues(x.clues.only(flowing | cRequest))
 	case ir.OpField:
@@ -228,7 +230,7 @@ func (r *run) elementOf(s *state, at site, x *value) *value {
 	index := at.instruction().Args[1]
 	if x.kind != kSymbol || x.node.root == r.opaque || index == 0 {
 		element := r.vague(s, at)
-		element.node.listed = !r.collected
+		element.node.listed, element.node.sifted = !r.collected, x.kind == kSlice && !r.collected
 		return element
 	}
 	element := r.rootFor(rootKey{at: site{ctx: at.ctx}, slot: int(index), of: x.node})

@@ -220,6 +220,12 @@ func (j *joiner) shape(a, b *value) *value {
 		return j.text(a)
 	case b.kind == kSymbol && b.node.nonEmpty && a.kind == kString:
 		return j.text(a)
+	case j.peerOrNil(a) && j.peerOrNil(b):
+		if a.is(j.r.somePeer) {
+			return a
+		}
+		j.grew = true
+		return symbol(j.r.somePeer)
 	case a.kind == kError && b.kind == kError:
 		// One witness is enough, if it is one that the rules do not excuse.
 		if a.err.step.kind == readStep && b.err.step.kind != readStep {
@@ -246,6 +252,10 @@ func (j *joiner) shape(a, b *value) *value {
 		out.typ = a.typ
 	}
 	return out
+}
+
+func (j *joiner) peerOrNil(v *value) bool {
+	return v.kind == kZero || v.kind == kSymbol && (v.node.listed || v.node == j.r.somePeer)
 }
 
 // text names a string of which it is only known that it is not empty.

@@ -17,6 +17,11 @@ func (r *run) listLosses() []result.Loss {
 	for at := range r.saved {
 		saved[r.place(at)] = true
 	}
+	for at := range r.needless {
+		if r.epilogue || slices.ContainsFunc(r.writes, at.leadsTo) {
+			saved[r.place(at)] = true
+		}
+	}
 	var losses []result.Loss
 	for _, end := range r.ends {
 		if s := end.s; s.silent() || s.cause != nil && s.cause.exempt != result.NotExempt && s.cause.step != nil {

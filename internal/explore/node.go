@@ -31,6 +31,8 @@ type node struct {
 	given bool
 	// vague is set for an object that the code may also know, and have tested, under another name.
 	vague bool
+	// sifted is set for a vague element of a slice that the run has seen being filled.
+	sifted bool
 	// key is the name under which an object was fetched.
 	key *value
 	// nonEmpty is set for a string that is known not to be.

@@ -39,6 +39,9 @@ type observations struct {
 	// saved holds the edits that some path stores, and lateBases the patch base that held a bump.
 	saved     map[site]bool
 	lateBases map[site]site
+	// needless holds the edits that some path finds stored already, and writes the status writes.
+	needless map[site]bool
+	writes   []site
 	// saves holds the writes that store each edit.
 	saves map[site][]site
 	// putBack holds the edits that some path makes again after they were replaced.
@@ -48,6 +51,8 @@ type observations struct {
 
 	conditionWrites map[string]*conditionWrite
 	reads           map[string][]site
+	// tested holds the other objects whose conditions were tested, by type; anyType is for code that is not followed.
+	tested map[string][]*node
 	// stamps says of each condition literal whether it carries the generation when it is written.
 	stamps   map[site]truth
 	literals []remark
@@ -73,8 +78,8 @@ type observations struct {
 
 func newObservations() observations {
 	return observations{
-		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, putBack: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
-		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{},
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, needless: map[site]bool{}, putBack: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
+		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{}, tested: map[string][]*node{},
 		stamps: map[site]truth{}, telling: map[site]bool{},
 		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},
 		checkedChildren: map[ir.TypeName]bool{},
@@ -263,7 +268,16 @@ func (r *run) observeConditionWrite(s *state, before, e entry, fresh bool, at si
 
 // inBody reports whether a path is inside an if or a case.
 func (s *state) inBody() bool {
-	for d := range s.allDecisions {
+	for f := &s.frame; f != nil; f = f.caller {
+		if f.inBody() {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) inBody() bool {
+	for d := f.decisions; d != nil; d = d.prev {
 		if d.isBody() {
 			return true
 		}

@@ -26,7 +26,7 @@ func (r *run) opaqueCall(c *invocation) []*state {
 	unseen := c.fn == nil && !c.call.Harmless
 	if (unseen || traits&touchesStatus != 0) && r.holdsPrimary(c) && (!unseen || !r.seenHarmless(c)) {
 		r.escape(s, c.at, "is passed to "+c.name()+", "+whyUnseen(c))
-	} else if traits&ir.WritesStatus != 0 && r.purpose == forReconciler && r.shape != nil {
+	} else if traits&ir.WritesStatus != 0 && r.purpose == forReconciler && r.shape != nil && !r.concernsOther(c) {
 		r.escape(s, c.at, "may be written by "+c.name()+", "+whyUnseen(c))
 	}
 	if len(s.edits) > 0 && c.fn == nil && c.call.Harmless && c.call.Remote && r.holdsPrimary(c) {
@@ -87,6 +87,9 @@ func (r *run) argumentClues(c *invocation, arg *value, readsStatus bool) clues {
 	base := v.base()
 	if v.kind == kList {
 		base = v.list.base
+	}
+	if base != nil && readsStatus {
+		r.tested[anyType] = appendNew(r.tested[anyType], base.root)
 	}
 	switch {
 	case base == nil:

@@ -109,7 +109,7 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 		why.class, why.ground, why.at = result.Failure, complained, *complaint
 	case deciding == nil && (other == nil || ctx.depth > 0 && ctx.all&goals == 0 && !r.requeues(s, values)):
 		why.class = result.Done
-	case s.memoryTop == raised && (deciding == nil || ctx.ahead(deciding.branch.target(1-deciding.edge))&(mBump|mWrite)&^ctx.between(deciding.target(), at.block) == 0):
+	case s.memoryTop == raised && (deciding == nil || !s.frame.inBody() || ctx.ahead(deciding.branch.target(1-deciding.edge))&(mBump|mWrite)&^ctx.between(deciding.target(), at.block) == 0):
 		why.class = result.Done
 	case near.direct(cFinalizer|cNoConditions) != nil, r.seeds(near, s):
 		why.class, why.exempt = result.Skip, result.Housekeeping

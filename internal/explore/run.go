@@ -64,6 +64,8 @@ type run struct {
 	opaque *node
 	// someText is any string but the empty one. Like all below opaque, it is never known to equal another.
 	someText *node
+	// somePeer is nil, or any element of a slice that does not hold the primary.
+	somePeer *node
 	// settingsRoot names the answers of feature gates.
 	settingsRoot *node
 	primary
@@ -80,6 +82,7 @@ func (e *Explorer) newRun(p plan) *run {
 	r.opaque = r.newRoot()
 	r.someText = r.child(r.opaque, "text", nil)
 	r.someText.nonEmpty = true
+	r.somePeer = r.child(r.opaque, "peer", nil)
 	r.object, r.settingsRoot = r.newRoot(), r.newRoot()
 	return r
 }

@@ -124,6 +124,9 @@ func (r *run) compareType(s *state, x, y *value) outcomes {
 // split divides a state by whether a condition is in the given states.
 func (r *run) split(s *state, v *value, name string, want ir.States, at site) outcomes {
 	l := r.view(s, v)
+	if l.base != nil && !l.own {
+		r.tested[name] = appendNew(r.tested[name], l.base.root)
+	}
 	have := r.states(s, l, name)
 	o := possibly(s, have&want != 0, have&^want != 0)
 	for edge, states := range [2]ir.States{have & want, have &^ want} {
@@ -148,10 +151,17 @@ func (r *run) conditionClues(s *state, l *list, name string, states ir.States, a
 	case l.base != nil && l.base.root != r.object && l.base.root != r.opaque:
 		cs = clues{{kind: cOtherStatus, node: l.base, text: name, states: states, at: at}}
 	}
-	if states == ir.Absent && !l.blurred && (!l.own || !s.escaped) && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !l.base.root.vague && !s.knows(l.base.root, fOpaque) && !s.knows(r.child(l.base, elementName(name), nil), fOpaque)) {
+	if states == ir.Absent && !l.blurred && (!l.own || !s.escaped) && (l.base == nil && l.own || l.base != nil && l.base.root != r.opaque && !r.mayBeTested(l.base.root, name) && !s.knows(l.base.root, fOpaque) && !s.knows(r.child(l.base, elementName(name), nil), fOpaque)) {
 		cs = append(cs, &clue{kind: cAbsent, text: name, at: at})
 	}
 	return cs
+}
+
+// mayBeTested reports whether the code may know of an object's condition under another name, as when
+// the object comes out of a slice that was filtered by it.
+func (r *run) mayBeTested(object *node, name string) bool {
+	other := func(n *node) bool { return n != object && n.listed }
+	return object.vague && (!object.sifted || slices.ContainsFunc(r.tested[name], other) || slices.ContainsFunc(r.tested[anyType], other))
 }
 
 // stateSource returns the list that a status was read from, as it is now unless the condition has

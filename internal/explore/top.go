@@ -55,7 +55,7 @@ func (r *run) chooseTop() topChoice {
 		return topChoice{}
 	}
 	for _, name := range usualTops {
-		if r.canRaise(name) && !r.isLatch(name) {
+		if r.canRaise(name) && !r.isLatch(name) && !r.leavesToOthers(name) {
 			return choice(name, "made True here")
 		}
 	}
@@ -85,6 +85,14 @@ func (r *run) canRaise(name string) bool {
 func (r *run) isLatch(name string) bool {
 	w := r.conditionWrites[name]
 	return !w.again && w.states == ir.True
+}
+
+// leavesToOthers reports whether a reconciler that was not asked about its primary can get to its end
+// without a look at a condition. The object's own controller then keeps that up to date.
+func (r *run) leavesToOthers(name string) bool {
+	return r.fixedKey && slices.ContainsFunc(r.ends, func(end end) bool {
+		return end.s.stored != nil && !end.s.silent() && !end.s.frame.inBody() && r.settle(end.s, r.storedConditions(end.s), name).old == ir.AnyState
+	})
 }
 
 func marksAnEnd(name string) bool {
@@ -119,7 +127,7 @@ func (r *run) soleSuccess() string {
 		}
 		onDone, onOthers := false, false
 		for _, end := range r.ends {
-			if end.s.stored == nil || end.s.silent() {
+			if d := end.s.decisions; end.s.stored == nil || end.s.silent() || d != nil && d.isBody() && d.clues.direct(cPaused) != nil {
 				continue
 			}
 			e := r.settle(end.s, r.storedConditions(end.s), name)
@@ -136,7 +144,8 @@ func (r *run) soleSuccess() string {
 			found = append(found, name)
 		}
 	}
-	if len(found) != 1 || r.unknownWrite || r.escaped {
+	// In a very large reconciler many paths have been joined, so it is no place for a guess.
+	if len(found) != 1 || r.unknownWrite || r.escaped || r.steps > maxSteps/2 {
 		return ""
 	}
 	return found[0]

@@ -13,7 +13,7 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 		// A status built from nothing was not seen being edited.
 		r.noteEdits(s, r.status, before, status, at)
 	}
-	r.writesStatus = true
+	r.writesStatus, r.writes = true, appendNew(r.writes, at)
 	r.reach(s, at, mWrite)
 	s.writeAt = &at
 	s.changed = s.changed || !r.same(before, status)
@@ -263,7 +263,7 @@ func (r *run) reaffirm(s *state, name string, states ir.States) {
 func (r *run) markSaved(s *state, part *node) {
 	for _, e := range s.edits {
 		if e.part.under(part) {
-			r.saved[e.at] = true
+			r.needless[e.at] = true
 		}
 	}
 	s.dropEdits(r, part)

@@ -241,6 +241,8 @@ type Func struct {
 	FreeVars  int32
 	Registers int32
 	Signature Signature
+	// Objects gives the type of each parameter that points to an object. It is nil if none does.
+	Objects []TypeName
 	// ValueReceiver is set for a method that takes a copy of its receiver.
 	ValueReceiver bool
 	// Predicate is set if all that it returns is booleans, conditions or strings.

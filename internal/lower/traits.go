@@ -14,7 +14,11 @@ import (
 // ownTraits returns what the kept instructions do, not counting callees that have graphs.
 func (s *slicer) ownTraits() ir.Traits {
 	var t ir.Traits
-	for _, p := range s.fn.Params {
+	for i, p := range s.fn.Params {
+		if sortOf(p.Type()) == ir.SortObject {
+			s.f.Objects = append(s.f.Objects, make([]ir.TypeName, len(s.fn.Params)-len(s.f.Objects))...)
+			s.f.Objects[i] = s.concreteType(p.Type()).Name
+		}
 		if model.IsError(p.Type()) {
 			t |= ir.TakesError
 		}

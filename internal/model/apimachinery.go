@@ -77,4 +77,26 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 }
 
 // Sealed reports whether a parameter of type t gives the callee no way to an object's status.
-func Sealed(t types.Type) bool { return Is(t, metaV1, "Object") || IsObjectMeta(t) }
+func Sealed(t types.Type) bool { return Is(t, metaV1, "Object") || IsObjectMeta(t) || isView(t) }
+
+// isView reports whether t is an interface for objects to which a project has added only getters, and
+// none for status. A callee that asks for that could still assert its way to more, which is not seen.
+func isView(t types.Type) bool {
+	iface, ok := types.Unalias(t).Underlying().(*types.Interface)
+	if !ok || !HasMethod(t, "GetGeneration") {
+		return false
+	}
+	added := false
+	for m := range iface.Methods() {
+		if m.Pkg() == nil || Modelled(m.Pkg().Path()) && strings.HasPrefix(Canonical(m.Pkg().Path()), "k8s.io/") {
+			continue
+		}
+		sig := m.Signature()
+		text := strings.ToLower(m.Name() + types.TypeString(sig, (*types.Package).Name))
+		if sig.Params().Len() > 0 || sig.Results().Len() == 0 || strings.Contains(text, "status") || strings.Contains(text, "condition") {
+			return false
+		}
+		added = true
+	}
+	return added
+}

@@ -72,7 +72,7 @@ func judge(r *result.Reconciler, e *result.Exit) (report.Finding, bool) {
 	}
 	switch {
 	case !e.Judged():
-	case e.Class == result.Done && old && e.Bump.IsValid() && !e.Compared:
+	case old && e.Bump.IsValid() && !e.Compared && (e.Class == result.Done || e.Clean && !failed && neverStored(r)):
 		return report.Finding{
 			ID: catalog.ObservedGenUnsaved, At: e.Bump, Subject: r.Kind,
 			Message: fmt.Sprintf("%s's %s is assigned but not stored, so clients keep waiting for a spec that is already applied", r.Kind, field(r)),
@@ -104,6 +104,13 @@ func judge(r *result.Reconciler, e *result.Exit) (report.Finding, bool) {
 }
 
 func bumps(e *result.Exit) bool { return e.Judged() && e.Stored.Generation == result.GenerationBumped }
+
+// neverStored reports whether no exit has the generation recorded, so that none is left to do it.
+func neverStored(r *result.Reconciler) bool {
+	return !slices.ContainsFunc(r.Exits, func(e *result.Exit) bool {
+		return e.Judged() && (e.Stored.Generation == result.GenerationBumped || e.Stored.Generation == result.GenerationUnknown || e.Compared)
+	})
+}
 
 func blocksRetry(e *result.Exit) bool {
 	return bumps(e) && e.Class == result.Failure && e.Retried && e.Guard != nil
