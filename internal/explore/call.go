@@ -93,7 +93,8 @@ func (r *run) callInstruction(at site, states []*state) []*state {
 		}
 		s.ret = nil
 	}
-	if len(out) > len(states) {
+	// A call that is not entered adds only its failure, which is like no other state.
+	if len(out) > 2*len(states) || len(out) > len(states) && (len(out) > maxMedium || calls[0].fn != nil && len(out) > 2) {
 		return r.merge(at, out)
 	}
 	return out
@@ -443,7 +444,7 @@ func (r *run) enter(group []*invocation) []*state {
 	for _, s := range out {
 		callee := s.frame
 		s.frame = *callee.caller
-		s.registers = slices.Clone(s.registers)
+		s.registers, s.digest = append(make([]register, 0, len(s.registers)+2), s.registers...), nil
 		if callee.wrote != nil {
 			s.noteWrite(callee.wrote)
 		}

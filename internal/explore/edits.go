@@ -115,7 +115,7 @@ func (r *run) bump(s *state, addr, whole *node, at site) {
 	for _, step := range r.observed.pathFrom(whole, nil) {
 		addr = r.child(addr, step.name, step.field)
 	}
-	v := symbol(r.generation)
+	v := symbol(r.generation).clone()
 	v.at = &at
 	r.store(s, addr, v, at)
 }

@@ -74,6 +74,7 @@ func (j *joiner) ledger() ledger {
 
 func (j *joiner) frame(a, b *frame) frame {
 	f := *a
+	f.digest = nil
 	f.registers = make([]register, len(a.registers), len(a.registers)+4)
 	for i, reg := range a.registers {
 		f.registers[i] = register{reg.id, j.value(reg.v, b.get(reg.id))}
@@ -286,6 +287,9 @@ func (j *joiner) alike(a, b *value) bool {
 }
 
 func (j *joiner) structs(a, b *value) *value {
+	if out, ok := j.likeStructs(a, b); ok {
+		return out
+	}
 	out := &value{kind: kStruct, node: a.base(), at: a.at, typ: a.typ}
 	changed := a.kind != kStruct
 	if a.base() != b.base() && out.node != j.r.opaque {
@@ -306,6 +310,23 @@ func (j *joiner) structs(a, b *value) *value {
 		return a
 	}
 	return out
+}
+
+// likeStructs is the short way for structs that have had the same fields assigned.
+func (j *joiner) likeStructs(a, b *value) (*value, bool) {
+	if a.kind != b.kind || a.node != b.node || !slices.EqualFunc(a.fields, b.fields, func(x, y field) bool { return x.name == y.name }) {
+		return nil, false
+	}
+	out := a
+	for i, f := range a.fields {
+		if v := j.value(f.v, b.fields[i].v); v != f.v {
+			if out == a {
+				out = &value{kind: kStruct, node: a.node, at: a.at, typ: a.typ, fields: slices.Clone(a.fields)}
+			}
+			out.fields[i].v = v
+		}
+	}
+	return out, true
 }
 
 func (j *joiner) slices(a, b *value) *value {

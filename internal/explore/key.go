@@ -1,7 +1,9 @@
 package explore
 
 import (
+	"cmp"
 	"hash/maphash"
+	"math/bits"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -25,18 +27,18 @@ func hashText(s string) uint64 { return maphash.String(seed, s) }
 // upTo returns a hash that counts at the given level and the finer ones.
 func upTo(l level, x uint64) hash {
 	var h hash
+	x = mix(x, 1) | 1
 	for i := fine; i <= l; i++ {
-		h[i] = mix(x, 1) | 1
+		h[i] = x
 	}
 	return h
 }
 
 func (h *hash) add(label uint64, part hash) {
-	for i, x := range part {
-		if x != 0 {
-			h[i] += mix(label, x)
-		}
-	}
+	m := mix(label, 2) | 1
+	h[fine] += bits.RotateLeft64(part[fine]*m, 29)
+	h[medium] += bits.RotateLeft64(part[medium]*m, 29)
+	h[coarse] += bits.RotateLeft64(part[coarse]*m, 29)
 }
 
 func bit(b bool) uint64 {
@@ -48,24 +50,12 @@ func bit(b bool) uint64 {
 
 // keys hashes a state, and drops the variables that it can no longer reach.
 func (r *run) keys(s *state, crowded bool) hash {
-	r.visit++
-	k := keyer{r: r, s: s}
+	k := r.newKeyer(s)
 	var h hash
 	depth := uint64(0)
 	for f := &s.frame; f != nil; f = f.caller {
 		depth += 1 << 32
-		for _, reg := range f.registers {
-			h.add(depth+uint64(reg.id), k.value(reg.v, false))
-		}
-		for d := f.defers; d != nil; d = d.prev {
-			h.add(depth, k.deferred(d))
-		}
-		for d := f.decisions; d != nil; d = d.prev {
-			if step := d.failed(); step != nil && !d.weak && !s.silent() {
-				h.add(depth+1<<20, upTo(medium, uint64(step.node.id)))
-				h.add(depth+1<<21, upTo(coarse, uint64(d.target())))
-			}
-		}
+		h.add(depth, k.frame(f))
 	}
 	if s.ret != nil {
 		h.add(1, k.value(s.ret, false))
@@ -125,8 +115,8 @@ func (r *run) foundReason(s *state) string {
 // settledIn sums up the conditions that a path has certainly set in the copies that it can reach, and
 // those of its results by which a caller may decide whether to go on.
 func (r *run) settledIn(s *state, results []*value) uint64 {
-	r.visit++
-	k := keyer{r: r, s: s, settling: true}
+	k := r.newKeyer(s)
+	k.settling = true
 	for _, c := range s.heap {
 		k.variable(c.root, true)
 	}
@@ -140,14 +130,63 @@ func (r *run) settledIn(s *state, results []*value) uint64 {
 }
 
 type keyer struct {
-	r        *run
-	s        *state
-	heap     hash
-	live     int
-	settled  uint64
-	settling bool
+	r                *run
+	s                *state
+	heap             hash
+	live             int
+	settled          uint64
+	settling, silent bool
 	// digesting collects the variables that are met, in place of visiting them.
 	digesting *digest
+}
+
+func (r *run) newKeyer(s *state) keyer {
+	r.visit++
+	for _, c := range s.heap {
+		c.root.held, c.root.heldAt = c.v, r.visit
+	}
+	return keyer{r: r, s: s, silent: s.silent()}
+}
+
+// content is [state.content] without the search.
+func (k *keyer) content(root *node) *value {
+	if root.heldAt == k.r.visit {
+		return root.held
+	}
+	return cmp.Or(root.initial, unknown)
+}
+
+// frame hashes what a frame holds. Those of callers are frozen, so that is done once.
+func (k *keyer) frame(f *frame) hash {
+	d := f.digest
+	if d != nil && d.silent == k.silent {
+		for _, ref := range d.references {
+			k.variable(ref.root, ref.quiet)
+		}
+		return d.hash
+	}
+	if f != &k.s.frame && k.r.topField == nil {
+		k.digesting = &digest{silent: k.silent}
+	}
+	var h hash
+	for _, reg := range f.registers {
+		h.add(uint64(reg.id), k.value(reg.v, false))
+	}
+	for d := f.defers; d != nil; d = d.prev {
+		h.add(0, k.deferred(d))
+	}
+	for d := f.decisions; d != nil && !k.silent; d = d.prev {
+		if step := d.failed(); step != nil && !d.weak {
+			h.add(1<<31, upTo(medium, uint64(step.node.id)))
+			h.add(1<<32, upTo(coarse, uint64(d.target())))
+		}
+	}
+	if k.digesting == nil {
+		return h
+	}
+	k.digesting.hash = h
+	f.digest, k.digesting = k.digesting, nil
+	return k.frame(f)
 }
 
 func (k *keyer) deferred(d *deferred) hash {
@@ -185,8 +224,8 @@ func (k *keyer) variable(root *node, quiet bool) {
 	if root.visit == k.r.visit {
 		return
 	}
-	if i, ok := k.s.findCell(root); ok {
-		k.visit(k.s.heap[i], quiet)
+	if root.heldAt == k.r.visit {
+		k.visit(cell{root, root.held}, quiet)
 	}
 	root.visit = k.r.visit
 }
@@ -234,8 +273,8 @@ func (k *keyer) value(v *value, quiet bool) hash {
 		return k.compute(v, quiet)
 	}
 	d := v.digest
-	if d == nil || d.quiet != quiet || d.silent != k.s.silent() {
-		d = &digest{quiet: quiet, silent: k.s.silent()}
+	if d == nil || d.quiet != quiet || d.silent != k.silent {
+		d = &digest{quiet: quiet, silent: k.silent}
 		outer := k.digesting
 		k.digesting = d
 		d.hash = k.compute(v, quiet)
@@ -253,7 +292,7 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 	case kStruct:
 		quiet = quiet || v.node != nil && v.node.root == k.r.object && !isElement(v.node.name)
 		for _, f := range v.fields {
-			if k.r.topField != nil && f.name == k.r.topField.name && !k.s.silent() {
+			if k.r.topField != nil && f.name == k.r.topField.name && !k.silent {
 				h.add(6, upTo(coarse, hashText(string(k.r.fieldState(k.s, f.v)))))
 			}
 			h.add(hashText(f.name), k.value(f.v, quiet))
@@ -269,11 +308,11 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 				}
 			}
 		}
-		if e := v.list.find(k.r.top); e != nil && e.set != 0 && !k.s.silent() {
+		if e := v.list.find(k.r.top); e != nil && e.set != 0 && !k.silent {
 			return upTo(coarse, e.class())
 		}
 	case kSymbol:
-		if v.node == k.r.generation && v.at != nil && !k.s.silent() {
+		if v.node == k.r.generation && v.at != nil && !k.silent {
 			return upTo(coarse, 7)
 		}
 		if !quiet && v.clues.kinds()&cWriteResult != 0 {
@@ -287,13 +326,13 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 		if !v.node.root.lasting {
 			k.variable(v.node.root, false)
 		}
-		if base := k.s.content(v.node.root).base(); base != nil && base.root == k.r.object && v.node.root.initial == nil {
+		if base := k.content(v.node.root).base(); base != nil && base.root == k.r.object && v.node.root.initial == nil {
 			return upTo(coarse, uint64(v.node.id))
 		}
 		if !quiet {
 			h = upTo(fine, uint64(v.node.id))
 			h[medium] = 1
-			if isConditionLiteral(k.s.content(v.node.root)) && !k.s.silent() {
+			if isConditionLiteral(k.content(v.node.root)) && !k.silent {
 				h = upTo(coarse, uint64(v.node.id)) // joining two pointers would lose its type
 			}
 		}
@@ -343,7 +382,7 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 		k.variable(v.node, false)
 	case kError:
 		h = upTo(medium, uint64(v.err.id))
-		if h[coarse] = v.err.class(); k.s.silent() {
+		if h[coarse] = v.err.class(); k.silent {
 			h = upTo(coarse, 1)
 		}
 	}
@@ -356,7 +395,7 @@ func (k *keyer) composite(v *value, quiet bool) hash {
 	case kInt:
 		return upTo(medium, 2)
 	case kString:
-		if v.text == k.r.top && !k.s.silent() {
+		if v.text == k.r.top && !k.silent {
 			return upTo(coarse, 3) // it may be about to name a condition
 		}
 		return upTo(fine, hashText(v.text))

@@ -144,9 +144,10 @@ func (r *run) allocate(s *state, at site, slot int, typ ir.Type, v *value) *valu
 	root := r.rootAt(at, -1-slot)
 	root.typ = typ.Name
 	s.setContent(root, v)
-	p := pointer(root)
-	p.typ = typ
-	return p
+	if p := pointer(root); p.typ != typ {
+		root.pointer = p.withType(typ)
+	}
+	return root.pointer
 }
 
 // reaches reports whether a value leads to a pointer through which the primary's generation field or

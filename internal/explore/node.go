@@ -19,6 +19,9 @@ type node struct {
 	// target is the variable that this node points to, when it names an unknown pointer.
 	target *node
 
+	// symbol and pointer spare making those values again.
+	symbol, pointer *value
+
 	// The rest is for roots.
 
 	typ ir.TypeName
@@ -45,7 +48,13 @@ type node struct {
 	either []*node
 	// visit is the last traversal that reached the variable.
 	visit uint32
+	// held is what the variable holds in the state that is being hashed, if heldAt is that traversal.
+	held   *value
+	heldAt uint32
 }
+
+// opaqueID is the id of a run's first root, which is the opaque one.
+const opaqueID = 1
 
 type rootKey struct {
 	at   site

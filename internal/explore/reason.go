@@ -45,7 +45,7 @@ func (r *run) deciding(s *state, at site) *decision {
 func (r *run) defersStatus(s *state) bool {
 	for f := &s.frame; f != nil; f = f.caller {
 		for d := f.defers; d != nil; d = d.prev {
-			if (&keyer{r: r, s: s}).deferred(d)[coarse] != 0 {
+			if k := r.newKeyer(s); k.deferred(d)[coarse] != 0 {
 				return true
 			}
 		}

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -85,6 +84,8 @@ type frame struct {
 	wrote *step
 	// complaint is an error log or Warning event outside any branch.
 	complaint *site
+	// digest spares hashing a caller's frame again.
+	digest *digest
 }
 
 type register struct {
@@ -139,7 +140,16 @@ func (s *state) prune(flow *ir.Flow, block int32, instr int) {
 }
 
 func (s *state) findCell(root *node) (int, bool) {
-	return slices.BinarySearchFunc(s.heap, root.id, func(c cell, id uint32) int { return cmp.Compare(c.root.id, id) })
+	// This is the hottest search of all, and the library's costs a call for each step.
+	low, high := 0, len(s.heap)
+	for low < high {
+		if mid := (low + high) / 2; s.heap[mid].root.id < root.id {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return low, low < len(s.heap) && s.heap[low].root == root
 }
 
 // content returns what a variable holds.
@@ -155,6 +165,9 @@ func (s *state) content(root *node) *value {
 
 func (s *state) setContent(root *node, v *value) {
 	i, ok := s.findCell(root)
+	if ok && s.heap[i].v == v {
+		return
+	}
 	heap := make([]cell, 0, len(s.heap)+1)
 	heap = append(append(heap, s.heap[:i]...), cell{root, v})
 	if ok {

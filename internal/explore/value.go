@@ -109,9 +109,20 @@ func text(s string) *value {
 	return &value{kind: kString, text: s}
 }
 
-func symbol(n *node) *value { return &value{kind: kSymbol, node: n} }
+// symbol returns the value that a node names. Two under the opaque root are never the same value.
+func symbol(n *node) *value {
+	if n.symbol == nil || n.root.id == opaqueID {
+		n.symbol = &value{kind: kSymbol, node: n}
+	}
+	return n.symbol
+}
 
-func pointer(n *node) *value { return &value{kind: kPointer, node: n} }
+func pointer(n *node) *value {
+	if n.pointer == nil {
+		n.pointer = &value{kind: kPointer, node: n}
+	}
+	return n.pointer
+}
 
 func tuple(items ...*value) *value { return &value{kind: kTuple, items: items} }
 
