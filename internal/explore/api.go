@@ -33,6 +33,10 @@ func (r *run) applyAPIEffect(c *invocation) []*state {
 			return r.results(c, listClass, nil)
 		}
 		return r.writeOther(c, c.object(), false)
+	case ir.Delete:
+		if r.isPrimary(s, c.object()) {
+			s.exempt = cmp.Or(s.exempt, result.Deleting)
+		}
 	case ir.PatchByName:
 		return r.patchByName(c)
 	case ir.SubResource:

@@ -81,6 +81,11 @@ func returning(s *state, v *value) []*state {
 
 func (r *run) callInstruction(at site, states []*state) []*state {
 	in := at.instruction()
+	if r.brief && len(states) > 1 {
+		if fn := r.function(in.Call.Name); fn != nil && fn.Weight > leastBudget {
+			states = r.mergeFrom(coarse, at, states)
+		}
+	}
 	calls := make([]*invocation, len(states))
 	for i, s := range states {
 		calls[i] = &invocation{s: s, at: at, call: in.Call, args: r.operands(s, at.ctx, in.Args)}
@@ -118,10 +123,36 @@ func (r *run) invokeAll(calls []*invocation) []*state {
 		entering[i] = append(entering[i], c)
 	}
 	for _, group := range entering {
-		out = append(out, r.enter(group)...)
+		out = append(out, r.enterOrSample(group)...)
 	}
 	return out
 }
+
+// enterOrSample enters a function. One that only may pass the primary on, as builders of pods do, is
+// tried on a single state first. If that is costly and shows it to be inert, the rest go by its traits.
+func (r *run) enterOrSample(group []*invocation) []*state {
+	fn := group[0].fn
+	i := slices.IndexFunc(group, func(c *invocation) bool { return !c.s.silent() })
+	if fn.Traits&(ir.Relevant|ir.TakesError) != 0 || fn.Traits&ir.Forwards == 0 || fn.FreeVars > 0 || slices.ContainsFunc(group[0].args, isCode) {
+		return r.enter(group)
+	}
+	var out []*state
+	if _, tried := r.inert[fn]; !tried && i >= 0 {
+		c, before := group[i], r.steps
+		out, group = r.enter([]*invocation{c}), slices.Delete(group, i, i+1)
+		r.inert[fn] = r.steps-before > costlySteps && r.contextFor(c.at, fn).all&(goals|mEdit|mWrite) == 0 &&
+			!slices.ContainsFunc(out, func(s *state) bool { return s.escaped || s.ret != nil && r.reaches(s, s.ret) })
+	}
+	if len(group) > 0 && !r.inert[fn] {
+		return append(out, r.enter(group)...)
+	}
+	for _, c := range group {
+		out = append(out, r.opaqueCall(c)...)
+	}
+	return out
+}
+
+func isCode(v *value) bool { return v.kind == kClosure || v.kind == kBound }
 
 // callback calls a function value on behalf of a library, which still needs the held values.
 func (r *run) callback(s *state, at site, f *value, args []*value, held ...*value) []*state {
@@ -314,6 +345,7 @@ const (
 	crowdBudget  = 6000
 	leastBudget  = 120
 	maxReentries = 2
+	costlySteps  = 500
 	// maxIdle bounds the depth of calls that have nothing to do with status, whose number can double at each level.
 	maxIdle = 5
 )
@@ -327,7 +359,7 @@ func (r *run) worthEntering(c *invocation) bool {
 	}
 	// A function that runs a callback may be called again from it, which is no recursion.
 	allowed, idle := 0, 0
-	if slices.ContainsFunc(c.args, func(v *value) bool { return v.kind == kClosure || v.kind == kBound }) {
+	if slices.ContainsFunc(c.args, isCode) {
 		allowed = maxReentries
 	}
 	for ctx := c.at.ctx; ctx != nil; ctx = ctx.call.ctx {
@@ -345,12 +377,12 @@ func (r *run) worthEntering(c *invocation) bool {
 		return false
 	case fn.Traits&ir.Relevant == 0 && idle > maxIdle:
 		return false
+	case fn.Traits&ir.WritesStatus != 0 && fn.Weight > smallBudget && r.concernsOther(c):
+		return false
 	case fn.Small() && fn.Weight <= max(budget, smallBudget), r.through[fn.Name]:
 		return true
 	case r.purpose == forWatches:
 		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))
-	case fn.Traits&ir.WritesStatus != 0 && fn.Weight > smallBudget && r.concernsOther(c):
-		return false
 	case fn.Traits&(ir.Relevant|ir.TakesError|ir.Derefs) != 0 && fn.Weight <= budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= r.budget:
 		return true
 	case r.shape == nil && r.purpose == forReconciler && fn.Traits&ir.GetsObject != 0:
@@ -372,7 +404,7 @@ func (r *run) worthEntering(c *invocation) bool {
 // concernsOther reports whether a call is given another object, and neither the primary nor its key.
 // The status that it writes is then that object's.
 func (r *run) concernsOther(c *invocation) bool {
-	if r.shape == nil || r.fixedKey {
+	if r.shape == nil {
 		return false
 	}
 	other := false
@@ -381,14 +413,13 @@ func (r *run) concernsOther(c *invocation) bool {
 		if c.fn != nil && i < len(c.fn.Objects) {
 			typ = cmp.Or(typ, c.fn.Objects[i])
 		}
-		if r.identifies(c.s, v) || v.base() != nil && v.base().root == r.object && (v.base() == r.object || v.base().inStatus) || r.reaches(c.s, arg) {
+		switch shape := r.shapeOf(typ); {
+		case r.judged(v.base()) || r.reaches(c.s, arg):
 			return false
-		}
-		if shape := r.shapeOf(typ); shape != nil && shape.Object {
-			if r.isPrimaryType(typ) && !r.namesPeer(r.metaField(c.s, arg, "Name", c.at)) {
-				return false
-			}
+		case shape != nil && shape.Object && (!r.isPrimaryType(typ) || r.namesPeer(r.metaField(c.s, arg, "Name", c.at))):
 			other = true
+		case r.isPrimaryType(typ) || r.identifies(c.s, v):
+			return false
 		}
 	}
 	return other || c.s.escaped && r.shapeOf(r.shape.Name) == nil

@@ -96,6 +96,9 @@ func (s *state) goOn(at site) {
 
 // callOn is goOn for a function that is entered, which may turn out to have nothing to do.
 func (s *state) callOn(at site, fn *ir.Func) {
+	if c := s.cause; c != nil && c.step != nil && !c.strong() && !at.ctx.deferred && c.reasons != ir.NotFound && s.reasons(c.step) == ir.NotFound && !s.handlesFailure() {
+		s.cause, s.others = nil, nil // the caller has recognized the error, and goes on
+	}
 	c := s.cause
 	if c == nil || at.ctx.deferred || at.instruction().Op == ir.OpDefer || fn.Traits&(ir.ReadsAPI|ir.WritesAPI|ir.Remote) == 0 {
 		return

@@ -39,6 +39,8 @@ type plan struct {
 	knownSubresource bool
 	// ownsWrite is set if no caller could store the status on the reconciler's behalf.
 	ownsWrite bool
+	// large is set for a reconciler that weighs more than largeWeight, and is not known to bump.
+	large bool
 	// epilogue is set if the framework writes status after the reconciler returns.
 	epilogue bool
 }
@@ -48,6 +50,8 @@ const (
 	smallBudget      = 300
 	// maxWeight is the weight of a reconciler past which a run with the full budget is not even tried.
 	maxWeight = 20_000
+	// largeWeight is that past which a run is brief, if the rules on exits have nothing to judge it by.
+	largeWeight = 8000
 	// maxRuns bounds how often a reconciler is run again with what the last run learned.
 	maxRuns = 6
 )
@@ -119,6 +123,7 @@ func (e *Explorer) header(entry ir.Entry, fn *ir.Func) *result.Reconciler {
 func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, guessTop: true}
 	p.ownsWrite = c.entry.Kind == ir.RequestEntry || c.entry.Kind == ir.KeyEntry || c.entry.Kind == ir.ObjectEntry && c.entry.Registered
+	p.large = fn.Weight > largeWeight && fn.Traits&ir.SetsGeneration == 0
 	if fn.Weight > maxWeight {
 		p.budget = 0
 	}
@@ -189,6 +194,9 @@ func (r *run) learned(p *plan) bool {
 	more := false
 	if field := r.otherGenerationField; field != nil {
 		p.generationPath, more = pathOf(field), true
+	}
+	if r.brief && len(r.bumps) > 0 {
+		p.large, more = false, true
 	}
 	if r.sawSubresource && !r.subresource {
 		p.knownSubresource, more = true, true

@@ -70,6 +70,8 @@ type failure struct {
 	terminal bool
 	// typ is its dynamic type, if known. The value then holds what was converted.
 	typ ir.TypeName
+	// sentinel is the package-level error that it is, or wraps.
+	sentinel string
 	// signal is set for an error that only steers the framework, and requeue if it asks for another pass.
 	signal, requeue bool
 }
@@ -315,7 +317,8 @@ func (r *run) matchError(c *invocation, err *value) []*state {
 		o = r.failing(possibly(c.s, true, !err.err.terminal), 0, err)
 		o[0].s.terminal = true
 	case err.kind == kError && !err.err.signal:
-		o = r.failing(either(c.s), 0, err)
+		same := c.arg(1).kind == kError && err.err.sentinel != "" && err.err.sentinel == c.arg(1).err.sentinel
+		o = r.failing(possibly(c.s, true, !same), 0, err)
 		o[0].s.single(c.at)
 	default:
 		o = either(c.s)
@@ -359,7 +362,7 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, c *invocati
 		if f.step.inner == nil {
 			f.step.inner = inner
 		}
-		f.terminal = v.err.terminal
+		f.terminal, f.sentinel = v.err.terminal, v.err.sentinel
 		return r.typed(r.errorValue(f), v.err.typ, v.items...)
 	}
 	return v

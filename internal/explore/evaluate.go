@@ -126,7 +126,9 @@ func (r *run) loadInstruction(s *state, at site, in *ir.Instr, p *value) *value 
 		return r.vague(s, at).withClues(flowingClues(p))
 	}
 	if addr.global != "" && in.Sort == ir.SortError {
-		return r.fail(s, at, "", stepClass{builtStep, ir.OtherReason}) // a sentinel
+		f := *r.fail(s, at, "", stepClass{builtStep, ir.OtherReason}).err
+		f.sentinel = addr.global
+		return r.errorValue(f)
 	}
 	v := r.load(s, addr).withClues(p.clues.only(flowing | cRequest))
 	if addr.parent != nil {

@@ -229,7 +229,7 @@ func (j *joiner) shape(a, b *value) *value {
 		return symbol(j.r.somePeer)
 	case a.kind == kError && b.kind == kError:
 		// One witness is enough, if it is one that the rules do not excuse.
-		if a.err.step.kind == readStep && b.err.step.kind != readStep {
+		if a.err.step.kind == readStep && b.err.step.kind != readStep || a.err.sentinel != "" && b.err.sentinel == "" && b.err.step.kind != readStep {
 			return b
 		}
 		return a

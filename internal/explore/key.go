@@ -326,7 +326,7 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 		if !v.node.root.lasting {
 			k.variable(v.node.root, false)
 		}
-		if base := k.content(v.node.root).base(); base != nil && base.root == k.r.object && v.node.root.initial == nil {
+		if base := k.content(v.node.root).base(); k.r.judged(base) && v.node.root.initial == nil {
 			return upTo(coarse, uint64(v.node.id))
 		}
 		if !quiet {
@@ -416,4 +416,10 @@ func isConditionLiteral(v *value) bool {
 	}
 	i, ok := v.find("Type")
 	return ok && v.fields[i].v.kind == kString
+}
+
+// judged reports whether a part of the primary is, or holds, something that exits are judged by.
+func (r *run) judged(part *node) bool {
+	return part != nil && part.root == r.object &&
+		(part == r.object || r.tracksBelow(part) || part.under(r.conditions) || part == r.observed || part == r.topField)
 }

@@ -161,7 +161,7 @@ func (r *run) reachesFrom(s *state, v *value) bool {
 	switch v.kind {
 	case kPointer:
 		if part := r.partOfPrimary(s, v.node); part != nil {
-			return part == r.object || r.tracksBelow(part) || part.under(r.conditions) || part == r.observed || part == r.topField
+			return r.judged(part)
 		}
 		if r.load(s, v.node).base() == r.status && r.status != nil {
 			return true
@@ -186,11 +186,12 @@ func (r *run) reachesFrom(s *state, v *value) bool {
 		}
 	case kStruct:
 		for _, f := range v.fields {
-			if r.reachesFrom(s, f.v) {
+			// Below a pointer, a field that holds the primary by value is a way to it too.
+			if r.depth > 0 && f.v.base() == r.object || r.reachesFrom(s, f.v) {
 				return true
 			}
 		}
-	case kSlice, kClosure, kBound, kHandle:
+	case kSlice, kTuple, kClosure, kBound, kHandle:
 		if v.isHandle(hMergeFrom) || v.isHandle(hEncoded) {
 			return false
 		}

@@ -28,7 +28,10 @@ const (
 )
 
 // merge joins the states that need not stay apart.
-func (r *run) merge(at site, states []*state) []*state {
+func (r *run) merge(at site, states []*state) []*state { return r.mergeFrom(fine, at, states) }
+
+// mergeFrom is merge for states that are not told apart more finely than at a level.
+func (r *run) mergeFrom(finest level, at site, states []*state) []*state {
 	if len(states) < 2 {
 		return states
 	}
@@ -38,7 +41,7 @@ func (r *run) merge(at site, states []*state) []*state {
 	groups := make(map[uint64]variety, len(states))
 	seen := make(map[uint64]struct{}, 2*len(states))
 	for i, s := range states {
-		k := r.keys(s, len(states) > maxCauses)
+		k := r.keys(s, len(states) > maxCauses || r.brief)
 		keys[i] = k
 		g := groups[k[coarse]]
 		if _, ok := seen[k[fine]]; !ok {
@@ -59,11 +62,15 @@ func (r *run) merge(at site, states []*state) []*state {
 	out := make([]*state, 0, len(states))
 	for i, s := range states {
 		g, l := groups[keys[i][coarse]], fine
+		if r.brief {
+			finest = max(finest, medium)
+		}
 		if g.medium > max(2, min(maxMedium, share)) {
 			l = coarse
 		} else if g.fine > min(maxFine, share) {
 			l = medium
 		}
+		l = max(l, finest)
 		if j, ok := index[keys[i][l]]; ok {
 			out[j], _ = r.join(out[j], s)
 		} else {

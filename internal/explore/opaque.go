@@ -178,7 +178,7 @@ func (r *run) fallible(c *invocation, failing stepClass, values ...*value) []*st
 
 // failed returns a copy of the state in which the call has failed, if it can.
 func (r *run) failed(c *invocation, failing stepClass) []*state {
-	if !slices.Contains(c.call.Results, ir.SortError) {
+	if !slices.Contains(c.call.Results, ir.SortError) || r.cannotFail(c) {
 		return nil
 	}
 	if failing.kind != localStep && failing.kind != housekeepingStep {

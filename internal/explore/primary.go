@@ -42,6 +42,7 @@ func (r *run) adopt(typ ir.TypeName, shape *ir.Shape) {
 	} else if shape.Generation != nil {
 		r.observed = r.descend(r.object, shape.Generation)
 	}
+	r.brief = r.large && r.top == "" && r.topPath == nil
 	if r.top != "" {
 		r.topElement = r.child(r.conditions, elementName(r.top), nil)
 	}
@@ -87,6 +88,7 @@ func (r *run) fetchesPrimary(s *state, typ ir.TypeName, key *value, at site) boo
 	}
 	if typ == "" && r.objectType == "" || r.shapeOf(r.shape.Name) == nil {
 		r.escape(s, at, "is unstructured, or of a type that is not known")
+		r.budget = min(r.budget, smallBudget) // only signals and dereferences are left to find
 	}
 	return true
 }
@@ -124,7 +126,7 @@ func (r *run) typeOf(v *value) ir.TypeName {
 }
 
 func (r *run) isPrimaryType(typ ir.TypeName) bool {
-	return typ == r.shape.Name || typ.Short() == r.shape.Name.Short()+applyConfiguration
+	return typ != "" && typ == r.shape.Name || typ.Short() == r.shape.Name.Short()+applyConfiguration
 }
 
 // isPrimary reports whether a value points to a copy of the primary, or to a new object or apply

@@ -88,7 +88,7 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 		why.step, why.at, why.reasons = failed, failed.at, s.reasons(failed)
 		why.class, why.ground = result.Failure, stepFailed
 		switch {
-		case failed.kind == housekeepingStep:
+		case failed.kind == housekeepingStep, underPause(deciding, failed):
 			why.exempt = result.Housekeeping
 		case why.reasons&^(ir.Conflict|ir.AlreadyExists) == 0:
 			why.exempt = result.Race
@@ -111,6 +111,10 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 		why.class = result.Done
 	case s.memoryTop == raised && (deciding == nil || !s.frame.inBody() || ctx.ahead(deciding.branch.target(1-deciding.edge))&(mBump|mWrite)&^ctx.between(deciding.target(), at.block) == 0):
 		why.class = result.Done
+	case slices.ContainsFunc(near, func(c *clue) bool {
+		return c.kind == cUnchanged && !c.indirect && c.node != nil && c.node == r.topField
+	}):
+		why.class, why.ground = result.Done, unchanged
 	case near.direct(cFinalizer|cNoConditions) != nil, r.seeds(near, s):
 		why.class, why.exempt = result.Skip, result.Housekeeping
 	case near.direct(cPaused) != nil:
@@ -127,6 +131,15 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 		why.class = result.Skip
 	}
 	return why, from
+}
+
+// underPause reports whether a step is in the branch that leaves for a pause.
+func underPause(d *decision, st *step) bool {
+	if d == nil || !d.isBody() || d.failed() != nil || d.clues.direct(cPaused) == nil {
+		return false
+	}
+	ctx := d.branch.at.ctx
+	return ctx.ahead(d.target())&goals == 0 && ctx.flow.Dominates(d.target(), mustWithin(st.at, ctx).block)
 }
 
 // seeds reports whether a path leaves after setting a condition that it found absent to Unknown.

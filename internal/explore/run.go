@@ -50,6 +50,10 @@ type run struct {
 	// depth guards traversals of the heap, and editing is the store being made.
 	depth   int
 	editing site
+	// brief is set if paths are joined wherever that saves running a large function twice.
+	brief bool
+	// inert holds the functions that have been seen to do nothing with the primary that they pass on.
+	inert map[*ir.Func]bool
 	// carrying is set while a status is assigned whose edits were made, and noted, elsewhere.
 	carrying bool
 	// propagating is set while a library, and not the code, sets the top.
@@ -77,7 +81,7 @@ func (e *Explorer) newRun(p plan) *run {
 		roots: map[rootKey]*node{}, contexts: map[contextKey]*context{}, entered: map[ir.FuncName]bool{},
 		constants: map[*ir.Func][]*value{}, failures: map[failure]*failure{}, stepsAt: map[stepKey]*step{},
 		causes: map[cause]*cause{}, scans: map[string]*node{}, joinedBackings: map[[2]int32]int32{},
-		globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
+		inert: map[*ir.Func]bool{}, globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
 	}
 	r.opaque = r.newRoot()
 	r.someText = r.child(r.opaque, "text", nil)

@@ -58,7 +58,8 @@ func (r *run) noteChildTrust(s *state, condition string, cs clues) {
 			t.states = ir.AnyState
 		}
 		if j := slices.IndexFunc(s.written, func(w childWrite) bool {
-			return w.object == c.node.root || slices.Contains(c.node.root.either, w.object)
+			// In another turn of a loop the same variable holds another child.
+			return (w.object == c.node.root || slices.Contains(c.node.root.either, w.object)) && (!w.at.repeats() || w.at.leadsTo(c.at) || !c.at.repeats())
 		}); j >= 0 && !t.write.valid() && states != ir.Absent {
 			t.write = s.written[j].at
 		}

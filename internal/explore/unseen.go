@@ -74,6 +74,19 @@ func (r *run) seenHarmless(c *invocation) bool {
 // someField stands for the fields of a status that code which is not entered may have assigned.
 const someField = "?"
 
+// cannotFail reports whether a call is to a function that only ever returns a nil error, or computes a
+// value through an interface whose visible implementations are all like that.
+func (r *run) cannotFail(c *invocation) bool {
+	if c.fn != nil {
+		return c.fn.Infallible && r.declared[c.fn.Name] == nil
+	}
+	if c.call.Method == "" || c.call.Remote || c.call.Harmless || c.model.Effect != ir.NoEffect || len(c.call.Results) < 2 {
+		return false
+	}
+	callees := r.possibleCallees(c)
+	return len(callees) > 0 && !slices.ContainsFunc(callees, func(fn *ir.Func) bool { return !fn.Infallible })
+}
+
 // valuesOf returns the functions of a signature that are used as values.
 func (e *Explorer) valuesOf(sig ir.Signature) []*ir.Func {
 	if e.values == nil {

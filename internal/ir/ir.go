@@ -247,7 +247,9 @@ type Func struct {
 	ValueReceiver bool
 	// Predicate is set if all that it returns is booleans, conditions or strings.
 	Predicate bool
-	Traits    Traits
+	// Infallible is set if the error that it returns is always nil.
+	Infallible bool
+	Traits     Traits
 	// Weight estimates the instructions that a call runs, callees included.
 	Weight int32
 	// Assigns has a bit for each free variable that the closure may assign.

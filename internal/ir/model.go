@@ -62,6 +62,7 @@ const (
 	Create         // object
 	Update         // object: the reply is decoded into it
 	UpdateCopy     // object: the reply is returned
+	Delete         // object
 	Write          // any other write
 	PatchByName    // name, subresources: the patch is raw bytes
 	SubResource    // none, name; or the one in Text
@@ -172,7 +173,7 @@ func (e Effect) Traits() Traits {
 		return ReadsAPI | GetsObject
 	case List:
 		return ReadsAPI
-	case Create, Update, UpdateCopy, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
+	case Create, Update, UpdateCopy, Delete, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
 		return WritesAPI
 	case SubUpdate, SubPatch, UpdateStatus, PatcherPatch, OperatorUpdate, OperatorApply, PatchByName:
 		return WritesAPI | WritesStatus

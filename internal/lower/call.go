@@ -77,7 +77,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		call.Method, call.Siblings = obj.Name(), siblings(obj, on)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
-	if !call.Remote && !model.FillsArgument(obj.Name()) {
+	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name()) {
 		call.Untyped = untyped(obj, offset)
 	}
 	if obj.Pkg() == nil {

@@ -29,6 +29,7 @@ func (s *slicer) ownTraits() ir.Traits {
 			t |= ir.Retains
 		}
 	}
+	s.f.Infallible = infallible(s.fn)
 	for i, v := range s.fn.FreeVars {
 		if i < 64 && assigned(v) {
 			s.f.Assigns |= 1 << i
@@ -67,6 +68,19 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 		t |= s.callTraits(d)
 	}
 	return t
+}
+
+func infallible(fn *ssa.Function) bool {
+	returns := false
+	for instr := range instructions(fn) {
+		if ret, ok := instr.(*ssa.Return); ok && len(ret.Results) > 0 {
+			last, constant := ret.Results[len(ret.Results)-1].(*ssa.Const)
+			if returns = constant && last.IsNil() && model.IsError(last.Type()); !returns {
+				return false
+			}
+		}
+	}
+	return returns
 }
 
 func isStatusType(name ir.TypeName) bool { return strings.HasSuffix(string(name), "Status") }

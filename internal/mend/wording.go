@@ -259,7 +259,9 @@ func (x *exit) reason() string {
 // writesInBranch reports whether the branch writes to the API server, as one does that creates what was not found.
 func (x *exit) writesInBranch() bool {
 	return slices.ContainsFunc(x.block, func(stmt ast.Stmt) bool {
-		return has(stmt, func(call *ast.CallExpr) bool { return x.does(call, ir.Create, ir.Update, ir.UpdateCopy, ir.Write) })
+		return has(stmt, func(call *ast.CallExpr) bool {
+			return x.does(call, ir.Create, ir.Update, ir.UpdateCopy, ir.Delete, ir.Write)
+		})
 	})
 }
 

@@ -100,7 +100,9 @@ func matchClient(c Callee) (ir.Model, bool) {
 		return on(ir.Create, 1), true
 	case "Update", "Patch":
 		return on(ir.Update, 1), true
-	case "Delete", "DeleteAllOf":
+	case "Delete":
+		return on(ir.Delete, 1), true
+	case "DeleteAllOf":
 		return does(ir.Write), true
 	}
 	return ir.Model{}, false

@@ -76,14 +76,15 @@ func LeavesProcess(path string) bool {
 	return path == "net" || path == "net/http" || path == "os" || path == "os/exec" || path == "database/sql"
 }
 
-// fillingVerbs are in the names of functions that assign through an empty interface, by reflection.
-var fillingVerbs = []string{
-	"apply", "assign", "bind", "convert", "copy", "decode", "default", "fill", "into", "load", "merge", "parse", "patch",
-	"populate", "read", "scan", "setfield", "unmarshal", "update",
+// fillingWords are in the names of functions that assign through an empty interface, by reflection.
+var fillingWords = []string{
+	"apply", "assign", "bind", "cond", "convert", "copy", "decode", "default", "field", "fill", "into", "load", "mark", "merge",
+	"parse", "patch", "path", "populate", "read", "reflect", "scan", "status", "unmarshal", "update",
 }
 
-// FillsArgument reports whether a function without a model is named for assigning to what it is given.
-func FillsArgument(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(fillingVerbs, func(verb string) bool { return strings.Contains(name, verb) })
+// FillsArgument reports whether a function without a model, or its package, is named for assigning to
+// what it is given.
+func FillsArgument(pkg, name string) bool {
+	name = strings.ToLower(pkg + " " + name)
+	return slices.ContainsFunc(fillingWords, func(word string) bool { return strings.Contains(name, word) })
 }
