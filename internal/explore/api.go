@@ -214,6 +214,7 @@ func (r *run) writeSubresource(c *invocation) []*state {
 	}
 	if !r.isPrimary(s, object) {
 		if r.mayBePrimary(c, object) {
+			r.writesStatus = true
 			r.escape(s, c.at, "may be the one whose status is written here, which could not be traced")
 		} else if base := r.deref(s, object).base(); base != nil && base.key != nil {
 			r.fetchedAndWritten = appendNew(r.fetchedAndWritten, base.typ)
@@ -253,7 +254,7 @@ func (r *run) mayBePrimary(c *invocation, object *value) bool {
 		return false
 	case model.IsUnstructured(typ):
 		// The dynamic client is for kinds that the program has no Go type for.
-		return r.encoded || c.model.Effect != ir.UpdateStatus
+		return (r.encoded || c.model.Effect != ir.UpdateStatus) && !r.namesPeer(r.metaField(c.s, object, "Name", c.at))
 	default:
 		return (typ == "" || r.isPrimaryType(typ)) && !r.namesPeer(r.metaField(c.s, object, "Name", c.at))
 	}

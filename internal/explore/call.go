@@ -255,12 +255,16 @@ func (r *run) boundTo(n *node) (ir.Target, bool) {
 	targets := r.targets(n.field.Key())
 	constructors := !slices.ContainsFunc(targets, func(t ir.Target) bool {
 		fn := r.function(t.Func)
-		return fn == nil || fn.Params != 0 || len(fn.Yields) != 1 || r.shapeOf(fn.Yields[0].Type.Name) == nil
+		return fn == nil || fn.Params != 0 || len(fn.Yields) != 1 || !r.isOrEmbedsObject(fn.Yields[0].Type.Name)
 	})
 	if len(targets) == 1 || len(targets) > 1 && constructors {
 		return targets[0], targets[0] != ir.Target{}
 	}
 	return ir.Target{}, false
+}
+
+func (r *run) isOrEmbedsObject(typ ir.TypeName) bool {
+	return r.shapeOf(typ) != nil || slices.ContainsFunc(r.program.Embedded(typ), func(e ir.Embedded) bool { return r.shapeOf(e.Type.Name) != nil })
 }
 
 // resolveMethod resolves a call through an interface or a type parameter.

@@ -291,6 +291,9 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 	switch v.kind {
 	case kStruct:
 		quiet = quiet || v.node != nil && v.node.root == k.r.object && !isElement(v.node.name)
+		if !quiet && !k.silent && isConditionLiteral(v) {
+			h.add(15, upTo(coarse, hashText(k.r.selectField(v, "Type", nil).text))) // joining two would lose the type
+		}
 		for _, f := range v.fields {
 			if k.r.topField != nil && f.name == k.r.topField.name && !k.silent {
 				h.add(6, upTo(coarse, hashText(string(k.r.fieldState(k.s, f.v)))))

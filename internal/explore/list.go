@@ -51,6 +51,9 @@ const (
 	someType = "?" // followed by a number: the value of that symbol; alone: any one element
 )
 
+// noType is the type of a condition that was left empty.
+const noType = `""`
+
 func isConstantType(name string) bool {
 	return name != "" && !strings.HasPrefix(name, anyType) && !strings.HasPrefix(name, someType)
 }
@@ -58,6 +61,8 @@ func isConstantType(name string) bool {
 // conditionType returns the key that a value is as a condition's type.
 func (r *run) conditionType(s *state, v *value) string {
 	switch v = s.resolve(v); v.kind {
+	case kZero:
+		return noType
 	case kString:
 		if v.text[0] != anyType[0] && v.text[0] != someType[0] {
 			return v.text

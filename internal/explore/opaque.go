@@ -14,6 +14,9 @@ func (r *run) opaqueCall(c *invocation) []*state {
 	if out, ok := r.accessor(c); ok {
 		return out
 	}
+	if out, ok := r.lowersWhichever(c); ok {
+		return out
+	}
 	r.loseBuilders(c.args)
 	s := c.s
 	var traits ir.Traits
@@ -26,6 +29,7 @@ func (r *run) opaqueCall(c *invocation) []*state {
 	unseen := c.fn == nil && !c.call.Harmless
 	if (unseen || traits&touchesStatus != 0) && r.holdsPrimary(c) && (!unseen || !r.seenHarmless(c)) {
 		r.escape(s, c.at, "is passed to "+c.name()+", "+whyUnseen(c))
+		r.editUnseen(c)
 	} else if traits&ir.WritesStatus != 0 && r.purpose == forReconciler && r.shape != nil && !r.concernsOther(c) {
 		r.escape(s, c.at, "may be written by "+c.name()+", "+whyUnseen(c))
 	}

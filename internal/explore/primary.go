@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
+	"github.com/reconcilelint/reconcilelint/internal/model"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
 
@@ -67,7 +68,7 @@ func conditionsPath(shape *ir.Shape) []string {
 // fetchesPrimary reports whether a read of the given type and key is one of the primary. The first
 // read by the request's own key decides what the primary is.
 func (r *run) fetchesPrimary(s *state, typ ir.TypeName, key *value, at site) bool {
-	if r.purpose != forReconciler || !r.identifies(s, key) && (!r.fixedKey || typ != r.objectType || at.repeats()) {
+	if r.purpose != forReconciler || model.IsMetadataOnly(typ) || !r.identifies(s, key) && (!r.fixedKey || typ != r.objectType || at.repeats()) {
 		return false
 	}
 	if r.shape == nil {

@@ -63,6 +63,11 @@ func (r *run) seenHarmless(c *invocation) bool {
 	case traits&(ir.EditsConditions|ir.SetsGeneration|ir.ReplacesStatus) != 0 || r.topField != nil || r.generationPath != nil:
 		return false
 	}
+	return r.editUnseen(c)
+}
+
+// editUnseen notes that a call may edit the status of a primary that is among its arguments, if one is.
+func (r *run) editUnseen(c *invocation) bool {
 	i := slices.IndexFunc(c.args, func(v *value) bool { return v.kind == kPointer && r.partOfPrimary(c.s, v.node) == r.object })
 	if i >= 0 {
 		r.excuseEdits(c.s)
@@ -73,6 +78,29 @@ func (r *run) seenHarmless(c *invocation) bool {
 
 // someField stands for the fields of a status that code which is not entered may have assigned.
 const someField = "?"
+
+// lowersWhichever makes a call through an interface of which there are several implementations, if
+// they all do the same to what exits are judged by: they lower the top, and nothing else. Errors that
+// know how to mark a status are like that.
+func (r *run) lowersWhichever(c *invocation) ([]*state, bool) {
+	if c.fn != nil || c.call.Method == "" || c.call.Harmless || len(c.call.Results) > 0 || r.top == "" || c.s.silent() || !r.holdsPrimary(c) {
+		return nil, false
+	}
+	callees := r.possibleCallees(c)
+	if len(callees) < 2 || slices.ContainsFunc(callees, func(fn *ir.Func) bool {
+		return fn.Blocks == nil || fn.Weight > smallBudget || fn.Traits&ir.EditsConditions == 0 || fn.Traits&(ir.WritesAPI|ir.SetsGeneration|ir.Remote) != 0
+	}) {
+		return nil, false
+	}
+	var out []*state
+	for _, fn := range callees {
+		one := *c
+		one.s, one.fn = c.s.fork(), fn
+		one.args = append([]*value{r.fresh(one.s, c.at, 0)}, c.args[1:]...)
+		out = append(out, r.enter([]*invocation{&one})...)
+	}
+	return out, !slices.ContainsFunc(out, func(s *state) bool { return s.memoryTop != lowered })
+}
 
 // cannotFail reports whether a call is to a function that only ever returns a nil error, or computes a
 // value through an interface whose visible implementations are all like that.

@@ -100,3 +100,6 @@ func isView(t types.Type) bool {
 	}
 	return added
 }
+
+// IsMetadataOnly reports whether a type holds an object's metadata, and nothing of its status.
+func IsMetadataOnly(name ir.TypeName) bool { return name == metaV1+".PartialObjectMetadata" }
