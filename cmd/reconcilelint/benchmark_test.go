@@ -59,9 +59,11 @@ func BenchmarkModule(b *testing.B) {
 
 // BenchmarkVet measures a first run of go vet, with its own analyzers and with ours. Most of that is
 // compiling, which takes minutes and is the same for both, so it is done once. Use -benchtime=1x.
+// Staticcheck, if it is on the PATH, is measured on what has then been compiled.
 func BenchmarkVet(b *testing.B) {
 	m := newModule(b)
-	var cold, stock, ours cost
+	var cold, stock, ours, staticcheck cost
+	_, missing := exec.LookPath("staticcheck")
 	for b.Loop() {
 		buildCache := b.TempDir()
 		vet := func(flags ...string) cost {
@@ -70,11 +72,18 @@ func BenchmarkVet(b *testing.B) {
 		cold.add(vet())
 		stock.add(vet("-printf.funcs=Unused")) // a flag is part of the cache key
 		ours.add(vet("-vettool=" + m.tool))
+		if missing == nil {
+			b.Setenv("STATICCHECK_CACHE", b.TempDir())
+			staticcheck.add(m.run(b, buildCache, "", "staticcheck", append([]string{"-tests=false"}, m.patterns...)...))
+		}
 	}
 	ours.report(b)
 	b.ReportMetric(stock.cpu.Seconds()/float64(b.N), "stock-cpu-s")
 	b.ReportMetric(cold.cpu.Seconds()/float64(b.N), "stock-cold-cpu-s")
 	b.ReportMetric(float64(cold.cpu-stock.cpu+ours.cpu)/float64(cold.cpu), "x-stock-cold")
+	if missing == nil {
+		b.ReportMetric((cold.cpu-stock.cpu+staticcheck.cpu).Seconds()/float64(b.N), "staticcheck-cold-cpu-s")
+	}
 }
 
 // A module is a scratch copy of the one to measure.
@@ -167,7 +176,7 @@ func (m *module) run(b *testing.B, buildCache, ourCache, program string, args ..
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
-	findings := cmd.ProcessState.ExitCode() == 3 || args[0] == "vet" && cmd.ProcessState.ExitCode() == 1
+	findings := cmd.ProcessState.ExitCode() == 3 || (args[0] == "vet" || program == "staticcheck") && cmd.ProcessState.ExitCode() == 1
 	if err != nil && !findings {
 		b.Fatalf("%v: %v\n%s", cmd, err, &stderr)
 	}
@@ -186,5 +195,6 @@ func (c *cost) report(b *testing.B) {
 	b.ReportMetric(0, "ns/op") // it would count the runs compared against too
 	b.ReportMetric(c.cpu.Seconds()/float64(b.N), "cpu-s")
 	b.ReportMetric(c.wall.Seconds()/float64(b.N), "wall-s")
+	b.ReportMetric(float64(c.cpu)/float64(c.wall), "cores")
 	b.ReportMetric(float64(c.peakBytes)/1e6, "peak-MB")
 }

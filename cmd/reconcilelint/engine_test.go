@@ -15,6 +15,8 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/cli"
 	"github.com/reconcilelint/reconcilelint/internal/driver"
+	"github.com/reconcilelint/reconcilelint/internal/explore"
+	"github.com/reconcilelint/reconcilelint/internal/ir"
 	"github.com/reconcilelint/reconcilelint/internal/load"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -22,7 +24,7 @@ import (
 )
 
 // BenchmarkEngine measures the share of the engine and the rules in a first run, and what they take
-// on the worst package. It runs in this process, so it is also the one to give -cpuprofile.
+// on the worst reconciler. It runs in this process, so it is also the one to give -cpuprofile.
 func BenchmarkEngine(b *testing.B) {
 	if *moduleDir == "" {
 		b.Skip("name a module with -module")
@@ -35,13 +37,20 @@ func BenchmarkEngine(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer debug.SetGCPercent(debug.SetGCPercent(cli.GCPercent))
 
-	spent := map[string]time.Duration{} // by package
+	var engine time.Duration
+	spent := map[ir.FuncName]time.Duration{}
+	defer func(plain func(ir.FuncName, func())) { explore.Around = plain }(explore.Around)
+	explore.Around = func(reconciler ir.FuncName, run func()) {
+		start := cpuTime(b)
+		run()
+		spent[reconciler] += cpuTime(b) - start
+	}
 	timedSuite := func(source settings.Source, options *report.Options) *suite.Suite {
 		s := suite.New(source, options)
 		for _, a := range append(s.Rules, s.Engine) {
 			run := a.Run
 			a.Run = func(pass *analysis.Pass) (any, error) {
-				defer func(start time.Duration) { spent[pass.Pkg.Path()] += cpuTime(b) - start }(cpuTime(b))
+				defer func(start time.Duration) { engine += cpuTime(b) - start }(cpuTime(b))
 				return run(pass)
 			}
 		}
@@ -62,18 +71,17 @@ func BenchmarkEngine(b *testing.B) {
 	}
 	total := cpuTime(b) - start
 
-	var engine time.Duration
-	worst := ""
-	for path, d := range spent {
-		if engine += d; d > spent[worst] {
-			worst = path
+	var worst ir.FuncName
+	for name, d := range spent {
+		if d > spent[worst] {
+			worst = name
 		}
 	}
-	b.Logf("the worst package is %s", worst)
+	b.Logf("the worst reconciler is %s", worst)
 	b.ReportMetric(0, "ns/op") // wall time on one core says nothing
 	b.ReportMetric(engine.Seconds()/float64(b.N), "engine-cpu-s")
 	b.ReportMetric(100*float64(engine)/float64(total), "engine-%")
-	b.ReportMetric(float64(spent[worst].Milliseconds())/float64(b.N), "worst-package-ms")
+	b.ReportMetric(float64(spent[worst].Milliseconds())/float64(b.N), "worst-reconciler-ms")
 }
 
 // cpuTime returns what this process and its finished children have used.

@@ -69,6 +69,9 @@ type candidate struct {
 	dereferences []result.Dereference
 }
 
+// Around runs the exploration of one reconciler. Benchmarks replace it, to time each.
+var Around = func(_ ir.FuncName, explore func()) { explore() }
+
 // exploreReconcilers explores the entries, and keeps those that are no step of another.
 func (e *Explorer) exploreReconcilers() {
 	entries := slices.Clone(e.pkg.Entries)
@@ -90,7 +93,7 @@ func (e *Explorer) exploreReconcilers() {
 			continue
 		}
 		c := &candidate{entry: entry}
-		if !e.protect(fn, func() { e.exploreEntry(c, fn) }) {
+		if !e.protect(fn, func() { Around(fn.Name, func() { e.exploreEntry(c, fn) }) }) {
 			c.reconciler = e.header(entry, fn)
 			c.reconciler.Gaps = []result.Gap{{Kind: result.GapCrash, Note: result.Note{At: c.reconciler.At, Text: "reconcilelint crashed on it"}}}
 		}
