@@ -350,6 +350,7 @@ const (
 	leastBudget  = 120
 	maxReentries = 2
 	costlySteps  = 500
+	trifle       = 16
 	// maxIdle bounds the depth of calls that have nothing to do with status, whose number can double at each level.
 	maxIdle = 5
 )
@@ -381,6 +382,8 @@ func (r *run) worthEntering(c *invocation) bool {
 		return false
 	case fn.Traits&ir.Relevant == 0 && idle > maxIdle:
 		return false
+	case r.brief && fn.Traits&^ir.ReadsStatus == 0 && fn.Weight > trifle && fn.FreeVars == 0:
+		return false // it can only tell paths apart that a brief run joins
 	case fn.Traits&ir.WritesStatus != 0 && fn.Weight > smallBudget && r.concernsOther(c):
 		return false
 	case fn.Small() && fn.Weight <= max(budget, smallBudget), r.through[fn.Name]:

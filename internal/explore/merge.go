@@ -38,8 +38,8 @@ func (r *run) mergeFrom(finest level, at site, states []*state) []*state {
 	r.steps += len(states)
 	keys := make([]hash, len(states))
 	type variety struct{ fine, medium int }
-	groups := make(map[uint64]variety, len(states))
-	seen := make(map[uint64]struct{}, 2*len(states))
+	groups := map[uint64]variety{}
+	seen := map[uint64]struct{}{}
 	for i, s := range states {
 		k := r.keys(s, len(states) > maxCauses || r.brief)
 		keys[i] = k
@@ -58,7 +58,7 @@ func (r *run) mergeFrom(finest level, at site, states []*state) []*state {
 	if r.budget == 0 {
 		share /= 4 // this is the last try
 	}
-	index := make(map[uint64]int, len(states))
+	index := map[uint64]int{}
 	out := make([]*state, 0, len(states))
 	for i, s := range states {
 		g, l := groups[keys[i][coarse]], fine

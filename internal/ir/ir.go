@@ -221,6 +221,7 @@ const (
 	Forwards
 	ReadsGeneration
 	SetsGeneration
+	ReadsConditions
 	ReplacesStatus // assigns a whole status
 	Watches
 	// The rest hold of the function alone.

@@ -181,8 +181,9 @@ func (e Effect) Traits() Traits {
 		return ReadsStatus | EditsStatus | EditsConditions
 	case NewCondition, NewList, NewSet, NewSummary, SummaryOption, MirrorWorst:
 		return ReadsStatus | EditsConditions
-	case FindCondition, CopyCondition, TestCondition, TestConditionIs, PeekCondition, StateIs, AllPresentTrue,
-		Manage, Finalizer, Paused, Deleted, NewPatcher, MergeFrom, Seen:
+	case FindCondition, CopyCondition, TestCondition, TestConditionIs, PeekCondition, StateIs, AllPresentTrue, Manage:
+		return ReadsStatus | ReadsConditions
+	case Finalizer, Paused, Deleted, NewPatcher, MergeFrom, Seen:
 		return ReadsStatus
 	case Log, LogError, Event:
 		return Cosmetic

@@ -23,7 +23,7 @@ func (s *slicer) ownTraits() ir.Traits {
 			t |= ir.TakesError
 		}
 		if sort := sortOf(p.Type()); sort == ir.SortConditions || sort == ir.SortCondition {
-			t |= ir.ReadsStatus
+			t |= ir.ReadsStatus | ir.ReadsConditions
 		}
 		if mayHoldObject(p.Type(), 0) && retained(p) {
 			t |= ir.Retains
@@ -52,8 +52,11 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 		}
 		if d.Field != nil && (d.Field.Role != ir.RoleNone || isStatusType(d.Field.Owner)) {
 			t |= ir.ReadsStatus
-			if d.Field.Role == ir.RoleGeneration {
+			switch d.Field.Role {
+			case ir.RoleGeneration:
 				t |= ir.ReadsGeneration
+			case ir.RoleConditions:
+				t |= ir.ReadsConditions
 			}
 		}
 	case ir.OpStore:
