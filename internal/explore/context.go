@@ -70,6 +70,17 @@ func (at site) leadsTo(other site) bool {
 	return false
 }
 
+// takesAnotherTurn reports whether control only gets from a site to another by going round a loop that holds both.
+func (at site) takesAnotherTurn(other site) bool {
+	for ; at.valid(); at = at.ctx.call {
+		if o, ok := other.within(at.ctx); ok {
+			flow := at.ctx.flow
+			return o.block != at.block && flow.Reaches(o.block, at.block) && flow.Reaches(at.block, o.block) && !flow.ReachesForward(at.block).Has(o.block)
+		}
+	}
+	return false
+}
+
 // A mark is something that happened at an instruction. Marks are bits.
 type mark uint16
 

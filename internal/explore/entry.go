@@ -41,6 +41,8 @@ type plan struct {
 	ownsWrite bool
 	// large is set for a reconciler that weighs more than largeWeight, and is not known to bump.
 	large bool
+	// small is set for one that weighs so little that more of its paths can be kept apart.
+	small bool
 	// epilogue is set if the framework writes status after the reconciler returns.
 	epilogue bool
 }
@@ -127,6 +129,7 @@ func (e *Explorer) exploreEntry(c *candidate, fn *ir.Func) {
 	p := plan{budget: reconcilerBudget, objectType: c.entry.Object, guessTop: true}
 	p.ownsWrite = c.entry.Kind == ir.RequestEntry || c.entry.Kind == ir.KeyEntry || c.entry.Kind == ir.ObjectEntry && c.entry.Registered
 	p.large = fn.Weight > largeWeight && fn.Traits&ir.SetsGeneration == 0
+	p.small = fn.Weight <= reconcilerBudget
 	if fn.Weight > maxWeight {
 		p.budget = 0
 	}

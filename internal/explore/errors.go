@@ -371,5 +371,5 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, c *invocati
 // readsSetUp reports whether a call computes a value from nothing but what the reconciler was built with.
 // If that stays in the process and fails, it does so for every object alike, from the start.
 func (r *run) readsSetUp(c *invocation) bool {
-	return len(c.args) == 1 && len(c.call.Results) > 1 && c.call.Receiver && c.args[0].kind == kSymbol && c.args[0].node.root == r.receiver && !r.reaches(c.s, c.args[0])
+	return len(c.args) == 1 && len(c.call.Results) > 1 && c.call.Receiver && r.receiver != nil && c.args[0].is(r.receiver) && !r.reaches(c.s, c.args[0])
 }

@@ -90,6 +90,9 @@ func (r *run) keys(s *state, crowded bool) hash {
 	case c != nil:
 		flags |= uint64(c.id) << 8
 	}
+	if r.small {
+		h.add(6, r.specFacts(s))
+	}
 	h.add(4, upTo(coarse, flags+hashText(r.foundReason(s))))
 	return h
 }
@@ -100,6 +103,21 @@ func (r *run) foundNotReady(s *state) bool {
 		return false
 	}
 	return ir.States(s.mask(r.topElement, uint8(ir.AnyState)))&ir.True == 0
+}
+
+// specFacts hashes what a path has found the primary's spec to be, so that a later test of the same
+// thing goes the same way.
+func (r *run) specFacts(s *state) hash {
+	var h hash
+	for _, f := range s.facts[s.from(r.object):] {
+		if f.node.root != r.object {
+			break
+		}
+		if !f.node.inStatus && f.v != nil {
+			h.add(uint64(f.node.id), upTo(fine, uint64(f.kind)<<8+uint64(f.v.kind)+hashText(f.v.text)))
+		}
+	}
+	return h
 }
 
 // foundReason returns the reason that a path has seen the top to have, if it has.

@@ -91,7 +91,9 @@ func (r *run) isLatch(name string) bool {
 // without a look at a condition. The object's own controller then keeps that up to date.
 func (r *run) leavesToOthers(name string) bool {
 	return r.fixedKey && slices.ContainsFunc(r.ends, func(end end) bool {
-		return end.s.stored != nil && !end.s.silent() && !end.s.frame.inBody() && r.settle(end.s, r.storedConditions(end.s), name).old == ir.AnyState
+		s := end.s
+		return s.stored != nil && !s.silent() && (s.cause == nil || s.cause.class == result.Done || !s.frame.inBody()) &&
+			r.settle(s, r.storedConditions(s), name).old == ir.AnyState
 	})
 }
 
@@ -122,7 +124,7 @@ func isAbnormal(name string) bool {
 func (r *run) soleSuccess() string {
 	var found []string
 	for _, name := range slices.Sorted(maps.Keys(r.conditionWrites)) {
-		if !r.canRaise(name) || r.isLatch(name) || isAbnormal(name) {
+		if !r.canRaise(name) || r.isLatch(name) || isAbnormal(name) || r.leavesToOthers(name) {
 			continue
 		}
 		onDone, onOthers := false, false

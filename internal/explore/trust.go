@@ -59,7 +59,7 @@ func (r *run) noteChildTrust(s *state, condition string, cs clues) {
 		}
 		if j := slices.IndexFunc(s.written, func(w childWrite) bool {
 			// In another turn of a loop the same variable holds another child.
-			return (w.object == c.node.root || slices.Contains(c.node.root.either, w.object)) && (!w.at.repeats() || w.at.leadsTo(c.at) || !c.at.repeats())
+			return (w.object == c.node.root || slices.Contains(c.node.root.either, w.object)) && !w.at.takesAnotherTurn(c.at)
 		}); j >= 0 && !t.write.valid() && states != ir.Absent {
 			t.write = s.written[j].at
 		}

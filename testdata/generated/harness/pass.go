@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"reflect"
 	"runtime"
 	"strings"
 
@@ -128,7 +129,15 @@ func (p *pass) Get(ctx context.Context, key client.ObjectKey, obj client.Object,
 }
 
 func (p *pass) Update(ctx context.Context, obj client.Object, opts ...client.UpdateOption) error {
-	return p.attempt(func() error { return p.Client.Update(ctx, obj, opts...) })
+	return p.attempt(func() error {
+		// The fake client puts the stored status in obj even if it then refuses the write. A real one does not.
+		sent := obj.DeepCopyObject()
+		err := p.Client.Update(ctx, obj, opts...)
+		if err != nil {
+			reflect.ValueOf(obj).Elem().Set(reflect.ValueOf(sent).Elem())
+		}
+		return err
+	})
 }
 
 func (p *pass) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
