@@ -27,6 +27,8 @@ type context struct {
 	work     map[int32]site
 	// edited holds the blocks that edit each part of the primary's status.
 	edited map[*node]ir.Bits
+	// returned holds the blocks from which some path has left.
+	returned ir.Bits
 	// topSet is the states that any path gave the top.
 	topSet   ir.States
 	branches map[int32]*branch
@@ -111,7 +113,7 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 		r.ids++
 		ctx = &context{
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,
-			marks: make([]mark, len(fn.Blocks)), lastMark: make([]int32, len(fn.Blocks)),
+			marks: make([]mark, len(fn.Blocks)), lastMark: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
 		}
 		if parent := call.ctx; parent != nil {
 			ctx.depth, ctx.repeats = parent.depth+1, call.repeats()

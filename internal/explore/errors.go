@@ -353,7 +353,7 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, c *invocati
 		if call := inner.at.instruction().Call; class.kind == localStep && call != nil && model.Modelled(ir.PackageOf(string(call.Name))) && callee.all&(mLookup|mWork) == mLookup {
 			// Parsing a reference or looking up a scheme is part of the read that it prepares.
 			class = listClass
-		} else if class.kind <= builtStep && callee.all&(mLookup|mWork) == 0 && r.readsSetUp(c) {
+		} else if class.kind <= builtStep && callee.all&(mLookup|mWork) == 0 && r.readsOnlyFixed(c) {
 			class.kind = housekeepingStep
 		} else if class.kind == localStep || class.kind == writeStep {
 			class.kind = remoteStep
@@ -368,8 +368,13 @@ func (r *run) summarizeFailures(s *state, v *value, callee *context, c *invocati
 	return v
 }
 
-// readsSetUp reports whether a call computes a value from nothing but what the reconciler was built with.
-// If that stays in the process and fails, it does so for every object alike, from the start.
-func (r *run) readsSetUp(c *invocation) bool {
-	return len(c.args) == 1 && len(c.call.Results) > 1 && c.call.Receiver && r.receiver != nil && c.args[0].is(r.receiver) && !r.reaches(c.s, c.args[0])
+// readsOnlyFixed reports whether a call computes a value from nothing but what the reconciler was built
+// with, or the primary's key. If that stays in the process and fails, it has done so from the first pass.
+func (r *run) readsOnlyFixed(c *invocation) bool {
+	return len(c.args) > 0 && len(c.call.Results) > 1 && !slices.ContainsFunc(c.args, func(v *value) bool {
+		if r.receiver != nil && v.is(r.receiver) {
+			return r.reaches(c.s, v)
+		}
+		return v.kind != kSymbol || !r.identifies(c.s, v) && (v.node.name != "Namespace" || v.node.root != r.object && v.node.root != r.request)
+	})
 }

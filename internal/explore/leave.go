@@ -5,6 +5,7 @@ import "github.com/reconcilelint/reconcilelint/internal/ir"
 // leave takes states through a return: it classes them, runs their deferred calls and sets ret.
 func (r *run) leave(at site, states []*state) []*state {
 	ctx, in := at.ctx, at.instruction()
+	ctx.returned.Add(at.block)
 	for _, s := range states {
 		values := r.operands(s, ctx, in.Args)
 		if in.Op == ir.OpRunDefers {

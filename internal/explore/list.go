@@ -138,19 +138,18 @@ func (l *list) same(m *list) bool {
 	return !slices.ContainsFunc(entryNames(l, m), func(name string) bool { return !l.entry(name).same(m.entry(name)) })
 }
 
-// sameButForTime reports whether two lists differ only in that a condition was flipped and put back.
-// Transition times are in whole seconds, so there is no telling whether they differ on the wire.
-func (l *list) sameButForTime(m *list) bool {
+// mayBeSame reports whether two lists differ only in conditions that the pass has set in both, perhaps
+// to the same. Transition times are in whole seconds, so even a flip and back need not show on the wire.
+func (l *list) mayBeSame(m *list) bool {
 	return l.base == m.base && !l.blurred && !m.blurred && !slices.ContainsFunc(entryNames(l, m), func(name string) bool {
 		e, f := l.entry(name), m.entry(name)
-		e.flipped = f.flipped
-		return !e.same(f)
+		return !e.same(f) && (e.set&f.set == 0 || e.words != "" && f.words != "" && e.words != f.words)
 	})
 }
 
 // same reports whether two entries are the work of the same edit, of edits that say the same, or of none.
 func (e entry) same(f entry) bool {
-	return e.edited == f.edited && (e.set == 0) == (f.set == 0) ||
+	return e.edited == f.edited && (e.set == 0) == (f.set == 0) || e.set == ir.Absent && f.set == ir.Absent && e.old|f.old == 0 ||
 		e.words != "" && e.words == f.words && e.set == f.set && e.old|f.old == 0 && e.stamp == f.stamp && e.flipped == f.flipped
 }
 

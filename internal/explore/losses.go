@@ -71,8 +71,8 @@ func (s *state) abandons(e edit) bool {
 	}
 	return slices.ContainsFunc([]site{c.first, c.last}, func(ret site) bool {
 		at, ok := e.at.within(ret.ctx)
-		for b, block := range ret.ctx.fn.Blocks {
-			ok = ok && (len(block.Succs) > 0 || int32(b) == ret.block || !ret.ctx.flow.Reaches(at.block, int32(b)))
+		for b := range int32(len(ret.ctx.fn.Blocks)) {
+			ok = ok && (!ret.ctx.returned.Has(b) || b == ret.block || !ret.ctx.flow.Reaches(at.block, b))
 		}
 		return ok
 	})

@@ -51,7 +51,7 @@ func (r *run) opaqueCall(c *invocation) []*state {
 	if v, ok := r.setting(c); ok {
 		return returning(s, v.withClues(cs))
 	}
-	if c.fn != nil && stepOf(traits).kind == localStep && r.readsSetUp(c) {
+	if c.fn != nil && stepOf(traits).kind == localStep && r.readsOnlyFixed(c) {
 		return r.results(c, housekeepingClass, cs)
 	}
 	return r.results(c, stepOf(traits), cs)

@@ -154,6 +154,22 @@ func (r *run) execute(ctx *context, states []*state) []*state {
 	for _, l := range a.leaving {
 		out = append(out, r.leave(l.at, l.states)...)
 	}
+	if len(a.leaving) > 1 && ctx.depth > 0 && ctx.fn.Predicate && ctx.fn.Traits&ir.ReadsConditions != 0 {
+		return r.answered(out)
+	}
+	return out
+}
+
+// answered makes the comparisons that a predicate's returns have put off. Joined, they would say nothing.
+func (r *run) answered(states []*state) []*state {
+	var out []*state
+	for _, s := range states {
+		if test := s.ret; test != nil && test.kind == kTest {
+			out = append(out, booleans(r.decide(s, test, *test.at))...)
+		} else {
+			out = append(out, s)
+		}
+	}
 	return out
 }
 

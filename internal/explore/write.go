@@ -72,7 +72,7 @@ func (r *run) patched(stored, base, status *value, part *node, byType bool) *val
 	switch {
 	case r.same(base, status):
 		return stored
-	case part == r.conditions && r.asList(base).sameButForTime(r.asList(status)):
+	case part == r.conditions && r.asList(base).mayBeSame(r.asList(status)) && !r.same(base, stored):
 		return listValue(r.asList(stored).blur())
 	case part == r.conditions && byType:
 		from, to, out := r.asList(base), r.asList(status), r.asList(stored)

@@ -1,9 +1,11 @@
-// Package setupcheck shows a step that looks at nothing but what the reconciler was built with.
+// Package setupcheck shows steps that look at nothing but what the reconciler was built with, or the key.
 package setupcheck
 
 import (
 	"context"
 	"crypto/x509"
+	"errors"
+	"strings"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,7 +30,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	g.Status.Message = issuer
+	tenant, err := tenantOf(g.Namespace)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	g.Status.Message = issuer + " for " + tenant
 	if err := r.Depot.Publish(ctx, g.Name); err != nil {
 		return ctrl.Result{}, err // expect: earlyexit/failure
 	}
@@ -42,4 +48,12 @@ func (r *Reconciler) issuer() (string, error) {
 		return "", err
 	}
 	return certificate.Issuer.CommonName, nil
+}
+
+func tenantOf(namespace string) (string, error) {
+	tenant, ok := strings.CutPrefix(namespace, "shop-")
+	if !ok {
+		return "", errors.New("not a shop's namespace")
+	}
+	return tenant, nil
 }
