@@ -267,3 +267,9 @@ func (r *run) generationState(s *state, status *value) result.Generation {
 	}
 	return result.GenerationUnknown
 }
+
+// judged reports whether a part of the primary is, or holds, something that exits are judged by.
+func (r *run) judged(part *node) bool {
+	return part != nil && part.root == r.object &&
+		(part == r.object || r.tracksBelow(part) || part.under(r.conditions) || part == r.observed || part == r.topField)
+}
