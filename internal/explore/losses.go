@@ -38,6 +38,8 @@ func (r *run) listLosses() []result.Loss {
 			switch {
 			case r.putBack[e.at] && e.loss != pending:
 				continue
+			case e.loss == pending && end.s.loweredAt != nil && *end.s.loweredAt == e.at && r.topState(end.s, r.storedStatus(end.s)) == inherited:
+				continue // it is what lowered the top, and that loss is told already
 			case e.loss == overwritten && slices.ContainsFunc(r.saves[e.at], func(write site) bool { return write.leadsTo(e.by) }):
 				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
