@@ -153,12 +153,12 @@ func (r *run) explainCause(exit *result.Exit, c *cause, guards []guard) {
 func (r *run) observesOnly(st *step) bool {
 	reads := false
 	for other := range r.stepsAt {
-		if other.kind == writeStep || other.at == st.at && other.kind == remoteStep {
+		if other.at == st.at && other.kind == remoteStep {
 			return false
 		}
 		reads = reads || other.at == st.at && other.kind == readStep
 	}
-	return reads && slices.ContainsFunc(r.ends, func(e end) bool {
+	return reads && !r.writesOthers && slices.ContainsFunc(r.ends, func(e end) bool {
 		return e.s.stored != nil && r.storedConditions(e.s).entry(r.top).stamp == yes
 	})
 }

@@ -18,6 +18,8 @@ type observations struct {
 	splitsKey    bool
 	// encoded is set once an object of the primary's type has been turned into JSON or a map.
 	encoded bool
+	// writesOthers is set once another object has been written.
+	writesOthers bool
 	// collected is set once the primary has been put in a slice or a map.
 	collected bool
 	// firstFetched is the type of the first object that was fetched, if that was not by the request's key.

@@ -187,6 +187,7 @@ func (r *run) failed(c *invocation, failing stepClass) []*state {
 	if failing.kind != localStep && failing.kind != housekeepingStep {
 		c.s.goOn(c.at)
 	}
+	r.writesOthers = r.writesOthers || failing.kind == writeStep && !c.s.silent()
 	s := c.s.fork()
 	s.singled = s.singled && c.at.ctx.deferred
 	return returning(s, r.packResults(c, nil, r.fail(s, c.at, c.name(), failing)))

@@ -53,6 +53,7 @@ func TestHardShapes(t *testing.T) {
 		{"goto", 0, mustUnderstand},
 		{"cyclicscope", 0, mustUnderstand},
 		{"decorator", 0, mustUnderstand},
+		{"parts", 300, mustUnderstand},
 		{"reconcilers", 100, mustUnderstand},
 		{"branches", 200, mustUnderstand},
 	} {
