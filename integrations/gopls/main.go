@@ -17,12 +17,7 @@ import (
 	"golang.org/x/tools/gopls/internal/tool"
 	"golang.org/x/tools/gopls/internal/version"
 
-	"github.com/reconcilelint/reconcilelint/passes/conditionset"
-	"github.com/reconcilelint/reconcilelint/passes/createdupdated"
-	"github.com/reconcilelint/reconcilelint/passes/earlyexit"
-	"github.com/reconcilelint/reconcilelint/passes/observedgen"
-	"github.com/reconcilelint/reconcilelint/passes/stalechild"
-	"github.com/reconcilelint/reconcilelint/passes/statuslost"
+	"github.com/reconcilelint/reconcilelint"
 )
 
 func main() {
@@ -38,15 +33,7 @@ func prepare() error {
 	// Editors read the version to decide which features to use and whether to offer an update.
 	version.VersionOverride = release + "+reconcilelint"
 
-	all, err := extend(settings.AllAnalyzers,
-		observedgen.Analyzer,
-		earlyexit.Analyzer,
-		createdupdated.Analyzer,
-		conditionset.Analyzer,
-		statuslost.Analyzer,
-		stalechild.Analyzer,
-		cacheKey(time.Now()),
-	)
+	all, err := extend(settings.AllAnalyzers, append(reconcilelint.Analyzers(), cacheKey(time.Now()))...)
 	if err != nil {
 		return fmt.Errorf("cannot add analyzers to gopls %s: %w; build with the version that reconcilelint's integrations/gopls/go.mod names, or adapt extend.go", release, err)
 	}

@@ -151,7 +151,7 @@ func (r *run) enter(group []*invocation) []*state {
 		s := c.s
 		s.callOn(at, fn)
 		caller := s.frame
-		s.frame = frame{caller: &caller, registers: make([]register, 0, len(c.args)+len(c.captured)+4)}
+		s.frame = frame{caller: &caller, registers: make([]register, 0, len(c.args)+len(c.captured)+2)}
 		s.ret = nil
 		for j, arg := range c.args[:min(len(c.args), int(fn.Params))] {
 			if j < len(fn.Objects) && fn.Objects[j] != "" && arg.typ.Name == "" && arg.kind != kZero {

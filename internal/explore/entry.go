@@ -82,11 +82,12 @@ func (e *Explorer) exploreReconcilers() {
 		return cmp.Compare(bit(!a.Registered && a.Kind != ir.RequestEntry), bit(!b.Registered && b.Kind != ir.RequestEntry))
 	})
 	var found []*candidate
+	enteredBy := map[ir.FuncName][]*candidate{}
 	isStep := func(entry ir.Entry) bool {
-		return slices.ContainsFunc(found, func(c *candidate) bool {
+		return slices.ContainsFunc(enteredBy[entry.Func], func(c *candidate) bool {
 			// Of two that call each other, the first by name is the step.
-			loses := c.entry.Func < entry.Func && enters(found, entry, c.entry)
-			return c.entry != entry && c.entered[entry.Func] && !inTest(e.function(c.entry.Func)) && !loses
+			loses := c.entry.Func < entry.Func && slices.ContainsFunc(enteredBy[c.entry.Func], func(d *candidate) bool { return d.entry == entry })
+			return c.entry != entry && !inTest(e.function(c.entry.Func)) && !loses
 		})
 	}
 	for _, entry := range entries {
@@ -101,6 +102,9 @@ func (e *Explorer) exploreReconcilers() {
 		}
 		if c.reconciler != nil {
 			found = append(found, c)
+			for name := range c.entered {
+				enteredBy[name] = append(enteredBy[name], c)
+			}
 		}
 	}
 	for _, c := range found {
@@ -113,10 +117,6 @@ func (e *Explorer) exploreReconcilers() {
 		}
 	}
 	slices.SortFunc(e.out.Reconcilers, func(a, b *result.Reconciler) int { return comparePlaces(a.At, b.At) })
-}
-
-func enters(found []*candidate, from, to ir.Entry) bool {
-	return slices.ContainsFunc(found, func(c *candidate) bool { return c.entry == from && c.entered[to.Func] })
 }
 
 func (e *Explorer) header(entry ir.Entry, fn *ir.Func) *result.Reconciler {

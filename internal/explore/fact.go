@@ -142,7 +142,7 @@ func (r *run) vague(s *state, at site) *value {
 
 // joinFacts keeps what both lists know, and what either has lost sight of.
 func joinFacts(a, b []*fact) []*fact {
-	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
+	if slices.Equal(a, b) {
 		return a
 	}
 	out := make([]*fact, 0, min(len(a), len(b)))

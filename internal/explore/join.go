@@ -75,7 +75,7 @@ func (j *joiner) ledger() ledger {
 func (j *joiner) frame(a, b *frame) frame {
 	f := *a
 	f.digest = nil
-	f.registers = make([]register, len(a.registers), len(a.registers)+4)
+	f.registers = make([]register, len(a.registers), len(a.registers)+2)
 	for i, reg := range a.registers {
 		f.registers[i] = register{reg.id, j.value(reg.v, b.get(reg.id))}
 	}
@@ -132,7 +132,7 @@ func joinDecisions(a, b *decision) *decision {
 
 func (j *joiner) heap() []cell {
 	a, b := j.a.heap, j.b.heap
-	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
+	if slices.Equal(a, b) {
 		return a
 	}
 	out := make([]cell, 0, max(len(a), len(b)))

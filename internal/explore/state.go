@@ -108,7 +108,7 @@ func (s *state) single(at site) { s.singled, s.forgiven = true, s.forgiven || at
 
 func (s *state) fork() *state {
 	c := *s
-	c.registers = append(make([]register, 0, len(s.registers)+4), s.registers...)
+	c.registers = append(make([]register, 0, len(s.registers)+2), s.registers...)
 	return &c
 }
 
