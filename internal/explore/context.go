@@ -290,6 +290,9 @@ func (d *decision) target() int32 { return d.branch.target(d.edge) }
 
 func (d *decision) isBody() bool { return d.branch.at.ctx.fn.Blocks[d.target()].Body }
 
+// isPause reports whether there is a decision, and it leads into the body of a test for a pause.
+func (d *decision) isPause() bool { return d != nil && d.isBody() && d.clues.direct(cPaused) != nil }
+
 // leadsOnlyTo reports whether next is the following operand of the same && or ||.
 func (d *decision) leadsOnlyTo(next *decision) bool {
 	if d.target() != next.branch.at.block {

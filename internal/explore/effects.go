@@ -209,7 +209,7 @@ func (r *run) compared(s *state, v *value) *value {
 // poll runs the last attempt of a polling loop.
 func (r *run) poll(c *invocation) []*state {
 	f := c.args[len(c.args)-1]
-	if f.kind != kClosure && f.kind != kBound {
+	if !f.isCode() {
 		return r.opaqueCall(c)
 	}
 	var out []*state

@@ -191,7 +191,7 @@ func (r *run) storeInstruction(s *state, at site, in *ir.Instr, p, v *value) {
 	if in.Field != nil {
 		r.noteHandlerStore(in.Field, v)
 		r.loseBuilders([]*value{v})
-		if v.kind == kClosure || v.kind == kBound {
+		if v.isCode() {
 			v = v.clone()
 			v.at = &at
 		}

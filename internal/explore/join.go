@@ -218,15 +218,11 @@ func (j *joiner) shape(a, b *value) *value {
 	case a.kind == kSymbol && b.kind == kSymbol && (a.node.key != nil || b.node.key != nil) && a.node.typ == b.node.typ:
 		return j.objects(a, b)
 	case a.kind == kSymbol && a.node.nonEmpty && (b.kind == kString || b.kind == kSymbol && b.node.nonEmpty):
-		return j.text(a)
+		return j.widened(a, j.r.someText)
 	case b.kind == kSymbol && b.node.nonEmpty && a.kind == kString:
-		return j.text(a)
+		return j.widened(a, j.r.someText)
 	case j.peerOrNil(a) && j.peerOrNil(b):
-		if a.is(j.r.somePeer) {
-			return a
-		}
-		j.grew = true
-		return symbol(j.r.somePeer)
+		return j.widened(a, j.r.somePeer)
 	case a.kind == kError && b.kind == kError:
 		// One witness is enough, if it is one that the rules do not excuse.
 		if a.err.step.kind == readStep && b.err.step.kind != readStep || a.err.sentinel != "" && b.err.sentinel == "" && b.err.step.kind != readStep {
@@ -259,13 +255,13 @@ func (j *joiner) peerOrNil(v *value) bool {
 	return v.kind == kZero || v.kind == kSymbol && (v.node.listed || v.node == j.r.somePeer)
 }
 
-// text names a string of which it is only known that it is not empty.
-func (j *joiner) text(a *value) *value {
-	if a.is(j.r.someText) {
+// widened names a value by the node that stands for all of its kind.
+func (j *joiner) widened(a *value, to *node) *value {
+	if a.is(to) {
 		return a
 	}
 	j.grew = true
-	return symbol(j.r.someText)
+	return symbol(to)
 }
 
 // objects names what is one of two other objects: the one fetched, say, or the reply to its update.

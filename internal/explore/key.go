@@ -136,12 +136,8 @@ func (k *keyer) content(root *node) *value {
 
 // frame hashes what a frame holds. Those of callers are frozen, so that is done once.
 func (k *keyer) frame(f *frame) hash {
-	d := f.digest
-	if d != nil && d.silent == k.silent {
-		for _, ref := range d.references {
-			k.variable(ref.root, ref.quiet)
-		}
-		return d.hash
+	if d := f.digest; d != nil && d.silent == k.silent {
+		return k.replay(d)
 	}
 	if f != &k.s.frame && k.r.topField == nil {
 		k.digesting = &digest{silent: k.silent}
@@ -164,7 +160,15 @@ func (k *keyer) frame(f *frame) hash {
 	}
 	k.digesting.hash = h
 	f.digest, k.digesting = k.digesting, nil
-	return k.frame(f)
+	return k.replay(f.digest)
+}
+
+// replay visits the variables that a digest points to, and returns its hash.
+func (k *keyer) replay(d *digest) hash {
+	for _, ref := range d.references {
+		k.variable(ref.root, ref.quiet)
+	}
+	return d.hash
 }
 
 func (k *keyer) deferred(d *deferred) hash {
@@ -232,7 +236,7 @@ func (k *keyer) collect() {
 // meaningful is the clues for which two equal constants are kept apart.
 const meaningful = signals | cFailed | cAbsent | cPaused | cFinalizer | cUnchanged
 
-// A digest is the hash of a struct, with the variables that it points to.
+// A digest is the hash of a struct or a frame, with the variables that it points to.
 type digest struct {
 	quiet, silent bool
 	hash          hash
@@ -258,10 +262,7 @@ func (k *keyer) value(v *value, quiet bool) hash {
 		d.hash = k.compute(v, quiet)
 		k.digesting, v.digest = outer, d
 	}
-	for _, ref := range d.references {
-		k.variable(ref.root, ref.quiet)
-	}
-	return d.hash
+	return k.replay(d)
 }
 
 func (k *keyer) compute(v *value, quiet bool) hash {

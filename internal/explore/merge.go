@@ -58,13 +58,13 @@ func (r *run) mergeFrom(finest level, at site, states []*state) []*state {
 	if r.budget == 0 {
 		share /= 4 // this is the last try
 	}
+	if r.brief {
+		finest = max(finest, medium)
+	}
 	index := map[uint64]int{}
 	out := make([]*state, 0, len(states))
 	for i, s := range states {
 		g, l := groups[keys[i][coarse]], fine
-		if r.brief {
-			finest = max(finest, medium)
-		}
 		if g.medium > max(2, min(maxMedium, share)) {
 			l = coarse
 		} else if g.fine > min(maxFine, share) {

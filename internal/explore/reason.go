@@ -135,7 +135,7 @@ func (r *run) reasonFor(s *state, at site, values []*value) (reason, int32) {
 
 // underPause reports whether a step is in the branch that leaves for a pause.
 func underPause(d *decision, st *step) bool {
-	if d == nil || !d.isBody() || d.failed() != nil || d.clues.direct(cPaused) == nil {
+	if !d.isPause() || d.failed() != nil {
 		return false
 	}
 	ctx := d.branch.at.ctx

@@ -129,7 +129,7 @@ func (r *run) soleSuccess() string {
 		}
 		onDone, onOthers := false, false
 		for _, end := range r.ends {
-			if d := end.s.decisions; end.s.stored == nil || end.s.silent() || d != nil && d.isBody() && d.clues.direct(cPaused) != nil {
+			if end.s.stored == nil || end.s.silent() || end.s.decisions.isPause() {
 				continue
 			}
 			e := r.settle(end.s, r.storedConditions(end.s), name)

@@ -134,6 +134,8 @@ func (v *value) clone() *value {
 
 func (v *value) isConstant() bool { return v.kind >= kZero && v.kind <= kString }
 
+func (v *value) isCode() bool { return v.kind == kClosure || v.kind == kBound }
+
 func (v *value) is(n *node) bool { return v.kind == kSymbol && v.node == n }
 
 func (v *value) isHandle(h handle) bool { return v.kind == kHandle && v.handle == h }

@@ -12,7 +12,7 @@ import (
 func (r *run) enterOrSample(group []*invocation) []*state {
 	fn := group[0].fn
 	i := slices.IndexFunc(group, func(c *invocation) bool { return !c.s.silent() })
-	if fn.Traits&(ir.Relevant|ir.TakesError) != 0 || fn.Traits&ir.Forwards == 0 || fn.FreeVars > 0 || slices.ContainsFunc(group[0].args, isCode) {
+	if fn.Traits&(ir.Relevant|ir.TakesError) != 0 || fn.Traits&ir.Forwards == 0 || fn.FreeVars > 0 || slices.ContainsFunc(group[0].args, (*value).isCode) {
 		return r.enter(group)
 	}
 	var out []*state
@@ -30,8 +30,6 @@ func (r *run) enterOrSample(group []*invocation) []*state {
 	}
 	return out
 }
-
-func isCode(v *value) bool { return v.kind == kClosure || v.kind == kBound }
 
 // statusTraits is what makes a function matter to the primary's status.
 const statusTraits = touchesStatus | ir.Forwards
@@ -55,7 +53,7 @@ func (r *run) worthEntering(c *invocation) bool {
 	}
 	// A function that runs a callback may be called again from it, which is no recursion.
 	allowed, idle := 0, 0
-	if slices.ContainsFunc(c.args, isCode) {
+	if slices.ContainsFunc(c.args, (*value).isCode) {
 		allowed = maxReentries
 	}
 	for ctx := c.at.ctx; ctx != nil; ctx = ctx.call.ctx {
@@ -128,7 +126,7 @@ func (r *run) handsOver(s *state, v *value) bool {
 	if v.kind == kSlice && len(v.items) > 0 {
 		v = v.items[0]
 	}
-	return v.kind == kClosure || v.kind == kBound || v.kind == kPointer && r.partOfPrimary(s, v.node) != nil
+	return v.isCode() || v.kind == kPointer && r.partOfPrimary(s, v.node) != nil
 }
 
 func (r *run) holdsPrimary(c *invocation) bool {

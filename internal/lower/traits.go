@@ -16,7 +16,9 @@ func (s *slicer) ownTraits() ir.Traits {
 	var t ir.Traits
 	for i, p := range s.fn.Params {
 		if sortOf(p.Type()) == ir.SortObject {
-			s.f.Objects = append(s.f.Objects, make([]ir.TypeName, len(s.fn.Params)-len(s.f.Objects))...)
+			if s.f.Objects == nil {
+				s.f.Objects = make([]ir.TypeName, len(s.fn.Params))
+			}
 			s.f.Objects[i] = s.concreteType(p.Type()).Name
 		}
 		if model.IsError(p.Type()) {
