@@ -172,7 +172,7 @@ func (r *run) enter(group []*invocation) []*state {
 	for _, s := range out {
 		callee := s.frame
 		s.frame = *callee.caller
-		s.registers, s.digest = append(make([]register, 0, len(s.registers)+2), s.registers...), nil
+		s.registers, s.digest = withRoom(s.registers), nil
 		if callee.wrote != nil {
 			s.noteWrite(callee.wrote)
 		}

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 	"github.com/reconcilelint/reconcilelint/internal/model"
@@ -175,10 +174,10 @@ func (r *run) finishSet(c *invocation, e entry) []*state {
 	out := returning(s, trueValue)
 	if same := r.unchangedBySet(s, previous, e, before.own); same != nil {
 		if c.decidesAlone() {
-			same.edits = slices.Clone(same.edits)
-			for i := range same.edits {
-				same.edits[i].uncovered = !isElement(same.edits[i].part.name)
-			}
+			r.reviseEdits(same, func(e edit) edit {
+				e.uncovered = !isElement(e.part.name)
+				return e
+			})
 		}
 		out = append(out, returning(same, zero.withClue(clue{kind: cUnchanged, text: e.name, at: c.at}))...)
 	}
@@ -188,7 +187,7 @@ func (r *run) finishSet(c *invocation, e entry) []*state {
 // setEntry writes a condition into the list at an address.
 func (r *run) setEntry(s *state, addr *node, e entry, at site) entry {
 	if e.edited == nil && e.set != 0 {
-		e.edited = &at
+		e.edited = new(at)
 	}
 	l := r.view(s, r.load(s, addr))
 	r.store(s, addr, listValue(r.reallocated(r.withEntry(l, e))), at)

@@ -12,6 +12,8 @@ type context struct {
 	id   uint32
 	fn   *ir.Func
 	flow *ir.Flow
+	// constants holds the values of the function's constants, once they have been used.
+	constants []*value
 	// call is the site in the caller; its context is nil for the root.
 	call     site
 	depth    int
@@ -115,6 +117,7 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,
 			marks: make([]mark, len(fn.Blocks)), lastMark: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
 		}
+		ctx.constants = memo(r.constants, fn, func(fn *ir.Func) []*value { return make([]*value, len(fn.Consts)) })
 		if parent := call.ctx; parent != nil {
 			ctx.depth, ctx.repeats = parent.depth+1, call.repeats()
 			ctx.deferred = parent.deferred || call.instruction().Op == ir.OpDefer

@@ -270,7 +270,7 @@ func (r *run) explainEquality(o outcomes, x, y *value, literal bool, at site) ou
 	case n == r.observed && y.kind == kZero:
 		return o.with(0, clue{kind: cNeverObserved, at: at})
 	case n.root == r.object && n.inStatus && o[0].s != nil:
-		o[0].s.dropEdits(r, n)
+		o[0].s.dropEdits(n)
 		if !literal || n == r.topField && r.fieldState(o[0].s, y) == raised {
 			return o.with(0, clue{kind: cUnchanged, node: n, at: at})
 		}

@@ -77,7 +77,7 @@ func (r *run) tracksBelow(part *node) bool {
 func (r *run) noteFieldEdit(s *state, part *node, v *value, at site) {
 	if v.is(part) {
 		// The old value is put back.
-		s.dropEdits(r, part)
+		s.dropEdits(part)
 		if part == r.observed && s.bumpAt != nil && !r.carrying {
 			s.bumpAt = nil
 			r.noteIntent(at, "the old generation is put back")
@@ -174,7 +174,7 @@ func (r *run) noteConditionEdits(s *state, before, after *list, at site) {
 		}
 		part := r.child(r.conditions, elementName(name), nil)
 		if e.set == 0 {
-			s.dropEdits(r, part)
+			s.dropEdits(part)
 			continue
 		}
 		if !r.carrying {
@@ -204,24 +204,39 @@ func (r *run) addEdit(s *state, part *node, at site) {
 			r.putBack[e.at] = true
 		}
 	}
-	s.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return e.part.under(part) })
-	s.edits = append(s.edits, edit{part: part, at: at})
+	s.dropEdits(part)
+	s.edits = append(slices.Clip(s.edits), r.internEdit(edit{part: part, at: at}))
+}
+
+func (r *run) internEdit(e edit) *edit { return memo(r.edits, e, func(e edit) *edit { return &e }) }
+
+// reviseEdits replaces each edit by what a function makes of it.
+func (r *run) reviseEdits(s *state, revise func(edit) edit) {
+	shared := true
+	for i, e := range s.edits {
+		if revised := revise(*e); revised != *e {
+			if shared {
+				s.edits, shared = slices.Clone(s.edits), false
+			}
+			s.edits[i] = r.internEdit(revised)
+		}
+	}
 }
 
 // dropEdits forgets the edits of a part that turned out to hold that value already.
-func (s *state) dropEdits(r *run, part *node) {
-	if slices.ContainsFunc(s.edits, func(e edit) bool { return e.part.under(part) }) {
-		s.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return e.part.under(part) })
+func (s *state) dropEdits(part *node) {
+	if slices.ContainsFunc(s.edits, func(e *edit) bool { return e.part.under(part) }) {
+		s.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e *edit) bool { return e.part.under(part) })
 	}
 }
 
 func (r *run) restoreEdits(s *state, part *node) {
-	s.edits = slices.Clone(s.edits)
-	for i, e := range s.edits {
+	r.reviseEdits(s, func(e edit) edit {
 		if e.part.under(part) && e.loss != pending && e.loss != overwritten {
-			s.edits[i] = edit{part: e.part, at: e.at}
+			return edit{part: e.part, at: e.at}
 		}
-	}
+		return e
+	})
 }
 
 // holds reports whether two statuses certainly have the same value at a part.
@@ -236,13 +251,13 @@ func (r *run) holds(a, b *value, part *node) bool {
 // loseEdits marks the edits that a copy's status has and the stored one lacks.
 func (r *run) loseEdits(s *state, status *value, by site, how loss) {
 	stored := r.storedStatus(s)
-	s.edits = slices.Clone(s.edits)
-	for i, e := range s.edits {
+	r.reviseEdits(s, func(e edit) edit {
 		if (e.loss == pending || e.loss == sentPlain) && !r.holds(status, stored, e.part) {
-			s.edits[i].loss, s.edits[i].by = how, by
+			e.loss, e.by = how, by
 			r.sentPlain[e.at] = r.sentPlain[e.at] || how != refetched
 		}
-	}
+		return e
+	})
 }
 
 // refresh replaces a copy of the primary with what is stored.

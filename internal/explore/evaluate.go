@@ -110,7 +110,7 @@ func (r *run) declare(s *state, at site, in *ir.Instr) *value {
 	case in.CommaOK: // an array
 		v = &value{kind: kStruct, fields: []field{{arrayLength, integer(int64(in.Index))}}}
 	case in.Sort == ir.SortCondition && in.Type.Pointer, handlerType(in.Type):
-		v = &value{kind: kStruct, at: &at}
+		v = &value{kind: kStruct, at: new(at)}
 	}
 	return r.allocate(s, at, 0, in.Type, v)
 }
@@ -183,7 +183,7 @@ func (r *run) storeInstruction(s *state, at site, in *ir.Instr, p, v *value) {
 	}
 	if r.generation != nil && v.is(r.generation) && v.at == nil && in.Field != nil && in.Field.Role != ir.RoleConditionField {
 		v = v.clone()
-		v.at = &at
+		v.at = new(at)
 	}
 	if in.Sort == ir.SortConditions && v.kind == kSlice {
 		v = listValue(r.asList(v))
@@ -193,7 +193,7 @@ func (r *run) storeInstruction(s *state, at site, in *ir.Instr, p, v *value) {
 		r.loseBuilders([]*value{v})
 		if v.isCode() {
 			v = v.clone()
-			v.at = &at
+			v.at = new(at)
 		}
 	}
 	r.store(s, addr, v, at)

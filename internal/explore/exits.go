@@ -13,9 +13,9 @@ import (
 func (r *run) separateEnds() {
 	for _, e := range r.ends {
 		for _, c := range e.s.others {
-			s := *e.s
+			s := e.s.fork()
 			s.cause, s.others = c, nil
-			r.ends = append(r.ends, end{&s, e.at})
+			r.ends = append(r.ends, end{s, e.at})
 		}
 	}
 }

@@ -37,11 +37,11 @@ func compareFacts(a, b *fact) int {
 }
 
 func (s *state) learn(f fact) {
-	i, known := slices.BinarySearchFunc(s.facts, &f, compareFacts)
+	i, known := slices.BinarySearchFunc(s.facts, f, func(a *fact, b fact) int { return compareFacts(a, &b) })
 	if known && *s.facts[i] == f {
 		return
 	}
-	facts := append(append(make([]*fact, 0, len(s.facts)+1), s.facts[:i]...), &f)
+	facts := append(append(make([]*fact, 0, len(s.facts)+1), s.facts[:i]...), new(f))
 	if known {
 		i++
 	}

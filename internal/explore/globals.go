@@ -39,7 +39,7 @@ func (r *run) initialize(variable *node) {
 	}
 	end := ends[0]
 	for _, other := range ends[1:] {
-		end, _ = r.join(end, other)
+		r.join(end, other)
 	}
 	for _, c := range end.heap {
 		if c.root.global == "" || r.settled(c.root.global, c.v) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A joiner makes a state that stands for the paths of both a and b.
+// A joiner makes the state a stand for the paths of b too.
 type joiner struct {
 	r    *run
 	a, b *state
@@ -15,37 +15,46 @@ type joiner struct {
 	untied []*node
 }
 
-// join returns a new state, and whether it covers more than a.
-func (r *run) join(a, b *state) (*state, bool) {
+// join widens a to cover b, and reports whether it did not already.
+func (r *run) join(a, b *state) bool {
 	j := joiner{r: r, a: a, b: b}
-	out := &state{frame: j.frame(&a.frame, &b.frame), heap: j.heap(), ledger: j.ledger()}
-	out.facts = joinFacts(a.facts, b.facts)
+	for i, reg := range a.registers {
+		a.registers[i].v = j.value(reg.v, b.get(reg.id))
+	}
+	j.control(&a.frame, &b.frame)
+	j.heap()
+	j.ledger()
 	if a.ret != nil && b.ret != nil {
-		out.ret = j.value(a.ret, b.ret)
+		a.ret = j.value(a.ret, b.ret)
+	} else {
+		a.ret = nil
 	}
+	// Values are joined by what each side knew, so the facts go last.
+	a.facts = joinFacts(a.facts, b.facts)
 	for _, element := range j.untied {
-		out.learn(fact{node: element, kind: fOpaque})
+		a.learn(fact{node: element, kind: fOpaque})
 	}
-	out.edits = unionOf(a.edits, b.edits, &j.grew)
-	out.written = unionOf(a.written, b.written, &j.grew)
-	return out, j.grew
+	a.edits = unionOf(a.edits, b.edits, &j.grew)
+	a.written = unionOf(a.written, b.written, &j.grew)
+	return j.grew
 }
 
 func unionOf[T comparable](a, b []T, grew *bool) []T {
 	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
 		return a
 	}
+	a = slices.Clip(a)
 	for i, x := range b {
 		// Lists that grew from one another mostly agree in place.
 		if (i >= len(a) || a[i] != x) && !slices.Contains(a, x) {
-			a, *grew = append(slices.Clip(a), x), true
+			a, *grew = append(a, x), true
 		}
 	}
 	return a
 }
 
-func (j *joiner) ledger() ledger {
-	l, b := j.a.ledger, j.b.ledger
+func (j *joiner) ledger() {
+	l, b := &j.a.ledger, &j.b.ledger
 	if l.stored != nil && b.stored != nil {
 		l.stored = j.value(l.stored, b.stored)
 	}
@@ -69,29 +78,41 @@ func (j *joiner) ledger() ledger {
 	l.changed = l.changed || b.changed
 	l.compared = l.compared || b.compared
 	l.singled, l.forgiven = l.singled || b.singled, l.forgiven || b.forgiven
-	return l
 }
 
-func (j *joiner) frame(a, b *frame) frame {
-	f := *a
-	f.digest = nil
-	f.registers = make([]register, len(a.registers), len(a.registers)+2)
-	for i, reg := range a.registers {
-		f.registers[i] = register{reg.id, j.value(reg.v, b.get(reg.id))}
-	}
-	f.decisions = joinDecisions(a.decisions, b.decisions)
-	f.defers = j.defers(a.defers, b.defers)
+// control joins all of a frame but its registers.
+func (j *joiner) control(a, b *frame) {
+	a.decisions = joinDecisions(a.decisions, b.decisions)
+	a.defers = j.defers(a.defers, b.defers)
 	if b.wrote == nil {
-		f.wrote = nil
+		a.wrote = nil
 	}
 	if b.complaint == nil {
-		f.complaint = nil
+		a.complaint = nil
 	}
-	if a.caller != b.caller && a.caller != nil && b.caller != nil {
-		caller := j.frame(a.caller, b.caller)
-		f.caller = &caller
+	a.caller = j.caller(a.caller, b.caller)
+}
+
+// caller joins two frozen frames. It returns a itself, with its digest, if that covers b.
+func (j *joiner) caller(a, b *frame) *frame {
+	if a == b || a == nil || b == nil {
+		return a
 	}
-	return f
+	f, changed := *a, false
+	for i, reg := range a.registers {
+		if v := j.value(reg.v, b.get(reg.id)); v != reg.v {
+			if !changed {
+				f.registers, changed = slices.Clone(a.registers), true
+			}
+			f.registers[i].v = v
+		}
+	}
+	j.control(&f, b)
+	if !changed && f.decisions == a.decisions && f.defers == a.defers && f.wrote == a.wrote && f.complaint == a.complaint && f.caller == a.caller {
+		return a
+	}
+	f.digest = nil
+	return new(f)
 }
 
 // defers keeps the calls that both have deferred. The others have nothing to do with status, or
@@ -127,15 +148,23 @@ func joinDecisions(a, b *decision) *decision {
 	if b.wrote == nil {
 		d.wrote = nil
 	}
-	return &d
-}
-
-func (j *joiner) heap() []cell {
-	a, b := j.a.heap, j.b.heap
-	if slices.Equal(a, b) {
+	if d.prev == a.prev && d.complaint == a.complaint && d.wrote == a.wrote && slices.Equal(d.clues, a.clues) {
 		return a
 	}
-	out := make([]cell, 0, max(len(a), len(b)))
+	return new(d)
+}
+
+func (j *joiner) heap() {
+	a, b := j.a.heap, j.b.heap
+	if slices.EqualFunc(a, b, func(x, y cell) bool { return x.root == y.root }) {
+		for i, c := range a {
+			if v := j.value(c.v, b[i].v); v != c.v {
+				j.a.writableHeap()[i].v = v
+			}
+		}
+		return
+	}
+	out := make([]cell, 0, max(len(a), len(b))+2)
 	// A variable that only one side has is either out of the other's reach or untouched there.
 	alone := func(c cell, first bool) cell {
 		switch {
@@ -158,7 +187,7 @@ func (j *joiner) heap() []cell {
 			a, b = a[1:], b[1:]
 		}
 	}
-	return out
+	j.a.heap, j.a.ownsHeap = out, true
 }
 
 func (j *joiner) values(a, b []*value) []*value {

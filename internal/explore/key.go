@@ -37,7 +37,7 @@ func (r *run) keys(s *state, crowded bool) hash {
 		return h
 	}
 	flags := bit(s.stored != nil) | bit(s.sameGeneration == yes && r.observed != nil)<<1 | bit(s.changed && r.observed != nil)<<2 | bit(s.bumpAt != nil)<<3 | bit(s.loweredAt != nil)<<4 | bit(s.reaffirmed)<<7 | bit(r.foundNotReady(s))<<42 | bit(s.terminal)<<41 | bit(s.memoryTop != "")<<40 |
-		bit(slices.ContainsFunc(s.edits, func(e edit) bool { return e.loss == refetched || e.loss == replaced }))<<5
+		bit(slices.ContainsFunc(s.edits, func(e *edit) bool { return e.loss == refetched || e.loss == replaced }))<<5
 	if s.stored != nil {
 		h.add(5, k.value(s.stored, true))
 	}
@@ -224,13 +224,16 @@ func (k *keyer) collect() {
 	if k.live == len(k.s.heap) {
 		return
 	}
-	heap := make([]cell, 0, k.live)
+	heap := k.s.heap[:0]
+	if !k.s.ownsHeap {
+		heap = make([]cell, 0, k.live+2)
+	}
 	for _, c := range k.s.heap {
 		if c.root.visit == k.r.visit {
 			heap = append(heap, c)
 		}
 	}
-	k.s.heap = heap
+	k.s.heap, k.s.ownsHeap = heap, true
 }
 
 // meaningful is the clues for which two equal constants are kept apart.

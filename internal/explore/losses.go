@@ -66,7 +66,7 @@ func (r *run) listLosses() []result.Loss {
 }
 
 // abandons reports whether a path is done, or made an edit in the very branch that leaves early.
-func (s *state) abandons(e edit) bool {
+func (s *state) abandons(e *edit) bool {
 	c := s.cause
 	if c == nil || c.class == result.Done {
 		return true

@@ -72,7 +72,7 @@ func (r *run) mergeFrom(finest level, at site, states []*state) []*state {
 		}
 		l = max(l, finest)
 		if j, ok := index[keys[i][l]]; ok {
-			out[j], _ = r.join(out[j], s)
+			r.join(out[j], s)
 		} else {
 			index[keys[i][l]] = len(out)
 			out = append(out, s)

@@ -350,7 +350,7 @@ func (r *run) observeSummary(s *state, before *list, top entry, at site) {
 	if top.set != ir.True || !slices.Contains(top.inputs, anyType) {
 		return
 	}
-	s.summaryAt = &at
+	s.summaryAt = new(at)
 	written := slices.ContainsFunc(before.entries, func(e entry) bool { return e.name != r.top && (e.set|e.old)&ir.Absent == 0 })
 	if !written && !before.blurred && !s.escaped && s.deleting != yes && before.base != nil && !s.differs(before.base, zero) {
 		r.emptySummaries = appendNew(r.emptySummaries, at)

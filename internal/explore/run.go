@@ -43,6 +43,7 @@ type run struct {
 	failures   map[failure]*failure
 	stepsAt    map[stepKey]*step
 	causes     map[cause]*cause
+	edits      map[edit]*edit
 	scans      map[string]*node
 	backings   int32
 	// joinedBackings gives the array that stands for either of two.
@@ -80,7 +81,7 @@ func (e *Explorer) newRun(p plan) *run {
 		Explorer: e, plan: p, observations: newObservations(),
 		roots: map[rootKey]*node{}, contexts: map[contextKey]*context{}, entered: map[ir.FuncName]bool{},
 		constants: map[*ir.Func][]*value{}, failures: map[failure]*failure{}, stepsAt: map[stepKey]*step{},
-		causes: map[cause]*cause{}, scans: map[string]*node{}, joinedBackings: map[[2]int32]int32{},
+		causes: map[cause]*cause{}, edits: map[edit]*edit{}, scans: map[string]*node{}, joinedBackings: map[[2]int32]int32{},
 		inert: map[*ir.Func]bool{}, globals: map[string]*node{}, initialized: map[*ir.Package]bool{},
 	}
 	r.opaque = r.newRoot()
@@ -190,9 +191,11 @@ func (r *run) revisit(a *activation, block int32, states []*state) []*state {
 		if v == nil {
 			a.seen[key] = &visited{s.fork(), 1}
 			novel = append(novel, s)
-		} else if joined, grew := r.join(v.s, s); grew && v.times < maxVisits {
-			v.s, v.times = joined.fork(), v.times+1
-			novel = append(novel, joined)
+		} else if v.times < maxVisits {
+			if joined := v.s.fork(); r.join(joined, s) {
+				v.s, v.times = joined.fork(), v.times+1
+				novel = append(novel, joined)
+			}
 		}
 	}
 	return novel
@@ -332,15 +335,11 @@ func (r *run) operand(s *state, ctx *context, op ir.Operand) *value {
 	case op == 0:
 		return unknown
 	}
-	cache := r.constants[ctx.fn]
-	if cache == nil {
-		cache = make([]*value, len(ctx.fn.Consts))
-		r.constants[ctx.fn] = cache
+	v := &ctx.constants[-op-1]
+	if *v == nil {
+		*v = r.constant(ctx.fn.Consts[-op-1])
 	}
-	if cache[-op-1] == nil {
-		cache[-op-1] = r.constant(ctx.fn.Consts[-op-1])
-	}
-	return cache[-op-1]
+	return *v
 }
 
 func (r *run) operands(s *state, ctx *context, ops []ir.Operand) []*value {

@@ -206,7 +206,7 @@ func (r *run) compareState(s *state, x, y *value, literal bool, at site) outcome
 		r.narrow(o[0].s, from, x.text, want)
 	}
 	if !literal && source.own && o[0].s != nil {
-		o[0].s.dropEdits(r, r.child(r.conditions, elementName(x.text), nil))
+		o[0].s.dropEdits(r.child(r.conditions, elementName(x.text), nil))
 		r.reaffirm(o[0].s, x.text, want)
 		if x.text == r.top && want&ir.True != 0 {
 			o[0].s.confirmedAt = at

@@ -10,14 +10,16 @@ import (
 // A state stands for a group of paths that have reached one point.
 type state struct {
 	frame
-	heap  []cell  // sorted by id; copied on write
+	heap  []cell  // sorted by id; copied on write, unless ownsHeap
 	facts []*fact // sorted; copied on write
 	// ret is the result of the call that has just returned.
 	ret *value
+	// ownsHeap is set while no other state shares the array of heap.
+	ownsHeap bool
 
 	ledger
 	// edits may have been made and not stored.
-	edits []edit
+	edits []*edit // interned
 	// written holds the other objects whose spec may have been changed.
 	written []childWrite
 }
@@ -107,10 +109,14 @@ type cell struct {
 func (s *state) single(at site) { s.singled, s.forgiven = true, s.forgiven || at.ctx.deferred }
 
 func (s *state) fork() *state {
+	s.ownsHeap = false
 	c := *s
-	c.registers = append(make([]register, 0, len(s.registers)+2), s.registers...)
+	c.registers = withRoom(s.registers)
 	return &c
 }
+
+// withRoom copies a slice that is about to grow by a little.
+func withRoom[T register | cell](list []T) []T { return append(make([]T, 0, len(list)+3), list...) }
 
 func (f *frame) get(id ir.Operand) *value {
 	for i := len(f.registers) - 1; i >= 0; i-- {
@@ -164,14 +170,17 @@ func (s *state) content(root *node) *value {
 }
 
 func (s *state) setContent(root *node, v *value) {
-	i, ok := s.findCell(root)
-	if ok && s.heap[i].v == v {
-		return
+	switch i, ok := s.findCell(root); {
+	case !ok:
+		s.heap = slices.Insert(s.writableHeap(), i, cell{root, v})
+	case s.heap[i].v != v:
+		s.writableHeap()[i].v = v
 	}
-	heap := make([]cell, 0, len(s.heap)+1)
-	heap = append(append(heap, s.heap[:i]...), cell{root, v})
-	if ok {
-		i++
+}
+
+func (s *state) writableHeap() []cell {
+	if !s.ownsHeap {
+		s.heap, s.ownsHeap = withRoom(s.heap), true
 	}
-	s.heap = append(heap, s.heap[i:]...)
+	return s.heap
 }

@@ -19,14 +19,15 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 	s.changed = s.changed || !r.same(before, status)
 	s.stored = r.withField(s.stored, "Status", status)
 
-	var left []edit
+	var left []*edit
 	for _, e := range s.edits {
 		switch {
 		case e.loss == overwritten || e.loss == inBase && r.holds(status, before, e.part):
 			left = append(left, e)
 		case (e.loss == refetched || e.loss == replaced || e.loss == sentPlain) && r.holds(status, before, e.part):
-			e.loss = overwritten
-			left = append(left, e)
+			lost := *e
+			lost.loss = overwritten
+			left = append(left, r.internEdit(lost))
 		case e.loss == pending && r.holds(status, before, e.part):
 			left = append(left, e) // this is another copy
 		default:
@@ -36,7 +37,7 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 	s.edits = left
 }
 
-func (r *run) save(e edit, by site) {
+func (r *run) save(e *edit, by site) {
 	r.saved[e.at], r.saves[e.at] = true, appendNew(r.saves[e.at], by)
 }
 
@@ -45,12 +46,12 @@ func (r *run) save(e edit, by site) {
 func (r *run) patchStatus(s *state, base, status *value, byType bool, baseAt, at site) {
 	stored := r.storedStatus(s)
 	patched := r.patched(stored, base, status, r.status, byType)
-	s.edits = slices.Clone(s.edits)
-	for i, e := range s.edits {
+	r.reviseEdits(s, func(e edit) edit {
 		if e.loss == pending && r.holds(base, status, e.part) && !r.holds(patched, status, e.part) && r.holds(patched, stored, e.part) {
-			s.edits[i].loss, s.edits[i].by = inBase, baseAt
+			e.loss, e.by = inBase, baseAt
 		}
-	}
+		return e
+	})
 	if r.observed != nil && s.bumpAt != nil && r.part(base, r.observed).is(r.generation) {
 		r.lateBases[*s.bumpAt] = baseAt
 	}
@@ -59,7 +60,7 @@ func (r *run) patchStatus(s *state, base, status *value, byType bool, baseAt, at
 		r.noteParts(s, r.status, stored, patched, at)
 	}
 	// Whether a patch holds a field is only known of what has not been joined.
-	s.edits = slices.DeleteFunc(s.edits, func(e edit) bool {
+	s.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e *edit) bool {
 		if e.loss == pending {
 			r.save(e, at)
 		}
@@ -268,7 +269,7 @@ func (r *run) markSaved(s *state, part *node) {
 			r.needless[e.at] = true
 		}
 	}
-	s.dropEdits(r, part)
+	s.dropEdits(part)
 }
 
 func (r *run) replaceStored(s *state, part *node, v *value) {
