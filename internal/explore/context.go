@@ -176,6 +176,17 @@ func (ctx *context) ahead(from int32) mark {
 	return m
 }
 
+// aheadOnly returns the marks of the blocks that can be reached from one, and not from another.
+func (ctx *context) aheadOnly(from, other int32) mark {
+	var m mark
+	for b, marks := range ctx.marks {
+		if ctx.flow.Reaches(from, int32(b)) && !ctx.flow.Reaches(other, int32(b)) {
+			m |= marks
+		}
+	}
+	return m
+}
+
 // between returns the marks of the blocks that lie on some way from one block to another, without
 // going round a loop.
 func (ctx *context) between(from, to int32) mark {

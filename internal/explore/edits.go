@@ -250,6 +250,9 @@ func (r *run) holds(a, b *value, part *node) bool {
 
 // loseEdits marks the edits that a copy's status has and the stored one lacks.
 func (r *run) loseEdits(s *state, status *value, by site, how loss) {
+	for _, write := range s.statusWrites {
+		r.writesBefore[by] = appendNew(r.writesBefore[by], write)
+	}
 	stored := r.storedStatus(s)
 	r.reviseEdits(s, func(e edit) edit {
 		if (e.loss == pending || e.loss == sentPlain) && !r.holds(status, stored, e.part) {

@@ -51,6 +51,7 @@ func (r *run) evaluate(s *state, at site, in *ir.Instr) *value {
 	case ir.OpMapUpdate:
 		r.noteHandlerStore(in.Field, arg(2))
 		r.noteCollected(s, arg(2))
+		r.fillsMap(s, in.Field)
 	case ir.OpLen:
 		return r.length(s, in, arg(0), at)
 	case ir.OpAppend:

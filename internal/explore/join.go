@@ -13,11 +13,16 @@ type joiner struct {
 	grew bool
 	// untied holds the conditions that a flag no longer tells of.
 	untied []*node
+	// joined holds the fields that have been joined.
+	joined []joinedField
 }
+
+type joinedField struct{ a, b, out *value }
 
 // join widens a to cover b, and reports whether it did not already.
 func (r *run) join(a, b *state) bool {
-	j := joiner{r: r, a: a, b: b}
+	j := joiner{r: r, a: a, b: b, joined: r.joinedFields[:0]}
+	defer func() { r.joinedFields = j.joined }()
 	for i, reg := range a.registers {
 		a.registers[i].v = j.value(reg.v, b.get(reg.id))
 	}
@@ -36,6 +41,8 @@ func (r *run) join(a, b *state) bool {
 	}
 	a.edits = unionOf(a.edits, b.edits, &j.grew)
 	a.written = unionOf(a.written, b.written, &j.grew)
+	var ignored bool
+	a.statusWrites = unionOf(a.statusWrites, b.statusWrites, &ignored)
 	return j.grew
 }
 
@@ -311,6 +318,28 @@ func (j *joiner) alike(a, b *value) bool {
 		a.handle == b.handle && a.relation == b.relation && a.call == b.call && len(a.items) == len(b.items)
 }
 
+// field joins the values of a struct's field. Two copies of a status are compared field by field, and
+// values that are not followed by identity. So copies share the result just if they did on both sides.
+func (j *joiner) field(a, b *value) *value {
+	if a == b {
+		return a
+	}
+	for _, known := range j.joined {
+		if known.a == a && known.b == b {
+			return known.out
+		}
+	}
+	out := j.value(a, b)
+	if out == a && a != unknown && a.kind != kStruct && a.kind != kList && !j.r.same(a, b) {
+		out = a.clone()
+	}
+	if a == unknown || b == unknown {
+		return out // each use of it is another value
+	}
+	j.joined = append(j.joined, joinedField{a, b, out})
+	return out
+}
+
 func (j *joiner) structs(a, b *value) *value {
 	if out, ok := j.likeStructs(a, b); ok {
 		return out
@@ -328,7 +357,7 @@ func (j *joiner) structs(a, b *value) *value {
 	}
 	for _, name := range fieldNames(a, b) {
 		x := j.r.selectField(a, name, nil)
-		v := j.value(x, j.r.selectField(b, name, nil))
+		v := j.field(x, j.r.selectField(b, name, nil))
 		out.fields, changed = append(out.fields, field{name, v}), changed || v != x
 	}
 	if !changed {
@@ -344,7 +373,7 @@ func (j *joiner) likeStructs(a, b *value) (*value, bool) {
 	}
 	out := a
 	for i, f := range a.fields {
-		if v := j.value(f.v, b.fields[i].v); v != f.v {
+		if v := j.field(f.v, b.fields[i].v); v != f.v {
 			if out == a {
 				out = &value{kind: kStruct, node: a.node, at: a.at, typ: a.typ, fields: slices.Clone(a.fields)}
 			}

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/reconcilelint/reconcilelint/internal/ir"
 	"github.com/reconcilelint/reconcilelint/internal/result"
 )
 
@@ -13,13 +14,13 @@ func (r *run) listLosses() []result.Loss {
 			r.excuseEdits(end.s)
 		}
 	}
-	saved := map[result.Place]bool{}
+	saved := map[statement]bool{}
 	for at := range r.saved {
-		saved[r.place(at)] = true
+		saved[statementOf(at)] = true
 	}
 	for at := range r.needless {
 		if r.epilogue || slices.ContainsFunc(r.writes, at.leadsTo) {
-			saved[r.place(at)] = true
+			saved[statementOf(at)] = true
 		}
 	}
 	var losses []result.Loss
@@ -40,11 +41,11 @@ func (r *run) listLosses() []result.Loss {
 				continue
 			case e.loss == pending && end.s.loweredAt != nil && *end.s.loweredAt == e.at && r.topState(end.s, r.storedStatus(end.s)) == inherited:
 				continue // it is what lowered the top, and that loss is told already
-			case e.loss == overwritten && slices.ContainsFunc(r.saves[e.at], func(write site) bool { return write.leadsTo(e.by) }):
+			case e.loss == overwritten && r.storedOnTheWay(e):
 				continue // the write that was to store it came earlier, and was found needless
 			case e.loss == overwritten:
 				loss.Kind = result.Overwritten
-			case saved[r.place(e.at)] && (!e.uncovered || end.s.compared || e.loss != pending):
+			case saved[statementOf(e.at)] && (!e.uncovered || end.s.compared || e.loss != pending):
 				continue
 			case e.loss == inBase:
 				loss.Kind = result.LateBase
@@ -63,6 +64,28 @@ func (r *run) listLosses() []result.Loss {
 		}
 	}
 	return losses
+}
+
+// storedOnTheWay reports whether some path stores an edit, and goes on to the call that lost it here.
+func (r *run) storedOnTheWay(e *edit) bool {
+	return slices.ContainsFunc(r.saves[e.at], func(write site) bool {
+		return write.leadsTo(e.by) && slices.Contains(r.writesBefore[e.by], write)
+	})
+}
+
+// A statement names an edit whichever calls led to it, and whichever package it is in. A setter
+// does nothing but edit, so each call of one is a statement of its own.
+type statement uint64
+
+func statementOf(at site) statement {
+	var h uint64
+	for ; at.valid(); at = at.ctx.call {
+		h = mix(h+hashText(string(at.ctx.fn.Name)), uint64(at.block)<<32|uint64(at.instr))
+		if at.ctx.all&(mWork|mLookup|mWrite) != 0 {
+			break
+		}
+	}
+	return statement(h)
 }
 
 // abandons reports whether a path is done, or made an edit in the very branch that leaves early.
@@ -84,5 +107,15 @@ func (s *state) abandons(e *edit) bool {
 func (r *run) excuseEdits(s *state) {
 	for _, e := range s.edits {
 		r.saved[e.at] = true
+	}
+}
+
+// fillsMap excuses the edit that made a map, once a key is put in it. Keys are not followed, so a copy
+// from before that would seem to hold the same.
+func (r *run) fillsMap(s *state, f *ir.Field) {
+	for _, e := range s.edits {
+		if f != nil && e.part.name == f.Name {
+			r.saved[e.at] = true
+		}
 	}
 }

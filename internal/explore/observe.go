@@ -46,6 +46,8 @@ type observations struct {
 	writes   []site
 	// saves holds the writes that store each edit.
 	saves map[site][]site
+	// writesBefore holds the writes from which some path goes on to a call that replaces a copy.
+	writesBefore map[site][]site
 	// putBack holds the edits that some path makes again after they were replaced.
 	putBack map[site]bool
 	// sentPlain holds the edits that some path sends with a plain write.
@@ -80,7 +82,7 @@ type observations struct {
 
 func newObservations() observations {
 	return observations{
-		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, needless: map[site]bool{}, putBack: map[site]bool{}, saves: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
+		fieldWrites: map[*node]*fieldWrite{}, saved: map[site]bool{}, needless: map[site]bool{}, putBack: map[site]bool{}, saves: map[site][]site{}, writesBefore: map[site][]site{}, sentPlain: map[site]bool{}, lateBases: map[site]site{},
 		conditionWrites: map[string]*conditionWrite{}, reads: map[string][]site{}, tested: map[string][]*node{},
 		stamps: map[site]truth{}, telling: map[site]bool{},
 		initial: map[string]bool{}, listed: map[string]bool{}, topInputs: map[string]bool{},
@@ -211,6 +213,9 @@ func (r *run) observeBump(s *state, at site) {
 		return
 	}
 	for d := range s.allDecisions {
+		if d.failed() != nil && !d.weak && s.reasons(d.failed()) != ir.NotFound {
+			return // a bump on failure is no sign that only success is to be recorded
+		}
 		if within, ok := at.within(d.branch.at.ctx); ok {
 			r.bumpControls = appendNew(r.bumpControls, control{d.branch, d.edge, within.block})
 		}

@@ -23,9 +23,11 @@ func (r *run) deciding(s *state, at site) *decision {
 		if !d.isBody() && !ctx.flow.Reaches(other, at.block) && ctx.between(d.target(), at.block)&mWork != 0 {
 			continue // it is the other edge that leaves early, and this one that does the work
 		}
-		if ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 && ctx.ahead(d.target())&wanted != ctx.ahead(other)&wanted {
-			found = d
-		} else if found == nil && ctx.ahead(other)&wanted&^ctx.between(d.target(), at.block) != 0 {
+		forgone := ctx.ahead(other)
+		if d.weak && ctx.flow.Reaches(other, d.target()) {
+			forgone = ctx.aheadOnly(other, d.target()) // what follows where the edges meet is given up later, if at all
+		}
+		if forgone&wanted&^ctx.between(d.target(), at.block) != 0 && (found == nil || ctx.ahead(d.target())&wanted != ctx.ahead(other)&wanted) {
 			found = d
 		}
 		if body == nil && d.isBody() {

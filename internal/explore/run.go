@@ -48,6 +48,8 @@ type run struct {
 	backings   int32
 	// joinedBackings gives the array that stands for either of two.
 	joinedBackings map[[2]int32]int32
+	// joinedFields is room for a joiner to work in.
+	joinedFields []joinedField
 	// depth guards traversals of the heap, and editing is the store being made.
 	depth   int
 	editing site
@@ -308,6 +310,9 @@ func (r *run) follow(a *activation, s *state, from int32, edge int) {
 			s.set(phi.Dst, values[i])
 		}
 	}
+	if s.decisions != nil && s.decisions.weak {
+		s.decisions = s.decisions.withoutBodiesLeft(to)
+	}
 	s.prune(ctx.flow, to, 0)
 	a.pending[to] = append(a.pending[to], s)
 }
@@ -326,6 +331,25 @@ func (d *decision) covers(block int32) bool {
 		}
 	}
 	return true
+}
+
+// withoutBodiesLeft closes the bodies that a path has come out of by failing a last test in them. That
+// test stays open, as it may be all that leads to the block.
+func (d *decision) withoutBodiesLeft(block int32) *decision {
+	switch {
+	case d == nil:
+		return nil
+	case d.isBody():
+		for d != nil && !d.covers(block) {
+			d = d.prev
+		}
+		return d
+	}
+	if prev := d.prev.withoutBodiesLeft(block); prev != d.prev {
+		d = new(*d)
+		d.prev = prev
+	}
+	return d
 }
 
 func (r *run) operand(s *state, ctx *context, op ir.Operand) *value {

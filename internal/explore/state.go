@@ -20,6 +20,8 @@ type state struct {
 	ledger
 	// edits may have been made and not stored.
 	edits []*edit // interned
+	// statusWrites may have been made.
+	statusWrites []site
 	// written holds the other objects whose spec may have been changed.
 	written []childWrite
 }

@@ -15,7 +15,7 @@ func (r *run) writeStatus(s *state, status *value, at site) {
 	}
 	r.writesStatus, r.writes = true, appendNew(r.writes, at)
 	r.reach(s, at, mWrite)
-	s.writeAt = &at
+	s.writeAt, s.statusWrites = &at, appendNew(slices.Clip(s.statusWrites), at)
 	s.changed = s.changed || !r.same(before, status)
 	s.stored = r.withField(s.stored, "Status", status)
 
@@ -47,7 +47,7 @@ func (r *run) patchStatus(s *state, base, status *value, byType bool, baseAt, at
 	stored := r.storedStatus(s)
 	patched := r.patched(stored, base, status, r.status, byType)
 	r.reviseEdits(s, func(e edit) edit {
-		if e.loss == pending && r.holds(base, status, e.part) && !r.holds(patched, status, e.part) && r.holds(patched, stored, e.part) {
+		if e.loss == pending && base.kind != kZero && r.holds(base, status, e.part) && !r.holds(patched, status, e.part) && r.holds(patched, stored, e.part) {
 			e.loss, e.by = inBase, baseAt
 		}
 		return e

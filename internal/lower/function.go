@@ -243,7 +243,7 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 	for i, b := range blocks {
 		out := &s.f.Blocks[i]
 		out.Idom = index[b.Idom()]
-		out.Body = b.Comment == "if.then" || b.Comment == "if.else" || b.Comment == "switch.body" || b.Comment == "typeswitch.body"
+		out.Body = isBody(b)
 		for _, pred := range b.Preds {
 			out.Preds = append(out.Preds, index[pred])
 			out.LoopHead = out.LoopHead || index[pred] >= int32(i)

@@ -56,12 +56,15 @@ func settle(findings []Finding) []Finding {
 	exits := make(map[result.Place]bool)
 	var kept []Finding
 	for _, f := range findings {
-		if seen[key{f.ID, f.At.Pos}] || f.Exit && exits[f.At] {
+		if f.Exit && exits[f.At] {
 			continue
 		}
-		seen[key{f.ID, f.At.Pos}] = true
+// One call stands for many exits in another package. One whose case is a repeat has had its finding.
 		exits[f.At] = exits[f.At] || f.Exit
+if !seen[key{f.ID, f.At.Pos}] {
+		seen[key{f.ID, f.At.Pos}] = true
 		kept = append(kept, f)
+}
 	}
 	return kept
 }
