@@ -148,9 +148,16 @@ func staleStarts(p *generate.Program) []protocol.Start {
 	return starts
 }
 
-// allStarts adds the other statuses that a pass may find, which some exits need.
+// allStarts adds the other statuses that a pass may find, and a third turn of each loop, which some exits need.
 func allStarts(p *generate.Program) []protocol.Start {
-	starts := vary(staleStarts(p), func(s *protocol.Start, v protocol.Ready) { s.Status.Ready = v },
+	starts := staleStarts(p)
+	for _, s := range starts {
+		if s.Size == 2 {
+			s.Size++
+			starts = append(starts, s)
+		}
+	}
+	starts = vary(starts, func(s *protocol.Start, v protocol.Ready) { s.Status.Ready = v },
 		protocol.ReadyEarlier, protocol.ReadyTrue, protocol.ReadyFalse, protocol.ReadyUnknown, protocol.ReadyAbsent)
 	starts = vary(starts, func(s *protocol.Start, v bool) { s.Status.Current = v }, false, true)
 	return vary(starts, func(s *protocol.Start, v bool) { s.Settled = v }, false, true)

@@ -123,10 +123,11 @@ func (c Claims) blamesStep(e scratch.Exit) bool {
 }
 
 func (c Claims) onPath(e scratch.Exit, run protocol.Run) bool {
-	if e.Exempt == result.Housekeeping && c.silent(e) {
-		// The only housekeeping here is a failure on the way to the write that records the outcome.
-		// The engine joins such paths whatever else they did.
-		return e.Return.Line == run.Return && slices.ContainsFunc(run.Failures, c.whileRecording)
+	if e.Exempt == result.Housekeeping && e.Cause == (scratch.Note{}) {
+		// This is a failure on the way to the write that records the outcome. The engine joins such paths
+		// whatever else they did. The error may be one that the program makes itself.
+		return e.Return.Line == run.Return && (slices.ContainsFunc(run.Failures, c.whileRecording) ||
+			slices.ContainsFunc(run.Returns, func(line int) bool { return c.has(line, generate.Deferred) && c.has(line, generate.Handling) }))
 	}
 	return e.Return.Line == run.Return && e.Exempt != result.NotFetched &&
 		(!c.has(e.Location.Line, generate.Returns) || slices.Contains(run.Returns, e.Location.Line)) &&

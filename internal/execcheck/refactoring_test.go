@@ -2,11 +2,14 @@ package execcheck
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/display"
 	"github.com/reconcilelint/reconcilelint/internal/execcheck/generate"
 	"github.com/reconcilelint/reconcilelint/internal/execcheck/scratch"
 )
@@ -43,17 +46,29 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		findings[file] = append(findings[file], f)
 	}
 
-	// compare returns the programs whose findings differ, and counts those whose text does.
-	compare := func(v *variant) (differing []example, rewritten int) {
+	reconcilers, _ := m.Inspect(t, "./variants/...")
+	outcomes := map[string]map[scratch.Exit]bool{}
+	for _, r := range reconcilers {
+		outcomes[r.Location.File] = outcomesOf(r)
+	}
+
+	// compare returns the programs whose findings differ. It counts those whose text does, and those in
+	// which the same outcomes only share their returns in another way.
+	compare := func(v *variant) (differing []example, rewritten, regrouped int) {
 		for i, after := range v.batch {
 			before := original.batch[i]
 			rewritten += count(before.Main.Text != after.Main.Text)
-			if !slices.Equal(summary(before, findings[before.file], v.samePlaces), summary(after, findings[after.file], v.samePlaces)) {
-				differing = append(differing, example{before, describeFindings(findings[before.file]) + "becomes\n" +
-					listing(after.Main) + listing(after.Helpers) + describeFindings(findings[after.file])})
+			was, is := findings[before.file], findings[after.file]
+			switch {
+			case slices.Equal(summary(before, was, v.samePlaces), summary(after, is, v.samePlaces)):
+			case !v.samePlaces && maps.Equal(outcomes[before.file], outcomes[after.file]) && accountsFor(was, is) && accountsFor(is, was):
+				regrouped++
+			default:
+				differing = append(differing, example{before, describeFindings(was) + "becomes\n" +
+					listing(after.Main) + listing(after.Helpers) + describeFindings(is)})
 			}
 		}
-		return differing, rewritten
+		return differing, rewritten, regrouped
 	}
 
 	reported := 0
@@ -63,15 +78,15 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 	t.Logf("%d programs with %d findings", len(original.batch), reported)
 	for _, v := range refactorings {
 		t.Run(v.name, func(t *testing.T) {
-			differing, rewritten := compare(v)
-			t.Logf("%d programs rewritten, %d with other findings", rewritten, len(differing))
+			differing, rewritten, regrouped := compare(v)
+			t.Logf("%d programs rewritten, %d with other findings, %d with a case behind another on a shared return", rewritten, len(differing), regrouped)
 			reportShortest(t, "findings change", differing)
 			if len(v.batch) >= 20 && rewritten*3 < len(v.batch) {
 				t.Error("the refactoring applies to too few programs")
 			}
 		})
 	}
-	if differing, _ := compare(control); len(control.batch) >= 20 && len(differing)*4 < len(control.batch) {
+	if differing, _, _ := compare(control); len(control.batch) >= 20 && len(differing)*4 < len(control.batch) {
 		t.Errorf("dropping every bump changes the findings of only %d programs, so the check can hardly fail", len(differing))
 	}
 }
@@ -90,6 +105,33 @@ func summary(s sample, findings []scratch.Finding, places bool) []string {
 		return all
 	}
 	return slices.Compact(all)
+}
+
+// outcomesOf returns what the exits of a reconciler do, without their places.
+func outcomesOf(r scratch.Reconciler) map[scratch.Exit]bool {
+	outcomes := map[scratch.Exit]bool{}
+	for _, e := range r.Exits {
+		e.Location, e.Return, e.Cause.Location = display.Location{}, display.Location{}, display.Location{}
+		e.Cause.Message = ""
+		outcomes[e] = true
+	}
+	return outcomes
+}
+
+// accountsFor reports whether each case of the others is among some findings, or may stand behind one. A
+// return gets one finding from each rule, and a refactoring can make two exits share a return.
+func accountsFor(findings, others []scratch.Finding) bool {
+	return !slices.ContainsFunc(others, func(other scratch.Finding) bool {
+		return !slices.ContainsFunc(findings, func(f scratch.Finding) bool {
+			return f.ID == other.ID || onReturn(f.ID) && onReturn(other.ID) && f.ID.Rule() == other.ID.Rule() && f.ID.Rank() < other.ID.Rank()
+		})
+	})
+}
+
+func onReturn(id catalog.ID) bool {
+	return id.Rule() == catalog.EarlyExit || slices.Contains([]catalog.ID{
+		catalog.ObservedGenStaleWrite, catalog.ObservedGenUnrecorded, catalog.ObservedGenTerminal, catalog.ObservedGenPartial,
+	}, id)
 }
 
 func describeFindings(findings []scratch.Finding) string {

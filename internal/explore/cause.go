@@ -141,7 +141,7 @@ func (r *run) classify(s *state, at site, values []*value) {
 			s.cause, s.others = nil, nil
 		}
 	}
-	setter := !root && ctx.all&(mWork|mLookup|mWrite) == 0
+	setter := ctx.isSetter()
 	switch old := s.cause; {
 	case own.class == result.Failure && own.step != nil && !root && r.onlyRecords(s, ctx, own.step):
 		s.exempt = result.Housekeeping
@@ -177,6 +177,9 @@ func (r *run) classify(s *state, at site, values []*value) {
 func (r *run) onlyRecords(s *state, ctx *context, failed *step) bool {
 	if ctx.all&mWrite == 0 || ctx.all&mRaise != 0 || failed.kind == builtStep {
 		return false
+	}
+	if s.writeAt != nil && failed.at.leadsTo(*s.writeAt) {
+		return false // the failure did not keep it from writing
 	}
 	for f := s.caller; f != nil; f = f.caller {
 		if d := f.decisions; d != nil && d.isBody() {

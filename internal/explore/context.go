@@ -165,6 +165,9 @@ func (r *run) markEdited(at site, part *node) {
 	}
 }
 
+// isSetter reports whether a callee has done no more than edit memory.
+func (ctx *context) isSetter() bool { return ctx.depth > 0 && ctx.all&(mWork|mLookup|mWrite) == 0 }
+
 // ahead returns the marks of the blocks that can be reached from one.
 func (ctx *context) ahead(from int32) mark {
 	var m mark

@@ -14,9 +14,12 @@ func (r *run) listLosses() []result.Loss {
 			r.excuseEdits(end.s)
 		}
 	}
-	saved := map[statement]bool{}
+	saved, savedThrough := map[statement]bool{}, map[*ir.Instr]bool{}
 	for at := range r.saved {
 		saved[statementOf(at)] = true
+		for ; at.ctx.isSetter(); at = at.ctx.call {
+			savedThrough[at.instruction()] = true
+		}
 	}
 	for at := range r.needless {
 		if r.epilogue || slices.ContainsFunc(r.writes, at.leadsTo) {
@@ -29,9 +32,13 @@ func (r *run) listLosses() []result.Loss {
 			continue
 		}
 		for _, e := range end.s.edits {
-			loss := result.Loss{Part: partName(e.part), Edit: r.place(e.at)}
+			at := e.at
+			for savedThrough[at.instruction()] && at.ctx.isSetter() {
+				at = at.ctx.call // the setter is not at fault, as another call of it is stored
+			}
+			loss := result.Loss{Part: partName(e.part), Edit: r.place(at)}
 			if isElement(e.part.name) {
-				loss.Edit = r.placeAbout(e.at, elementType(e.part.name))
+				loss.Edit = r.placeAbout(at, elementType(e.part.name))
 			}
 			if e.by.valid() {
 				loss.By = result.Note{At: r.place(e.by), Text: calleeName(e.by)}
@@ -73,15 +80,15 @@ func (r *run) storedOnTheWay(e *edit) bool {
 	})
 }
 
-// A statement names an edit whichever calls led to it, and whichever package it is in. A setter
-// does nothing but edit, so each call of one is a statement of its own.
+// A statement names an edit whichever calls led to it, and whichever package it is in. Each call
+// of a setter is a statement of its own.
 type statement uint64
 
 func statementOf(at site) statement {
 	var h uint64
 	for ; at.valid(); at = at.ctx.call {
 		h = mix(h+hashText(string(at.ctx.fn.Name)), uint64(at.block)<<32|uint64(at.instr))
-		if at.ctx.all&(mWork|mLookup|mWrite) != 0 {
+		if !at.ctx.isSetter() {
 			break
 		}
 	}

@@ -59,12 +59,12 @@ func settle(findings []Finding) []Finding {
 		if f.Exit && exits[f.At] {
 			continue
 		}
-// One call stands for many exits in another package. One whose case is a repeat has had its finding.
+		// One call stands for many exits in another package. One whose case is a repeat has had its finding.
 		exits[f.At] = exits[f.At] || f.Exit
-if !seen[key{f.ID, f.At.Pos}] {
-		seen[key{f.ID, f.At.Pos}] = true
-		kept = append(kept, f)
-}
+		if !seen[key{f.ID, f.At.Pos}] {
+			seen[key{f.ID, f.At.Pos}] = true
+			kept = append(kept, f)
+		}
 	}
 	return kept
 }

@@ -26,6 +26,16 @@ func c() { exit("earlyexit/failure", "earlyexit/transient") }`
 		want(t, append(others, "a.go:4 earlyexit/transient")...)
 }
 
+func TestOneFindingForEachExitBehindACall(t *testing.T) {
+	on := func(id catalog.ID, line int) Finding {
+		return Finding{ID: id, Exit: true, At: result.Place{Pos: 1, Beyond: token.Position{Line: line}}}
+	}
+	got := settle([]Finding{on(catalog.EarlyExitNewGeneration, 1), on(catalog.EarlyExitNewGeneration, 2), on(catalog.EarlyExitFailure, 2), on(catalog.EarlyExitWaiting, 3)})
+	if len(got) != 2 || got[0].ID != catalog.EarlyExitNewGeneration || got[1].ID != catalog.EarlyExitWaiting {
+		t.Errorf("kept %+v, want the first case of each exit, once", got)
+	}
+}
+
 func TestLoweredFinding(t *testing.T) {
 	const source = `func f() { strictExit("observedgen/condition") }`
 	trial{source: source}.run(t).want(t)

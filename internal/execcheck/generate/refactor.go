@@ -20,11 +20,16 @@ func (p *Program) MoveHelpers() { p.moved = true }
 func (p *Program) DropBumps() {
 	for _, f := range p.functions() {
 		for s := range walk(f.body) {
-			if w, rest, _ := strings.Cut(s.text, "."); strings.HasPrefix(rest, "Status.ObservedGeneration = ") || rest == "Observe()" {
+			if w, rest, _ := strings.Cut(s.text, "."); s.bumps() {
 				s.text = "_ = []any{" + w + ", " + strings.TrimPrefix(strings.Replace(rest, "Observe()", "nil", 1), "Status.ObservedGeneration = ") + "}"
 			}
 		}
 	}
+}
+
+func (s *statement) bumps() bool {
+	_, rest, _ := strings.Cut(s.text, ".")
+	return strings.HasPrefix(rest, "Status.ObservedGeneration = ") || rest == "Observe()"
 }
 
 func (p *Program) rename(word string) string {
@@ -51,6 +56,7 @@ func (p *Program) Extract(seed uint64) {
 	for _, f := range p.functions() {
 		spans = append(spans, movableSpans(f, &f.body)...)
 	}
+	spans = slices.DeleteFunc(spans, p.showsIntent)
 	if len(spans) == 0 {
 		return
 	}
@@ -66,6 +72,14 @@ func (p *Program) Extract(seed uint64) {
 	}
 	*chosen.block = slices.Replace(*chosen.block, chosen.from, chosen.to, call)
 	p.helpers = append(p.helpers, f)
+}
+
+// showsIntent reports whether a span would become a helper that is handed an error and may bump. By the
+// rules that says that only success is to be recorded, which the same statements in line do not.
+func (p *Program) showsIntent(s span) bool {
+	body := (*s.block)[s.from:s.to]
+	return slices.ContainsFunc(p.freeVariables(body), func(name string) bool { return p.types[name] == errorType }) &&
+		slices.ContainsFunc(slices.Collect(walk(body)), func(s *statement) bool { return s.callee != nil || s.bumps() })
 }
 
 func movableSpans(f *function, block *[]*statement) []span {

@@ -36,7 +36,7 @@ type Exit struct {
 	Class            result.Class
 	Exempt           result.Exemption
 	Cause            Note
-	Stored           result.Status
+	Stored, Memory   result.Status
 	Unknown          bool
 }
 
