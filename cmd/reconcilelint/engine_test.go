@@ -5,7 +5,7 @@ package main
 import (
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
+
 	"strings"
 	"syscall"
 	"testing"
@@ -35,7 +35,7 @@ func BenchmarkEngine(b *testing.B) {
 	}
 	// With one package at a time, the CPU time that passes during an analyzer is that analyzer's.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	defer debug.SetGCPercent(debug.SetGCPercent(cli.GCPercent))
+	cli.TuneCollector()
 
 	var engine time.Duration
 	spent := map[ir.FuncName]time.Duration{}

@@ -63,18 +63,21 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main(newSuite)
 	}
-	tuneCollector()
+	TuneCollector()
 	c := &command{stdout: streamOf(os.Stdout), stderr: streamOf(os.Stderr), newSuite: newSuite}
 	os.Exit(int(c.main(context.Background(), os.Args[1:])))
 }
 
-// GCPercent trades some memory for time. Nearly all that the loader keeps lives to the end of the
-// run, so collecting often finds little.
-const GCPercent = 150
+// ballast is never touched, so it takes no memory. The collector counts it, and so skips the many
+// cycles of a heap that is still small.
+var ballast []byte
 
-func tuneCollector() {
+// TuneCollector trades some memory for time, unless GOGC is set. Nearly all that the loader keeps lives
+// to the end of the run, so collecting often finds little.
+func TuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(GCPercent)
+		debug.SetGCPercent(200)
+		ballast = make([]byte, 24<<20)
 	}
 }
 

@@ -11,7 +11,7 @@ type invocation struct {
 	s     *state
 	at    site
 	call  *ir.Call
-	model ir.Model
+	model *ir.Model
 	args  []*value // starting with any receiver
 	// fn and captured are set once the callee is known.
 	fn       *ir.Func
@@ -86,7 +86,7 @@ func (r *run) callInstruction(at site, states []*state) []*state {
 	calls := make([]*invocation, len(states))
 	for i, s := range states {
 		calls[i] = &invocation{s: s, at: at, call: in.Call, args: r.operands(s, at.ctx, in.Args)}
-		s.prune(at.ctx.flow, at.block, int(at.instr)+1)
+		s.release(at)
 	}
 	out := r.invokeAll(calls)
 	for _, s := range out {
@@ -132,7 +132,7 @@ func (r *run) callback(s *state, at site, f *value, args []*value, held ...*valu
 	out := r.invokeAll([]*invocation{{s: s, at: at, call: callbackCall, args: append([]*value{f}, args...)}})
 	out = r.merge(at, out)
 	for _, s := range out {
-		s.registers = slices.DeleteFunc(s.registers, func(reg register) bool { return reg.id == heldRegister })
+		s.unset(heldRegister)
 		if s.ret == nil {
 			s.ret = unknown
 		}
@@ -165,7 +165,7 @@ func (r *run) enter(group []*invocation) []*state {
 		for j, v := range c.captured {
 			s.set(ir.Operand(int(fn.Params)+j+1), v)
 		}
-		s.prune(ctx.flow, 0, 0)
+		s.prune(ctx.flow, 0)
 		states[i] = s
 	}
 	out := r.execute(ctx, states)

@@ -30,6 +30,9 @@ func upTo(l level, x uint64) hash {
 }
 
 func (h *hash) add(label uint64, part hash) {
+	if part == (hash{}) {
+		return
+	}
 	m := mix(label, 2) | 1
 	h[fine] += bits.RotateLeft64(part[fine]*m, 29)
 	h[medium] += bits.RotateLeft64(part[medium]*m, 29)

@@ -15,6 +15,8 @@ type joiner struct {
 	untied []*node
 	// joined holds the fields that have been joined.
 	joined []joinedField
+	// inPrimary is set while a copy of the primary, or of a part of it, is being joined.
+	inPrimary bool
 }
 
 type joinedField struct{ a, b, out *value }
@@ -321,8 +323,8 @@ func (j *joiner) alike(a, b *value) bool {
 // field joins the values of a struct's field. Two copies of a status are compared field by field, and
 // values that are not followed by identity. So copies share the result just if they did on both sides.
 func (j *joiner) field(a, b *value) *value {
-	if a == b {
-		return a
+	if a == b || !j.inPrimary {
+		return j.value(a, b)
 	}
 	for _, known := range j.joined {
 		if known.a == a && known.b == b {
@@ -341,6 +343,10 @@ func (j *joiner) field(a, b *value) *value {
 }
 
 func (j *joiner) structs(a, b *value) *value {
+	if base := a.base(); base != nil && base.root == j.r.object && !j.inPrimary {
+		j.inPrimary = true
+		defer func() { j.inPrimary = false }()
+	}
 	if out, ok := j.likeStructs(a, b); ok {
 		return out
 	}

@@ -253,6 +253,9 @@ type reference struct {
 
 // value hashes a value. In a quiet one, a copy of the primary say, only the generation and the top count.
 func (k *keyer) value(v *value, quiet bool) hash {
+	if v.kind <= kZero && len(v.clues) == 0 {
+		return hash{}
+	}
 	// Whether a field says "ready" also depends on what the state has learned.
 	if v.kind != kStruct || k.settling || k.r.topField != nil {
 		return k.compute(v, quiet)
@@ -280,7 +283,9 @@ func (k *keyer) compute(v *value, quiet bool) hash {
 			if k.r.topField != nil && f.name == k.r.topField.name && !k.silent {
 				h.add(6, upTo(coarse, hashText(string(k.r.fieldState(k.s, f.v)))))
 			}
-			h.add(hashText(f.name), k.value(f.v, quiet))
+			if part := k.value(f.v, quiet); part != (hash{}) {
+				h.add(hashText(f.name), part)
+			}
 		}
 	case kList:
 		if v.node != nil {

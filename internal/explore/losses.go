@@ -17,7 +17,7 @@ func (r *run) listLosses() []result.Loss {
 	saved, savedThrough := map[statement]bool{}, map[*ir.Instr]bool{}
 	for at := range r.saved {
 		saved[statementOf(at)] = true
-		for ; at.ctx.isSetter(); at = at.ctx.call {
+		for ; at.ctx.isNamedSetter(); at = at.ctx.call {
 			savedThrough[at.instruction()] = true
 		}
 	}
@@ -33,7 +33,7 @@ func (r *run) listLosses() []result.Loss {
 		}
 		for _, e := range end.s.edits {
 			at := e.at
-			for savedThrough[at.instruction()] && at.ctx.isSetter() {
+			for savedThrough[at.instruction()] && at.ctx.isNamedSetter() {
 				at = at.ctx.call // the setter is not at fault, as another call of it is stored
 			}
 			loss := result.Loss{Part: partName(e.part), Edit: r.place(at)}
@@ -84,11 +84,20 @@ func (r *run) storedOnTheWay(e *edit) bool {
 // of a setter is a statement of its own.
 type statement uint64
 
+// isNamedSetter leaves out callbacks, which say what to edit where they are written and not where they are run.
+func (ctx *context) isNamedSetter() bool {
+	if !ctx.isSetter() {
+		return false
+	}
+	call := ctx.call.instruction().Call
+	return call != nil && call.Name != "" && call.Model.Effect == ir.NoEffect
+}
+
 func statementOf(at site) statement {
 	var h uint64
 	for ; at.valid(); at = at.ctx.call {
 		h = mix(h+hashText(string(at.ctx.fn.Name)), uint64(at.block)<<32|uint64(at.instr))
-		if !at.ctx.isSetter() {
+		if !at.ctx.isNamedSetter() {
 			break
 		}
 	}

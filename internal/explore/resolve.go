@@ -19,7 +19,7 @@ func (r *run) resolve(c *invocation) ([]*state, bool) {
 	if declared := r.declared[c.call.Name]; declared != nil {
 		return r.applyDeclared(c, declared), true
 	}
-	if c.model = c.call.Model; c.model.Effect != ir.NoEffect {
+	if c.model = &c.call.Model; c.model.Effect != ir.NoEffect {
 		return r.apply(c), true
 	}
 	switch {

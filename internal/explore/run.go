@@ -258,7 +258,9 @@ func (r *run) instruction(at site, states []*state) []*state {
 		}
 	}
 	for _, s := range states {
-		s.set(in.Dst, r.evaluate(s, at, in))
+		v := r.evaluate(s, at, in)
+		s.release(at)
+		s.set(in.Dst, v)
 	}
 	return states
 }
@@ -313,7 +315,7 @@ func (r *run) follow(a *activation, s *state, from int32, edge int) {
 	if s.decisions != nil && s.decisions.weak {
 		s.decisions = s.decisions.withoutBodiesLeft(to)
 	}
-	s.prune(ctx.flow, to, 0)
+	s.prune(ctx.flow, to)
 	a.pending[to] = append(a.pending[to], s)
 }
 

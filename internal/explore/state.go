@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
@@ -142,9 +143,25 @@ func (s *state) set(id ir.Operand, v *value) {
 	s.registers = append(s.registers, register{id, v})
 }
 
-// prune drops the registers that are not read at or after an instruction.
-func (s *state) prune(flow *ir.Flow, block int32, instr int) {
-	s.registers = slices.DeleteFunc(s.registers, func(reg register) bool { return !flow.Live(reg.id, block, instr) })
+// prune drops the registers that are not read in or after a block.
+func (s *state) prune(flow *ir.Flow, block int32) {
+	s.registers = slices.DeleteFunc(s.registers, func(reg register) bool { return !flow.Live(reg.id, block) })
+}
+
+// release drops the registers that an instruction was the last to read.
+func (s *state) release(at site) {
+	for last := at.ctx.flow.LastReads(at.block, at.instr); last != 0; last &= last - 1 {
+		s.unset(at.instruction().Args[bits.TrailingZeros64(last)])
+	}
+}
+
+func (s *state) unset(id ir.Operand) {
+	for i := len(s.registers) - 1; i >= 0; i-- {
+		if s.registers[i].id == id {
+			s.registers = append(s.registers[:i], s.registers[i+1:]...)
+			return
+		}
+	}
 }
 
 func (s *state) findCell(root *node) (int, bool) {

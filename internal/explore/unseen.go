@@ -108,7 +108,7 @@ func (r *run) cannotFail(c *invocation) bool {
 	if c.fn != nil {
 		return c.fn.Infallible && r.declared[c.fn.Name] == nil
 	}
-	if c.call.Method == "" || c.call.Remote || c.call.Harmless || c.model.Effect != ir.NoEffect || len(c.call.Results) < 2 {
+	if c.call.Method == "" || c.call.Remote || c.call.Harmless || c.call.Model.Effect != ir.NoEffect || len(c.call.Results) < 2 {
 		return false
 	}
 	callees := r.possibleCallees(c)

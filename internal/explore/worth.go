@@ -71,11 +71,11 @@ func (r *run) worthEntering(c *invocation) bool {
 		return false
 	case fn.Traits&ir.Relevant == 0 && idle > maxIdle:
 		return false
-	case r.brief && fn.Traits&^ir.ReadsStatus == 0 && fn.Weight > trifle && fn.FreeVars == 0:
+	case r.brief && fn.Traits&^(ir.ReadsStatus|ir.Cosmetic) == 0 && fn.Weight > trifle && fn.FreeVars == 0:
 		return false // it can only tell paths apart that a brief run joins
 	case fn.Traits&ir.WritesStatus != 0 && fn.Weight > smallBudget && r.concernsOther(c):
 		return false
-	case fn.Small() && fn.Weight <= max(budget, smallBudget), r.through[fn.Name]:
+	case fn.Small() && fn.Weight <= max(budget, smallBudget), r.through[fn.Name], c.appliesOptions():
 		return true
 	case r.purpose == forWatches:
 		return fn.Traits&ir.Watches != 0 || fn.Weight <= r.budget && (r.handling != noEvent || len(fn.Yields) > 0 || handlerType(c.call.Result))
@@ -95,6 +95,16 @@ func (r *run) worthEntering(c *invocation) bool {
 		return false
 	}
 	return r.holdsPrimary(c)
+}
+
+// appliesOptions reports whether a call may be one that builds a value from functional options, all of
+// which are known. Left unknown, each option would double the paths that follow.
+func (c *invocation) appliesOptions() bool {
+	if c.fn.Traits&ir.Forwards == 0 || c.fn.Weight > 2*trifle || len(c.args) == 0 || len(c.call.Results) != 1 {
+		return false
+	}
+	options := c.args[len(c.args)-1]
+	return options.kind == kZero || options.kind == kSlice && !options.open && len(options.items) > 0 && options.items[0].isCode()
 }
 
 // concernsOther reports whether a call is given another object, and neither the primary nor its key.

@@ -30,8 +30,8 @@ type Flow struct {
 	liveIn  []Bits // after the block's phis
 	liveOut []Bits
 	reach   []Bits
-	// lastUse gives, for each block, the last instruction that reads a register.
-	lastUse []map[Operand]int
+	// lastReads has, for each instruction of each block, a bit for each argument that nothing reads after it.
+	lastReads [][]uint64
 }
 
 type flowCache struct {
@@ -50,17 +50,12 @@ func (f *Func) Flow() *Flow {
 	return f.flow.flow
 }
 
-// Live reports whether a register may be read at or after an instruction of a block.
-func (fl *Flow) Live(r Operand, block int32, instr int) bool {
-	if instr == 0 {
-		return fl.liveIn[block].Has(int32(r))
-	}
-	if fl.liveOut[block].Has(int32(r)) {
-		return true
-	}
-	last, used := fl.lastUse[block][r]
-	return used && last >= instr
-}
+// Live reports whether a register may be read in or after a block, once its phis are set.
+func (fl *Flow) Live(r Operand, block int32) bool { return fl.liveIn[block].Has(int32(r)) }
+
+// LastReads returns a bit for each of an instruction's first 64 arguments that is a register which
+// nothing reads after it.
+func (fl *Flow) LastReads(block, instr int32) uint64 { return fl.lastReads[block][instr] }
 
 // Reaches reports whether control can go from one block to another, or they are the same.
 func (fl *Flow) Reaches(from, to int32) bool { return fl.reach[from].Has(to) }
@@ -139,17 +134,10 @@ func (fl *Flow) computeReach() {
 func (fl *Flow) computeLiveness() {
 	blocks, n := fl.fn.Blocks, int(fl.fn.Registers)+1
 	fl.liveIn, fl.liveOut = make([]Bits, len(blocks)), make([]Bits, len(blocks))
-	fl.lastUse = make([]map[Operand]int, len(blocks))
+	fl.lastReads = make([][]uint64, len(blocks))
 	for i, b := range blocks {
 		fl.liveIn[i], fl.liveOut[i] = NewBits(n), NewBits(n)
-		fl.lastUse[i] = map[Operand]int{}
-		for j, in := range b.Instrs {
-			for _, a := range in.Args {
-				if a > 0 {
-					fl.lastUse[i][a] = j
-				}
-			}
-		}
+		fl.lastReads[i] = make([]uint64, len(b.Instrs))
 	}
 	scratch := NewBits(n)
 	for grew := true; grew; {
@@ -163,11 +151,14 @@ func (fl *Flow) computeLiveness() {
 			for j := len(blocks[i].Instrs) - 1; j >= 0; j-- {
 				in := &blocks[i].Instrs[j]
 				scratch.remove(int32(in.Dst))
-				for _, a := range in.Args {
-					if a > 0 {
+				var last uint64
+				for k, a := range in.Args {
+					if a > 0 && !scratch.Has(int32(a)) {
 						scratch.Add(int32(a))
+						last |= 1 << k
 					}
 				}
+				fl.lastReads[i][j] = last
 			}
 			grew = fl.liveIn[i].union(scratch) || grew
 		}
