@@ -84,15 +84,6 @@ func (r *run) storedOnTheWay(e *edit) bool {
 // of a setter is a statement of its own.
 type statement uint64
 
-// isNamedSetter leaves out callbacks, which say what to edit where they are written and not where they are run.
-func (ctx *context) isNamedSetter() bool {
-	if !ctx.isSetter() {
-		return false
-	}
-	call := ctx.call.instruction().Call
-	return call != nil && call.Name != "" && call.Model.Effect == ir.NoEffect
-}
-
 func statementOf(at site) statement {
 	var h uint64
 	for ; at.valid(); at = at.ctx.call {
@@ -102,6 +93,16 @@ func statementOf(at site) statement {
 		}
 	}
 	return statement(h)
+}
+
+// isNamedSetter is isSetter without callbacks, which say what to edit where they are written, and not
+// where they are run.
+func (ctx *context) isNamedSetter() bool {
+	if !ctx.isSetter() {
+		return false
+	}
+	call := ctx.call.instruction().Call
+	return call != nil && call.Name != "" && call.Model.Effect == ir.NoEffect
 }
 
 // abandons reports whether a path is done, or made an edit in the very branch that leaves early.

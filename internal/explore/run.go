@@ -319,41 +319,6 @@ func (r *run) follow(a *activation, s *state, from int32, edge int) {
 	a.pending[to] = append(a.pending[to], s)
 }
 
-// covers reports whether a block runs only as a result of the decision, or of others in the same
-// condition.
-func (d *decision) covers(block int32) bool {
-	ctx, target := d.branch.at.ctx, d.target()
-	if target <= d.branch.at.block || !ctx.flow.Dominates(target, block) {
-		return false
-	}
-	blocks := ctx.fn.Blocks
-	for _, pred := range blocks[target].Preds {
-		if pred < target && len(blocks[pred].Succs) != 2 {
-			return false
-		}
-	}
-	return true
-}
-
-// withoutBodiesLeft closes the bodies that a path has come out of by failing a last test in them. That
-// test stays open, as it may be all that leads to the block.
-func (d *decision) withoutBodiesLeft(block int32) *decision {
-	switch {
-	case d == nil:
-		return nil
-	case d.isBody():
-		for d != nil && !d.covers(block) {
-			d = d.prev
-		}
-		return d
-	}
-	if prev := d.prev.withoutBodiesLeft(block); prev != d.prev {
-		d = new(*d)
-		d.prev = prev
-	}
-	return d
-}
-
 func (r *run) operand(s *state, ctx *context, op ir.Operand) *value {
 	switch {
 	case op > 0:
