@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,10 +19,13 @@ import (
 )
 
 var (
-	programs = flag.Int("programs", 150, "how many programs to generate")
+	programs = flag.Int("programs", quick, "how many programs to generate")
 	seed     = flag.Uint64("seed", 1, "the series of programs")
 	first    = flag.Int("first", 0, "`number` of the first program")
 )
+
+// quick is the size of the batch that every test run makes.
+const quick = 150
 
 // perPackage spreads the cost of reading imports, while packages stay the size of real ones.
 const perPackage = 50
@@ -32,12 +37,31 @@ type sample struct {
 	file string // of Main
 }
 
+// hard holds the seeds of programs, by number, whose shapes are too rare for a quick batch to meet.
+var hard = map[int]uint64{
+	351: 8, 373: 7, 648: 3, 673: 3, 719: 3, 1110: 4, 1351: 3, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
+}
+
+// chosen returns the programs that the flags ask for. The quick batch also gets the hard ones.
+func chosen() []*generate.Program {
+	var all []*generate.Program
+	for number := *first; number < *first+*programs; number++ {
+		all = append(all, generate.New(*seed, number))
+	}
+	if *first == 0 && *programs == quick {
+		for _, number := range slices.Sorted(maps.Keys(hard)) {
+			all = append(all, generate.New(hard[number], number))
+		}
+	}
+	return all
+}
+
 // write generates the batch that the flags ask for into a directory of the module.
 func write(t *testing.T, m *scratch.Module, dir string, change func(*generate.Program)) []sample {
 	t.Helper()
 	var batch []sample
-	for number := *first; number < *first+*programs; number++ {
-		p := generate.New(*seed, number)
+	for _, p := range chosen() {
+		number := p.Number
 		change(p)
 		pkg := fmt.Sprintf("%s/p%d", dir, number/perPackage)
 		s := sample{p, p.Print(pkg), fmt.Sprintf("%s/program%d.go", pkg, number)}

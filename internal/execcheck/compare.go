@@ -113,13 +113,20 @@ func (c Claims) Candidates(run protocol.Run) []scratch.Exit {
 	exits := slices.DeleteFunc(slices.Clone(c.Exits), func(e scratch.Exit) bool { return !c.onPath(e, run) })
 	// A run that returns a step's error is held to what the engine says of a failure, if it says anything.
 	if slices.ContainsFunc(exits, c.blamesStep) && c.returnsFailedStep(run) {
-		return slices.DeleteFunc(exits, func(e scratch.Exit) bool { return !c.blamesStep(e) && !c.silent(e) })
+		return slices.DeleteFunc(exits, func(e scratch.Exit) bool { return !c.blamesStep(e) && !blamesCaller(e, run) && !c.silent(e) })
 	}
 	return exits
 }
 
 func (c Claims) blamesStep(e scratch.Exit) bool {
 	return (e.Class == result.Failure || e.Class == result.Waiting) && c.has(e.Cause.Location.Line, generate.CallsWorld|generate.CallsServer)
+}
+
+// blamesCaller reports whether an exit is put down to the call of a helper in which the run's step failed.
+func blamesCaller(e scratch.Exit, run protocol.Run) bool {
+	return e.Class == result.Failure && slices.ContainsFunc(run.Failures, func(f protocol.Failure) bool {
+		return f.Returned && slices.Contains(f.Stack[1:], e.Cause.Location.Line)
+	})
 }
 
 func (c Claims) onPath(e scratch.Exit, run protocol.Run) bool {

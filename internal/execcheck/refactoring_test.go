@@ -26,13 +26,12 @@ type variant struct {
 }
 
 func TestRefactoringChangesNoFinding(t *testing.T) {
-	extract := func(p *generate.Program) { p.Extract(*seed) }
 	original := &variant{name: "original", change: unchanged}
 	control := &variant{name: "unbumped", change: (*generate.Program).DropBumps}
 	refactorings := []*variant{
 		{name: "rename", change: (*generate.Program).Rename, samePlaces: true},
 		{name: "switch", change: (*generate.Program).UseSwitches, samePlaces: true},
-		{name: "extract", change: extract},
+		{name: "extract", change: (*generate.Program).Extract},
 		{name: "move", change: (*generate.Program).MoveHelpers},
 	}
 	m := scratch.New(t)

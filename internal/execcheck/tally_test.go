@@ -67,7 +67,7 @@ func reportShortest(t *testing.T, fault string, examples []example) {
 		return cmp.Or(len(a.Main.Lines)-len(b.Main.Lines), a.Number-b.Number)
 	})
 	for _, e := range examples[:min(len(examples), *shown)] {
-		t.Errorf("%s: -seed=%d -first=%d -programs=1\n%s%s", fault, *seed, e.Number, listing(e.Main), e.text)
+		t.Errorf("%s: -seed=%d -first=%d -programs=1\n%s%s", fault, e.Seed, e.Number, listing(e.Main), e.text)
 	}
 	if len(examples) > *shown {
 		t.Errorf("%s: %d more programs", fault, len(examples)-*shown)

@@ -72,6 +72,7 @@ func (r *run) intern(c cause) *cause {
 func (r *run) reach(s *state, at site, goal mark) {
 	if s.exempt != result.NotFetched && s.deleting != yes {
 		r.mark(at, goal)
+		r.markOnward(s, at, goal)
 	}
 	if s.cause == nil || at.ctx.deferred {
 		return
@@ -103,8 +104,8 @@ func (s *state) callOn(at site, fn *ir.Func) {
 	if c == nil || at.ctx.deferred || at.instruction().Op == ir.OpDefer || fn.Traits&(ir.ReadsAPI|ir.WritesAPI|ir.Remote) == 0 {
 		return
 	}
-	if _, sibling := c.last.within(at.ctx); !sibling {
-		return
+	if _, sibling := c.last.within(at.ctx); !sibling || fn.Traits&(ir.WritesStatus|ir.ReadsAPI|ir.Remote) == ir.WritesStatus && fn.Weight <= leastBudget {
+		return // a status write is no step, in a helper of its own or not
 	}
 	quiet := c.class == result.Skip || c.class == result.Done
 	if s.stepsSince++; s.stepsSince > maxStepsSince || fn.Weight > 2*reconcilerBudget && c.class != result.Failure || quiet && fn.Traits&ir.WritesStatus == 0 {

@@ -22,7 +22,9 @@ type context struct {
 	handed []string
 
 	// What any path did in each block, callees included.
-	marks    []mark
+	marks []mark
+	// onward is marks without the goals that callees only reach while they handle a failure of their own.
+	onward   []mark
 	lastMark []int32 // the last instruction of each block that edited or wrote status
 	all      mark
 	work     map[int32]site
@@ -114,7 +116,8 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 		r.ids++
 		ctx = &context{
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,
-			marks: make([]mark, len(fn.Blocks)), lastMark: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
+			marks: make([]mark, len(fn.Blocks)), onward: make([]mark, len(fn.Blocks)),
+			lastMark: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
 		}
 		ctx.constants = memo(r.constants, fn, func(fn *ir.Func) []*value { return make([]*value, len(fn.Consts)) })
 		if parent := call.ctx; parent != nil {
@@ -138,6 +141,7 @@ func (r *run) mark(at site, m mark) {
 			m &^= goals | mWrite | mEdit
 		}
 		ctx.marks[at.block] |= m
+		ctx.onward[at.block] |= m &^ goals
 		ctx.all |= m
 		if m&(goals|mWrite|mEdit) != 0 {
 			ctx.lastMark[at.block] = max(ctx.lastMark[at.block], at.instr+1)
@@ -147,6 +151,19 @@ func (r *run) mark(at site, m mark) {
 				ctx.work = map[int32]site{}
 			}
 			ctx.work[at.block] = origin
+		}
+	}
+}
+
+// markOnward notes a goal at a site and at the calls that led there, up to the first function that is
+// handling a failure. Such a function mostly leaves, and takes its callers with it.
+func (r *run) markOnward(s *state, at site, goal mark) {
+	for f := &s.frame; at.valid() && f != nil && at.instruction().Op != ir.OpDefer; f, at = f.caller, at.ctx.call {
+		at.ctx.onward[at.block] |= goal
+		for d := f.decisions; d != nil; d = d.prev {
+			if d.failed() != nil && d.isBody() {
+				return
+			}
 		}
 	}
 }
@@ -178,24 +195,35 @@ func (ctx *context) ahead(from int32) mark {
 	return m
 }
 
-// aheadOnly returns the marks of the blocks that can be reached from one, and not from another.
+// aheadOnly returns the marks of the blocks that can be reached from one and not from another, and
+// that no failure after the first leads to.
 func (ctx *context) aheadOnly(from, other int32) mark {
 	var m mark
-	for b, marks := range ctx.marks {
-		if ctx.flow.Reaches(from, int32(b)) && !ctx.flow.Reaches(other, int32(b)) {
+	for b, marks := range ctx.onward {
+		if marks&^m != 0 && ctx.flow.Reaches(from, int32(b)) && !ctx.flow.Reaches(other, int32(b)) && !ctx.underFailure(int32(b), from) {
 			m |= marks
 		}
 	}
 	return m
 }
 
-// between returns the marks of the blocks that lie on some way from one block to another, without
+// underFailure reports whether a block handles a failure that is tested for in or after another.
+func (ctx *context) underFailure(block, since int32) bool {
+	for ; block > since; block = ctx.fn.Blocks[block].Idom {
+		if b := ctx.branches[ctx.fn.Blocks[block].Idom]; b != nil && ctx.fn.Blocks[block].Body && b.edges[bit(b.target(1) == block)].always&cFailed != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// between returns the onward marks of the blocks that lie on some way from one block to another, without
 // going round a loop.
 func (ctx *context) between(from, to int32) mark {
 	var m mark
 	for b := from; b <= to; b++ {
-		if ctx.marks[b]&^m != 0 && ctx.flow.Reaches(from, b) && ctx.flow.Reaches(b, to) {
-			m |= ctx.marks[b]
+		if ctx.onward[b]&^m != 0 && ctx.flow.Reaches(from, b) && ctx.flow.Reaches(b, to) {
+			m |= ctx.onward[b]
 		}
 	}
 	return m

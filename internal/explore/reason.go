@@ -168,9 +168,10 @@ func (r *run) failedStep(s *state, at site, values []*value, deciding *decision,
 		return ok
 	}
 	var open *step
+	handling := false
 	for d := s.decisions; d != nil && open == nil; d = d.prev {
 		if st := d.failed(); st != nil && inside(st) && !d.weak && s.reasons(st) != ir.NotFound {
-			open = st
+			open, handling = st, d.isBody() || s.decisions.isBody()
 		}
 	}
 	if open != nil && open.kind == housekeepingStep {
@@ -184,7 +185,7 @@ func (r *run) failedStep(s *state, at site, values []*value, deciding *decision,
 			ctx.lastMark[call.block] <= call.instr+1 && (ctx.all&goals != 0 || !r.defersStatus(s) && !r.epilogue && ctx.depth == 0)
 		return st, !trailing
 	}
-	if open != nil && (deciding != nil || complains || ctx.all&goals == 0 || s.decisions.isBody()) {
+	if open != nil && (deciding != nil || complains || ctx.all&goals == 0 || handling) {
 		return open, true
 	}
 	if c := near.direct(cFailed); c != nil && inside(c.step) {

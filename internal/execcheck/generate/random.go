@@ -10,7 +10,7 @@ import (
 func New(seed uint64, number int) *Program {
 	g := &generator{
 		Rand:    rand.New(rand.NewPCG(seed, uint64(number))),
-		Program: &Program{Number: number, types: map[string]goType{"w": widgetType, "req": requestType, "retErr": errorType}},
+		Program: &Program{Seed: seed, Number: number, types: map[string]goType{"w": widgetType, "req": requestType, "retErr": errorType}},
 	}
 	// Sizes vary so that a fault usually shows in some program that is short enough to read.
 	g.budget = 1 + g.IntN(14)

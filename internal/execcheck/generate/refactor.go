@@ -51,7 +51,7 @@ type span struct {
 }
 
 // Extract moves a run of statements, chosen by the seed, into a new helper.
-func (p *Program) Extract(seed uint64) {
+func (p *Program) Extract() {
 	var spans []span
 	for _, f := range p.functions() {
 		spans = append(spans, movableSpans(f, &f.body)...)
@@ -60,7 +60,7 @@ func (p *Program) Extract(seed uint64) {
 	if len(spans) == 0 {
 		return
 	}
-	chosen := spans[rand.New(rand.NewPCG(seed, uint64(p.Number))).IntN(len(spans))]
+	chosen := spans[rand.New(rand.NewPCG(p.Seed, uint64(p.Number))).IntN(len(spans))]
 	body := slices.Clone((*chosen.block)[chosen.from:chosen.to])
 	f := &function{name: fmt.Sprintf("extracted%dx%d", p.Number, p.nextID()), method: chosen.in.method, params: p.freeVariables(body), body: body}
 	call := &statement{id: p.nextID(), text: "$call", callee: f, args: f.params}

@@ -12,6 +12,7 @@ import (
 
 // A Program is one reconciler with its helpers.
 type Program struct {
+	Seed   uint64
 	Number int
 
 	root    *function
