@@ -39,7 +39,8 @@ type sample struct {
 
 // hard holds the seeds of programs, by number, whose shapes are too rare for a quick batch to meet.
 var hard = map[int]uint64{
-	351: 8, 373: 7, 648: 3, 673: 3, 719: 3, 1110: 4, 1351: 3, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
+	351: 8, 373: 7, 584: 11, 648: 3, 673: 3, 719: 3, 838: 11, 996: 10,
+	1110: 4, 1351: 3, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
 }
 
 // chosen returns the programs that the flags ask for. The quick batch also gets the hard ones.

@@ -104,11 +104,15 @@ func (s *state) callOn(at site, fn *ir.Func) {
 	if c == nil || at.ctx.deferred || at.instruction().Op == ir.OpDefer || fn.Traits&(ir.ReadsAPI|ir.WritesAPI|ir.Remote) == 0 {
 		return
 	}
-	if _, sibling := c.last.within(at.ctx); !sibling || fn.Traits&(ir.WritesStatus|ir.ReadsAPI|ir.Remote) == ir.WritesStatus && fn.Weight <= leastBudget {
-		return // a status write is no step, in a helper of its own or not
+	if _, sibling := c.last.within(at.ctx); !sibling {
+		return
+	}
+	// A small helper counts only by the steps in it, as they would in line.
+	if fn.Weight > leastBudget {
+		s.stepsSince++
 	}
 	quiet := c.class == result.Skip || c.class == result.Done
-	if s.stepsSince++; s.stepsSince > maxStepsSince || fn.Weight > 2*reconcilerBudget && c.class != result.Failure || quiet && fn.Traits&ir.WritesStatus == 0 {
+	if s.stepsSince > maxStepsSince || fn.Weight > 2*reconcilerBudget && c.class != result.Failure || quiet && fn.Traits&ir.WritesStatus == 0 {
 		s.cause, s.others = nil, nil
 	}
 }
@@ -234,7 +238,7 @@ func (r *run) passesOn(old *cause, own reason, ctx *context) bool {
 		call, _ := old.last.within(ctx)
 		return strong || own.branch == nil || ctx.between(call.block, own.branch.at.block)&^ctx.marks[call.block]&(mWork|mLookup) == 0
 	}
-	return strong || old.exempt != result.NotExempt || ctx.ahead(mustWithin(old.last, ctx).block)&goals == 0 && r.returnsAfter(old, ctx)
+	return strong || old.exempt != result.NotExempt || !mustWithin(old.last, ctx).goalFollows() && r.returnsAfter(old, ctx)
 }
 
 func mustWithin(at site, ctx *context) site {

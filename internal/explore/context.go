@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 )
@@ -26,6 +27,7 @@ type context struct {
 	// onward is marks without the goals that callees only reach while they handle a failure of their own.
 	onward   []mark
 	lastMark []int32 // the last instruction of each block that edited or wrote status
+	lastGoal []int32 // and the last that bumped or raised the top
 	all      mark
 	work     map[int32]site
 	// edited holds the blocks that edit each part of the primary's status.
@@ -117,7 +119,7 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 		ctx = &context{
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,
 			marks: make([]mark, len(fn.Blocks)), onward: make([]mark, len(fn.Blocks)),
-			lastMark: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
+			lastMark: make([]int32, len(fn.Blocks)), lastGoal: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
 		}
 		ctx.constants = memo(r.constants, fn, func(fn *ir.Func) []*value { return make([]*value, len(fn.Consts)) })
 		if parent := call.ctx; parent != nil {
@@ -145,6 +147,9 @@ func (r *run) mark(at site, m mark) {
 		ctx.all |= m
 		if m&(goals|mWrite|mEdit) != 0 {
 			ctx.lastMark[at.block] = max(ctx.lastMark[at.block], at.instr+1)
+		}
+		if m&goals != 0 {
+			ctx.lastGoal[at.block] = max(ctx.lastGoal[at.block], at.instr+1)
 		}
 		if _, ok := ctx.work[at.block]; m&mWork != 0 && !ok {
 			if ctx.work == nil {
@@ -193,6 +198,12 @@ func (ctx *context) ahead(from int32) mark {
 		}
 	}
 	return m
+}
+
+// goalFollows reports whether a function may bump or raise the top after a site.
+func (at site) goalFollows() bool {
+	return at.ctx.lastGoal[at.block] > at.instr+1 ||
+		slices.ContainsFunc(at.ctx.fn.Blocks[at.block].Succs, func(next int32) bool { return at.ctx.ahead(next)&goals != 0 })
 }
 
 // aheadOnly returns the marks of the blocks that can be reached from one and not from another, and

@@ -111,7 +111,10 @@ func (s *state) abandons(e *edit) bool {
 	if c == nil || c.class == result.Done {
 		return true
 	}
-	return slices.ContainsFunc([]site{c.first, c.last}, func(ret site) bool {
+	return slices.ContainsFunc(append([]site{c.first, c.last}, c.returns[:]...), func(ret site) bool {
+		if !ret.valid() {
+			return false
+		}
 		at, ok := e.at.within(ret.ctx)
 		for b := range int32(len(ret.ctx.fn.Blocks)) {
 			ok = ok && (!ret.ctx.returned.Has(b) || b == ret.block || !ret.ctx.flow.Reaches(at.block, b))
