@@ -158,9 +158,14 @@ func (r *run) classify(s *state, at site, values []*value) {
 		if own.exempt == result.Race {
 			s.exempt = result.Race
 		}
-		s.cause, s.others = r.passThrough(*old, at, mustWithin(old.last, ctx).block), slices.Clone(s.others)
+		call := mustWithin(old.last, ctx)
+		ahead := ctx.ahead(call.block)
+		if own.class == result.Done && old.class != result.Skip {
+			ahead = call.goalsAfter() // the function gets to its end, so what the callee failed to do is not its doing
+		}
+		s.cause, s.others = r.passThrough(*old, at, ahead), slices.Clone(s.others)
 		for i, c := range s.others {
-			s.others[i] = r.passThrough(*c, at, mustWithin(old.last, ctx).block)
+			s.others[i] = r.passThrough(*c, at, ahead)
 		}
 		return
 	case own.class == result.Done && own.ground == noGround && !root, setter && (own.class == result.Skip || own.class == result.Done),
@@ -174,7 +179,7 @@ func (r *run) classify(s *state, at site, values []*value) {
 		r.noteMissedBump(s, at)
 		return
 	}
-	s.cause, s.others = r.passThrough(cause{reason: own, first: at}, at, from), nil
+	s.cause, s.others = r.passThrough(cause{reason: own, first: at}, at, ctx.ahead(from)), nil
 }
 
 // onlyRecords reports whether a function in which a step has failed is there to store bad news. Its
@@ -194,11 +199,10 @@ func (r *run) onlyRecords(s *state, ctx *context, failed *step) bool {
 	return false
 }
 
-// passThrough takes a cause through a return, from a block on which the function would have gone on.
-func (r *run) passThrough(c cause, at site, from int32) *cause {
+// passThrough takes a cause through a return, given what the function would have gone on to.
+func (r *run) passThrough(c cause, at site, ahead mark) *cause {
 	ctx := at.ctx
 	c.last = at
-	ahead := ctx.ahead(from)
 	if c.branch != nil && c.branch.at.ctx == ctx && c.step == nil {
 		ahead = ctx.ahead(c.branch.at.block)
 	}
@@ -238,7 +242,7 @@ func (r *run) passesOn(old *cause, own reason, ctx *context) bool {
 		call, _ := old.last.within(ctx)
 		return strong || own.branch == nil || ctx.between(call.block, own.branch.at.block)&^ctx.marks[call.block]&(mWork|mLookup) == 0
 	}
-	return strong || old.exempt != result.NotExempt || !mustWithin(old.last, ctx).goalFollows() && r.returnsAfter(old, ctx)
+	return strong || old.exempt != result.NotExempt || mustWithin(old.last, ctx).goalsAfter()&goals == 0 && r.returnsAfter(old, ctx)
 }
 
 func mustWithin(at site, ctx *context) site {

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/ir"
 )
@@ -26,8 +25,8 @@ type context struct {
 	marks []mark
 	// onward is marks without the goals that callees only reach while they handle a failure of their own.
 	onward   []mark
-	lastMark []int32 // the last instruction of each block that edited or wrote status
-	lastGoal []int32 // and the last that bumped or raised the top
+	lastMark []int32                 // the last instruction of each block that edited or wrote status
+	lastGoal [][len(goalMarks)]int32 // and the last that got to each of those
 	all      mark
 	work     map[int32]site
 	// edited holds the blocks that edit each part of the primary's status.
@@ -119,7 +118,7 @@ func (r *run) contextFor(call site, fn *ir.Func) *context {
 		ctx = &context{
 			id: r.ids, fn: fn, flow: fn.Flow(), call: call,
 			marks: make([]mark, len(fn.Blocks)), onward: make([]mark, len(fn.Blocks)),
-			lastMark: make([]int32, len(fn.Blocks)), lastGoal: make([]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
+			lastMark: make([]int32, len(fn.Blocks)), lastGoal: make([][len(goalMarks)]int32, len(fn.Blocks)), returned: ir.NewBits(len(fn.Blocks)),
 		}
 		ctx.constants = memo(r.constants, fn, func(fn *ir.Func) []*value { return make([]*value, len(fn.Consts)) })
 		if parent := call.ctx; parent != nil {
@@ -148,8 +147,10 @@ func (r *run) mark(at site, m mark) {
 		if m&(goals|mWrite|mEdit) != 0 {
 			ctx.lastMark[at.block] = max(ctx.lastMark[at.block], at.instr+1)
 		}
-		if m&goals != 0 {
-			ctx.lastGoal[at.block] = max(ctx.lastGoal[at.block], at.instr+1)
+		for i, goal := range goalMarks {
+			if last := &ctx.lastGoal[at.block][i]; m&goal != 0 {
+				*last = max(*last, at.instr+1)
+			}
 		}
 		if _, ok := ctx.work[at.block]; m&mWork != 0 && !ok {
 			if ctx.work == nil {
@@ -200,10 +201,18 @@ func (ctx *context) ahead(from int32) mark {
 	return m
 }
 
-// goalFollows reports whether a function may bump or raise the top after a site.
-func (at site) goalFollows() bool {
-	return at.ctx.lastGoal[at.block] > at.instr+1 ||
-		slices.ContainsFunc(at.ctx.fn.Blocks[at.block].Succs, func(next int32) bool { return at.ctx.ahead(next)&goals != 0 })
+// goalsAfter returns whether a function may bump, raise the top or write once a site has run.
+func (at site) goalsAfter() mark {
+	var m mark
+	for i, goal := range goalMarks {
+		if at.ctx.lastGoal[at.block][i] > at.instr+1 {
+			m |= goal
+		}
+	}
+	for _, next := range at.ctx.fn.Blocks[at.block].Succs {
+		m |= at.ctx.ahead(next) & (goals | mWrite)
+	}
+	return m
 }
 
 // aheadOnly returns the marks of the blocks that can be reached from one and not from another, and
