@@ -70,7 +70,7 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 
 // ballast is never touched, so it takes no memory. The collector counts it, and so skips the many
 // cycles of a heap that is still small.
-var ballast []byte
+var ballast []byte //nolint:unused // only the collector reads it
 
 // TuneCollector trades some memory for time, unless GOGC is set. Nearly all that the loader keeps lives
 // to the end of the run, so collecting often finds little.
