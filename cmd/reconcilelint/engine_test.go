@@ -5,7 +5,6 @@ package main
 import (
 	"path/filepath"
 	"runtime"
-
 	"strings"
 	"syscall"
 	"testing"

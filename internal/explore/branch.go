@@ -166,6 +166,18 @@ func (d *decision) failed() *step {
 	return nil
 }
 
+// handled returns the step whose failure a path is handling under a decision, or nil. An object that
+// is not found is an answer, and no failure.
+func (s *state) handled(d *decision) *step {
+	if d == nil || d.weak {
+		return nil
+	}
+	if st := d.failed(); st != nil && s.reasons(st) != ir.NotFound {
+		return st
+	}
+	return nil
+}
+
 // allDecisions yields the open decisions of every frame, innermost first.
 func (s *state) allDecisions(yield func(*decision) bool) {
 	for f := &s.frame; f != nil; f = f.caller {

@@ -159,9 +159,11 @@ func (r *run) classify(s *state, at site, values []*value) {
 			s.exempt = result.Race
 		}
 		call := mustWithin(old.last, ctx)
-		ahead := ctx.ahead(call.block)
+		var ahead mark
 		if own.class == result.Done && old.class != result.Skip {
 			ahead = call.goalsAfter() // the function gets to its end, so what the callee failed to do is not its doing
+		} else {
+			ahead = ctx.ahead(call.block)
 		}
 		s.cause, s.others = r.passThrough(*old, at, ahead), slices.Clone(s.others)
 		for i, c := range s.others {

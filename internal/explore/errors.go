@@ -130,8 +130,8 @@ func (r *run) builtError(s *state, at site, from ...*value) *value {
 	if wrapped := r.firstError(s, from, 0); wrapped != nil {
 		return wrapped
 	}
-	if d := s.decisions; d != nil && d.failed() != nil && !d.weak && s.reasons(d.failed()) != ir.NotFound {
-		return r.errorValue(failure{step: d.failed()})
+	if st := s.handled(s.decisions); st != nil {
+		return r.errorValue(failure{step: st})
 	}
 	return r.fail(s, at, "", stepClass{builtStep, ir.OtherReason})
 }

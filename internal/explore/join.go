@@ -21,7 +21,6 @@ type joinedField struct{ a, b, out *value }
 // join widens a to cover b, and reports whether it did not already.
 func (r *run) join(a, b *state) bool {
 	j := joiner{r: r, a: a, b: b, joined: r.joinedFields[:0]}
-	defer func() { r.joinedFields = j.joined }()
 	for i, reg := range a.registers {
 		a.registers[i].v = j.value(reg.v, b.get(reg.id))
 	}
@@ -42,6 +41,7 @@ func (r *run) join(a, b *state) bool {
 	a.written = unionOf(a.written, b.written, &j.grew)
 	var ignored bool
 	a.statusWrites = unionOf(a.statusWrites, b.statusWrites, &ignored)
+	r.joinedFields = j.joined
 	return j.grew
 }
 

@@ -213,7 +213,7 @@ func (r *run) observeBump(s *state, at site) {
 		return
 	}
 	for d := range s.allDecisions {
-		if d.failed() != nil && !d.weak && s.reasons(d.failed()) != ir.NotFound {
+		if s.handled(d) != nil {
 			return // a bump on failure is no sign that only success is to be recorded
 		}
 		if within, ok := at.within(d.branch.at.ctx); ok {

@@ -170,7 +170,7 @@ func (r *run) failedStep(s *state, at site, values []*value, deciding *decision,
 	var open *step
 	handling := false
 	for d := s.decisions; d != nil && open == nil; d = d.prev {
-		if st := d.failed(); st != nil && inside(st) && !d.weak && s.reasons(st) != ir.NotFound {
+		if st := s.handled(d); st != nil && inside(st) {
 			open, handling = st, d.isBody() || s.decisions.isBody()
 		}
 	}
