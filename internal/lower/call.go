@@ -149,7 +149,8 @@ func returnsError(call *ir.Call) bool {
 	return len(call.Results) > 0 && call.Results[len(call.Results)-1] == ir.SortError
 }
 
-// usedArguments drops the arguments that cannot matter, such as what a log line prints.
+// usedArguments drops the arguments that cannot matter, such as what a log line prints. A method
+// without a model keeps them, as its receiver decides which body runs.
 func usedArguments(call *ir.Call, args []ssa.Value) []ssa.Value {
 	switch call.Model.Effect {
 	case ir.Log, ir.LogError, ir.NoReturn, ir.Message:
@@ -161,7 +162,7 @@ func usedArguments(call *ir.Call, args []ssa.Value) []ssa.Value {
 		}
 		return kept
 	case ir.NoEffect:
-		if call.Harmless && len(call.Name) > 4 && call.Name[:4] == "fmt." {
+		if call.Harmless && !call.Receiver && ir.PackageOf(string(call.Name)) == "fmt" {
 			return nil
 		}
 	}
