@@ -8,7 +8,7 @@ package reconcilelint
 import (
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/suite"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 )
 
 // Analyzers returns the analyzer of every rule. They take their settings from the

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	// Go's test cache cannot see the command that the test builds, except through this import.
-	_ "github.com/reconcilelint/reconcilelint/internal/cli"
-	"github.com/reconcilelint/reconcilelint/internal/suite"
+	_ "github.com/reconcilelint/reconcilelint/internal/command/cli"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
-	"github.com/reconcilelint/reconcilelint/internal/suite"
 )
 
 func init() { register.Plugin("reconcilelint", New) }

@@ -12,14 +12,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/cli"
-	"github.com/reconcilelint/reconcilelint/internal/driver"
-	"github.com/reconcilelint/reconcilelint/internal/explore"
-	"github.com/reconcilelint/reconcilelint/internal/ir"
-	"github.com/reconcilelint/reconcilelint/internal/load"
+	"github.com/reconcilelint/reconcilelint/internal/command/cli"
+	"github.com/reconcilelint/reconcilelint/internal/command/driver"
+	"github.com/reconcilelint/reconcilelint/internal/command/load"
+	"github.com/reconcilelint/reconcilelint/internal/engine/explore"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
-	"github.com/reconcilelint/reconcilelint/internal/suite"
 )
 
 // BenchmarkEngine measures the share of the engine and the rules in a first run, and what they take

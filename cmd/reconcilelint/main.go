@@ -11,8 +11,8 @@
 package main
 
 import (
-	"github.com/reconcilelint/reconcilelint/internal/cli"
-	"github.com/reconcilelint/reconcilelint/internal/suite"
+	"github.com/reconcilelint/reconcilelint/internal/command/cli"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 )
 
 func main() { cli.Main(suite.New) }

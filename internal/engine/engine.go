@@ -6,18 +6,18 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/explore"
-	"github.com/reconcilelint/reconcilelint/internal/facts"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/explore"
+	"github.com/reconcilelint/reconcilelint/internal/engine/facts"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
-// Analyzer yields a *result.Package. It has no facts, so drivers run it on root packages only.
+// Analyzer yields a *trace.Package. It has no facts, so drivers run it on root packages only.
 var Analyzer = &analysis.Analyzer{
 	Name:       "reconcilepaths",
 	Doc:        "explore the paths through each Kubernetes reconciler",
 	Requires:   []*analysis.Analyzer{facts.Analyzer, settings.Analyzer},
-	ResultType: reflect.TypeFor[*result.Package](),
+	ResultType: reflect.TypeFor[*trace.Package](),
 	Run:        run,
 }
 
@@ -25,9 +25,9 @@ func run(pass *analysis.Pass) (any, error) {
 	known := pass.ResultOf[facts.Analyzer].(*facts.Result)
 	switch {
 	case known.Panic != "":
-		return &result.Package{Crashes: []result.Crash{{Panic: known.Panic, Stack: known.Stack}}}, nil
+		return &trace.Package{Crashes: []trace.Crash{{Panic: known.Panic, Stack: known.Stack}}}, nil
 	case known.Package == nil:
-		return &result.Package{}, nil
+		return &trace.Package{}, nil
 	}
 	s := pass.ResultOf[settings.Analyzer].(*settings.Settings)
 	return explore.Package(known.Package, known.Program(), s, newLocator(pass).locate), nil

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/ir"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
 // A locator finds the syntax behind the instructions of the package being analyzed. SSA puts a call
@@ -17,7 +17,7 @@ import (
 type locator struct {
 	fset   *token.FileSet
 	files  map[string]*ast.File
-	places map[instruction]result.Place
+	places map[instruction]trace.Place
 }
 
 type instruction struct {
@@ -26,14 +26,14 @@ type instruction struct {
 }
 
 func newLocator(pass *analysis.Pass) *locator {
-	l := &locator{fset: pass.Fset, files: map[string]*ast.File{}, places: map[instruction]result.Place{}}
+	l := &locator{fset: pass.Fset, files: map[string]*ast.File{}, places: map[instruction]trace.Place{}}
 	for _, f := range pass.Files {
 		l.files[pass.Fset.File(f.FileStart).Name()] = f
 	}
 	return l
 }
 
-func (l *locator) locate(name string, at ir.Pos, op ir.Op) result.Place {
+func (l *locator) locate(name string, at ir.Pos, op ir.Op) trace.Place {
 	key := instruction{at, op}
 	place, ok := l.places[key]
 	if syntax := l.files[name]; !ok && syntax != nil {
@@ -41,7 +41,7 @@ func (l *locator) locate(name string, at ir.Pos, op ir.Op) result.Place {
 		pos := file.LineStart(int(at.Line)) + token.Pos(at.Col-1)
 		path := enclosing(syntax, pos)
 		pos = start(file, path, pos, op)
-		place = result.Place{Pos: pos, Position: l.fset.Position(pos), Func: funcName(path)}
+		place = trace.Place{Pos: pos, Position: l.fset.Position(pos), Func: funcName(path)}
 		l.places[key] = place
 	}
 	return place

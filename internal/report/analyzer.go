@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/engine"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
 // A Check is the logic of one rule. It may return findings in any order, and the same one twice.
-type Check func(*analysis.Pass, *result.Package) []Finding
+type Check func(*analysis.Pass, *trace.Package) []Finding
 
 // NewAnalyzer returns the analyzer of a rule. It yields a [*Result].
 func NewAnalyzer(rule catalog.Rule, check Check) *analysis.Analyzer {
@@ -31,7 +31,7 @@ func NewAnalyzer(rule catalog.Rule, check Check) *analysis.Analyzer {
 				shared:   pass.ResultOf[Shared].(*shared),
 				rule:     rule,
 				settings: pass.ResultOf[settings.Analyzer].(*settings.Settings),
-				engine:   pass.ResultOf[engine.Analyzer].(*result.Package),
+				engine:   pass.ResultOf[engine.Analyzer].(*trace.Package),
 			}
 			return d.run(pass, check), nil
 		},
@@ -43,7 +43,7 @@ type door struct {
 	*shared
 	rule     catalog.Rule
 	settings *settings.Settings
-	engine   *result.Package
+	engine   *trace.Package
 }
 
 func (d *door) run(pass *analysis.Pass, check Check) *Result {
@@ -114,7 +114,7 @@ func (d *door) packageFailures() []Failure {
 	return failures
 }
 
-func crashed(at result.Place, what, cause, stack string) Failure {
+func crashed(at trace.Place, what, cause, stack string) Failure {
 	message := fmt.Sprintf("%s crashed (%s), so findings may be missing; this is a bug in reconcilelint, not in your code: please report it", what, oneLine(cause))
 	return Failure{Kind: Crashed, At: at, Message: message, Stack: stack}
 }

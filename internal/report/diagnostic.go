@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 func (r Reported) diagnostic(foldRelated bool) analysis.Diagnostic {

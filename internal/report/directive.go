@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/spelling"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
-	"github.com/reconcilelint/reconcilelint/internal/spelling"
 )
 
 // A directive is a //lint:ignore or //lint:file-ignore comment that names at least one id of ours.
@@ -94,7 +94,7 @@ func (d *directive) mistakes() []Finding {
 	if !d.hasReason {
 		findings = append(findings, Finding{
 			ID:      catalog.DirectiveNoReason,
-			At:      result.Place{Pos: d.pos},
+			At:      trace.Place{Pos: d.pos},
 			Message: fmt.Sprintf("the ignore comment for %s gives no reason, so it has no effect", d.targets[0].text),
 			Subject: d.targets[0].text,
 		})
@@ -115,7 +115,7 @@ func (d *directive) mistakes() []Finding {
 func (t target) unused(advice string) Finding {
 	return Finding{
 		ID:      catalog.DirectiveUnused,
-		At:      result.Place{Pos: t.pos},
+		At:      trace.Place{Pos: t.pos},
 		Message: fmt.Sprintf("the ignore comment for %s matches no finding: %s", t.text, advice),
 		Subject: t.text,
 	}

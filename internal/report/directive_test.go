@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // In these sources IGNORE is a directive, HIDDEN a finding that it covers and SHOWN one that it does not.

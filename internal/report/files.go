@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
 // A sourceFile is a file of the package being analyzed.
@@ -63,7 +63,7 @@ func (s sourceFiles) at(pos token.Pos) *sourceFile {
 }
 
 // complete fills in what a place with a Pos lacks.
-func (s sourceFiles) complete(p result.Place) result.Place {
+func (s sourceFiles) complete(p trace.Place) trace.Place {
 	f := s.at(p.Pos)
 	if f == nil {
 		// Hosts fail on a position outside the package.
@@ -81,9 +81,9 @@ func (s sourceFiles) complete(p result.Place) result.Place {
 
 // anchor returns the place for what concerns the whole package: a package clause, in a file that
 // hosts do not hide if there is one.
-func (s sourceFiles) anchor() result.Place {
+func (s sourceFiles) anchor() trace.Place {
 	i := max(0, slices.IndexFunc(s.files, func(f *sourceFile) bool { return !f.silent }))
-	return s.complete(result.Place{Pos: s.files[i].syntax.Package})
+	return s.complete(trace.Place{Pos: s.files[i].syntax.Package})
 }
 
 func enclosingFunc(file *ast.File, pos token.Pos) string {

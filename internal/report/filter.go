@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // unignored settles a check's findings and drops those in silent files or under an ignore comment.

@@ -5,15 +5,15 @@ package report
 import (
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // A Finding is one mistake at one place.
 type Finding struct {
 	ID      catalog.ID
-	At      result.Place // always in the package being analyzed
-	Message string       // one line, without the id
+	At      trace.Place // always in the package being analyzed
+	Message string      // one line, without the id
 	// Subject tells findings of one case in one function apart without a line number, for
 	// baselines and fingerprints: the failing step, the condition, the field.
 	Subject string
@@ -22,9 +22,9 @@ type Finding struct {
 	// Strict lowers this one finding to the strict level.
 	Strict bool
 	// Path is the short way that leads here.
-	Path []result.Note
+	Path []trace.Note
 	// Unwritten is set when the finding rests on nothing writing this condition. The stand-alone
 	// command drops it if a sibling package does.
-	Unwritten *result.ConditionKey
+	Unwritten *trace.ConditionKey
 	Fixes     []analysis.SuggestedFix
 }

@@ -5,8 +5,8 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // Group makes one finding of the exits that one function has with the same case: the first, with
@@ -53,7 +53,7 @@ func settle(findings []Finding) []Finding {
 		pos token.Pos
 	}
 	seen := make(map[key]bool)
-	exits := make(map[result.Place]bool)
+	exits := make(map[trace.Place]bool)
 	var kept []Finding
 	for _, f := range findings {
 		if f.Exit && exits[f.At] {
@@ -88,7 +88,7 @@ func compare(a, b Finding) int {
 
 func compareReported(a, b Reported) int { return compare(a.Finding, b.Finding) }
 
-func compareNotes(a, b result.Note) int {
+func compareNotes(a, b trace.Note) int {
 	return cmp.Or(comparePositions(a.At.Position, b.At.Position), cmp.Compare(a.Text, b.Text))
 }
 

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/engine"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
@@ -27,7 +27,7 @@ type trial struct {
 	options  Options
 	rules    []catalog.Rule // earlyexit and observedgen if nil
 	check    func(catalog.Rule) Check
-	crashes  func(*token.File) []result.Crash
+	crashes  func(*token.File) []trace.Crash
 }
 
 type outcome struct {
@@ -39,7 +39,7 @@ type outcome struct {
 // calls is the usual fake check. It makes a finding of each call exit(ids...), strictExit(ids...)
 // or other(ids...), for those ids that are the rule's, last first.
 func calls(rule catalog.Rule) Check {
-	return func(pass *analysis.Pass, _ *result.Package) []Finding {
+	return func(pass *analysis.Pass, _ *trace.Package) []Finding {
 		var findings []Finding
 		for _, file := range pass.Files {
 			for n := range ast.Preorder(file) {
@@ -55,7 +55,7 @@ func calls(rule catalog.Rule) Check {
 					id, _ := strconv.Unquote(literal.Value)
 					if kind := call.Fun.(*ast.Ident).Name; catalog.ID(id).Rule() == rule {
 						findings = append(findings, Finding{
-							ID: catalog.ID(id), At: result.Place{Pos: call.Pos()}, Message: "wrong",
+							ID: catalog.ID(id), At: trace.Place{Pos: call.Pos()}, Message: "wrong",
 							Exit: kind != "other", Strict: kind == "strictExit",
 						})
 					}
@@ -81,7 +81,7 @@ func (tr trial) run(t *testing.T) outcome {
 		pass.Files = append(pass.Files, file)
 	}
 
-	explored := &result.Package{}
+	explored := &trace.Package{}
 	if tr.crashes != nil {
 		explored.Crashes = tr.crashes(out.fset.File(pass.Files[0].Pos()))
 	}

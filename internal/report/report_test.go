@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 func TestOneFindingForAnExit(t *testing.T) {
@@ -28,7 +28,7 @@ func c() { exit("earlyexit/failure", "earlyexit/transient") }`
 
 func TestOneFindingForEachExitBehindACall(t *testing.T) {
 	on := func(id catalog.ID, line int) Finding {
-		return Finding{ID: id, Exit: true, At: result.Place{Pos: 1, Beyond: token.Position{Line: line}}}
+		return Finding{ID: id, Exit: true, At: trace.Place{Pos: 1, Beyond: token.Position{Line: line}}}
 	}
 	got := settle([]Finding{on(catalog.EarlyExitNewGeneration, 1), on(catalog.EarlyExitNewGeneration, 2), on(catalog.EarlyExitFailure, 2), on(catalog.EarlyExitWaiting, 3)})
 	if len(got) != 2 || got[0].ID != catalog.EarlyExitNewGeneration || got[1].ID != catalog.EarlyExitWaiting {
@@ -48,12 +48,12 @@ func TestLoweredFinding(t *testing.T) {
 }
 
 func TestRepeatsSettleTheSameInAnyOrder(t *testing.T) {
-	at := result.Place{Pos: 1}
+	at := trace.Place{Pos: 1}
 	findings := []Finding{
 		{ID: catalog.EarlyExitFailure, At: at, Message: "a", Strict: true},
-		{ID: catalog.EarlyExitFailure, At: at, Message: "b", Path: make([]result.Note, 2)},
-		{ID: catalog.EarlyExitFailure, At: at, Message: "c", Path: make([]result.Note, 1)},
-		{ID: catalog.EarlyExitFailure, At: at, Message: "d", Path: make([]result.Note, 1)},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "b", Path: make([]trace.Note, 2)},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "c", Path: make([]trace.Note, 1)},
+		{ID: catalog.EarlyExitFailure, At: at, Message: "d", Path: make([]trace.Note, 1)},
 	}
 	for i := range findings {
 		if got := settle(slices.Concat(findings[i:], findings[:i])); len(got) != 1 || got[0].Message != "c" {
@@ -102,12 +102,12 @@ func TestGrouping(t *testing.T) {
 
 func TestRelatedLocations(t *testing.T) {
 	check := func(rule catalog.Rule) Check {
-		return func(pass *analysis.Pass, p *result.Package) []Finding {
+		return func(pass *analysis.Pass, p *trace.Package) []Finding {
 			findings := calls(rule)(pass, p)
 			for i := range findings {
-				findings[i].Path = []result.Note{
-					{At: result.Place{Pos: pass.Files[0].Package}, Text: "fails"},
-					{At: result.Place{Position: token.Position{Filename: "/lib/lib.go", Line: 9}}, Text: "writes"},
+				findings[i].Path = []trace.Note{
+					{At: trace.Place{Pos: pass.Files[0].Package}, Text: "fails"},
+					{At: trace.Place{Position: token.Position{Filename: "/lib/lib.go", Line: 9}}, Text: "writes"},
 					{Text: "nowhere"},
 				}
 			}
@@ -182,10 +182,10 @@ func TestEngineCrashIsReportedOnce(t *testing.T) {
 		trial{
 			source: "//lint:ignore earlyexit,stalechild for a finding that the crash cost\nfunc f() {}",
 			rules:  rules,
-			crashes: func(file *token.File) []result.Crash {
-				return []result.Crash{
-					{At: result.Place{Pos: file.LineStart(3)}, Panic: "nil\nmap"},
-					{At: result.Place{Func: "Imported"}, Panic: "index"},
+			crashes: func(file *token.File) []trace.Crash {
+				return []trace.Crash{
+					{At: trace.Place{Pos: file.LineStart(3)}, Panic: "nil\nmap"},
+					{At: trace.Place{Func: "Imported"}, Panic: "index"},
 				}
 			},
 		}.run(t).want(t,
@@ -203,8 +203,8 @@ func TestWithAllRulesTheFirstReportsForThePackage(t *testing.T) {
 
 func TestBrokenCheckCostsOnlyItsRule(t *testing.T) {
 	for cause, broken := range map[string]Check{
-		"boom":                     func(*analysis.Pass, *result.Package) []Finding { panic("boom") },
-		"lies outside the package": func(*analysis.Pass, *result.Package) []Finding { return []Finding{{ID: catalog.EarlyExitSkip}} },
+		"boom":                     func(*analysis.Pass, *trace.Package) []Finding { panic("boom") },
+		"lies outside the package": func(*analysis.Pass, *trace.Package) []Finding { return []Finding{{ID: catalog.EarlyExitSkip}} },
 		"no case of the rule":      calls(catalog.ObservedGen),
 	} {
 		out := trial{

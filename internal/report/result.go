@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // A Result is what the analyzer of a rule yields: what it reported as diagnostics, with the parts
@@ -38,15 +38,15 @@ func (r Reported) Headline() string {
 }
 
 // Related returns the path, then the other exits. A note in another package has no Pos.
-func (r Reported) Related() []result.Note {
-	var notes []result.Note
+func (r Reported) Related() []trace.Note {
+	var notes []trace.Note
 	for _, note := range r.Path {
 		if note.At.IsValid() {
 			notes = append(notes, note)
 		}
 	}
 	for _, other := range r.Others {
-		notes = append(notes, result.Note{At: other.At, Text: "another such exit"})
+		notes = append(notes, trace.Note{At: other.At, Text: "another such exit"})
 	}
 	return notes
 }
@@ -64,7 +64,7 @@ const (
 // A Failure is a reason not to trust silence.
 type Failure struct {
 	Kind    FailureKind
-	At      result.Place
+	At      trace.Place
 	Message string // one line, without the kind
 	Stack   string // of a crash
 }

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reconcilelint/reconcilelint/internal/spelling"
+	"github.com/reconcilelint/reconcilelint/internal/report/spelling"
 )
 
 // A node is a YAML value and the keys that lead to it. Decoding by hand, not into tagged structs,

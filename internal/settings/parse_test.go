@@ -50,7 +50,7 @@ var everySetting = &Settings{
 	Types: []TypeOverride{{"shop/v1.Widget", Conventions{Policy: PolicySuccess, ExternalConditions: []string{}}}},
 	Functions: []Function{
 		{Name: "example.com/shop.Hook.Run"},
-		{Name: "example.com/shop.Reporter.Fail", Bumps: true, WritesStatus: true, Sets: &ConditionUse{Type: "Ready", Status: "False"}},
+		{Name: "example.com/shop.Reporter.Fail", SetsGeneration: true, WritesStatus: true, Sets: &ConditionUse{Type: "Ready", Status: "False"}},
 		{Name: "example.com/shop.Set", Sets: &ConditionUse{TypeArg: new(0), StatusArg: new(2)}, Reads: &ConditionUse{Type: "Synced"}},
 	},
 }

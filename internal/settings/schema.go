@@ -101,7 +101,7 @@ func decodeFunctions(n node) ([]Function, *Error) {
 		var f Function
 		if err := item.mapping(
 			field{"name", into(&f.Name, decodeFunctionName)},
-			field{"bumps", into(&f.Bumps, decodeBool)},
+			field{"bumps", into(&f.SetsGeneration, decodeBool)},
 			field{"writesStatus", into(&f.WritesStatus, decodeBool)},
 			field{"sets", into(&f.Sets, decodeSets)},
 			field{"reads", into(&f.Reads, decodeReads)},

@@ -3,7 +3,7 @@ package settings
 import (
 	"slices"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // A Selector is a rule, or one case as "rule/case".

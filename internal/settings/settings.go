@@ -50,11 +50,11 @@ type TypeOverride struct {
 // With no effect set, the helper leaves status alone.
 type Function struct {
 	// Name is "import/path.Func" or "import/path.Type.Method"; the type may be an interface.
-	Name         string
-	Bumps        bool
-	WritesStatus bool
-	Sets         *ConditionUse
-	Reads        *ConditionUse
+	Name           string
+	SetsGeneration bool
+	WritesStatus   bool
+	Sets           *ConditionUse
+	Reads          *ConditionUse
 }
 
 // A ConditionUse gives a condition's type and status, each as a constant or as the position of an

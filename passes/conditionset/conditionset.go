@@ -6,18 +6,18 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/mend"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
-	"github.com/reconcilelint/reconcilelint/internal/result"
-	"github.com/reconcilelint/reconcilelint/internal/spelling"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/internal/report/spelling"
 )
 
 // Analyzer is the conditionset rule.
 var Analyzer = report.NewAnalyzer(catalog.ConditionSet, check)
 
-func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
-	m := mend.New(pass, pkg)
+func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
+	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, d := range pkg.Dereferences {
 		what := "the condition"
@@ -27,7 +27,7 @@ func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
 		findings = append(findings, report.Finding{
 			ID: catalog.ConditionSetNilDeref, At: d.At, Subject: d.Condition,
 			Message: what + " may be absent here, and then this dereferences nil and panics",
-			Path:    []result.Note{{At: d.Lookup, Text: "the lookup returns nil for an absent condition"}},
+			Path:    []trace.Note{{At: d.Lookup, Text: "the lookup returns nil for an absent condition"}},
 			Fixes:   m.Dereference(d),
 		})
 	}
@@ -37,7 +37,7 @@ func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
 	return findings
 }
 
-func neverSet(m *mend.Mender, r *result.Reconciler) []report.Finding {
+func neverSet(m *fix.Mender, r *trace.Reconciler) []report.Finding {
 	if !r.Conditions.Owned || r.Conditions.Open {
 		return nil
 	}
@@ -49,7 +49,7 @@ func neverSet(m *mend.Mender, r *result.Reconciler) []report.Finding {
 		f := report.Finding{
 			ID: catalog.ConditionSetNeverSet, At: read.At, Subject: read.Condition,
 			Message:   fmt.Sprintf("%s's condition %s is read but nothing writes it, so it is always absent", r.Kind, read.Condition),
-			Unwritten: &result.ConditionKey{Object: r.Primary, Condition: read.Condition},
+			Unwritten: &trace.ConditionKey{Object: r.Primary, Condition: read.Condition},
 		}
 		if near := nearSpelling(read.Condition, r.Conditions.Written); near != "" {
 			f.Message += fmt.Sprintf("; did you mean %s?", near)
@@ -71,7 +71,7 @@ func nearSpelling(name string, written []string) string {
 	return ""
 }
 
-func absentDiffers(r *result.Reconciler) []report.Finding {
+func absentDiffers(r *trace.Reconciler) []report.Finding {
 	var findings []report.Finding
 	for _, s := range r.Conditions.Splits {
 		if len(r.Conditions.Initial) == 0 || slices.Contains(r.Conditions.Initial, s.Condition) || s.Initializes || s.Cosmetic {
@@ -80,13 +80,13 @@ func absentDiffers(r *result.Reconciler) []report.Finding {
 		findings = append(findings, report.Finding{
 			ID: catalog.ConditionSetAbsentDiffers, At: s.Read, Subject: s.Condition,
 			Message: fmt.Sprintf("%s's condition %s is not initialized and may be absent here, which takes another branch than Unknown", r.Kind, s.Condition),
-			Path:    []result.Note{{At: s.Branch, Text: "the branch"}, {At: s.Unknown, Text: s.Condition + " is made Unknown here"}},
+			Path:    []trace.Note{{At: s.Branch, Text: "the branch"}, {At: s.Unknown, Text: s.Condition + " is made Unknown here"}},
 		})
 	}
 	return findings
 }
 
-func notInList(r *result.Reconciler) []report.Finding {
+func notInList(r *trace.Reconciler) []report.Finding {
 	var findings []report.Finding
 	for _, s := range r.Conditions.Summaries {
 		why := "the list may not be initialized yet, so an empty list comes out as ready"
@@ -95,7 +95,7 @@ func notInList(r *result.Reconciler) []report.Finding {
 		}
 		findings = append(findings, report.Finding{
 			ID: catalog.ConditionSetNotInList, At: s.At, Subject: s.Missing, Path: s.Path,
-			Message: fmt.Sprintf("%s's %s is raised when all present conditions are True, and %s", r.Kind, r.Top, why),
+			Message: fmt.Sprintf("%s's %s is raised when all present conditions are True, and %s", r.Kind, r.Ready, why),
 		})
 	}
 	return findings

@@ -6,31 +6,31 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/mend"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 // Analyzer is the earlyexit rule.
 var Analyzer = report.NewAnalyzer(catalog.EarlyExit, check)
 
-func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
-	m := mend.New(pass, pkg)
+func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
+	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		if r.Top == "" || !r.WritesStatus {
+		if r.Ready == "" || !r.WritesStatus {
 			continue
 		}
 		// Several outcomes may share a return. One that is on by default must not hide behind a strict one.
 		var strict []report.Finding
-		reported := map[result.Place]bool{}
+		reported := map[trace.Place]bool{}
 		for _, e := range r.Exits {
 			id, message := judge(r, e)
 			if id == "" {
 				continue
 			}
-			f := report.Finding{ID: id, At: e.TopReturn, Exit: true, Subject: e.Step, Message: message, Path: path(r, e)}
+			f := report.Finding{ID: id, At: e.ReadyReturn, Exit: true, Subject: e.Step, Message: message, Path: path(r, e)}
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {
@@ -48,27 +48,27 @@ func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
 }
 
 // judge returns the first case that an exit matches, with its message.
-func judge(r *result.Reconciler, e *result.Exit) (catalog.ID, string) {
+func judge(r *trace.Reconciler, e *trace.Exit) (catalog.ID, string) {
 	stale := r.Kind + "'s old " + ready(r)
-	bumped := e.Stored.Generation == result.GenerationBumped
-	switch top := e.Stored.Top; {
+	bumped := e.Stored.Generation == trace.GenerationSet
+	switch top := e.Stored.Ready; {
 	case !e.Judged() || e.Told:
-	case e.Memory.Top == result.TopLowered && (top == result.TopInherited || top == result.TopRaised):
+	case e.Memory.Ready == trace.ReadyLowered && (top == trace.ReadyInherited || top == trace.ReadyRaised):
 		if !e.Compared {
-			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Top)
+			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Ready)
 		}
-	case top != result.TopInherited || e.Memory.Top != top || e.Class == result.Done || e.Unready || e.PastTop:
-	case e.Class == result.Skip:
+	case top != trace.ReadyInherited || e.Memory.Ready != top || e.Class == trace.Done || e.Unready || e.PastTop:
+	case e.Class == trace.Skip:
 		if !e.Paused {
 			return catalog.EarlyExitSkip, fmt.Sprintf("skip exit leaves %s in place, although nothing has checked that it still holds", stale)
 		}
-	case r.ResetsTop:
+	case r.ResetsReady:
 		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place for as long as the spec is unchanged", e.Class, stale)
 	case e.Transient && !bumped:
 		return catalog.EarlyExitTransient, fmt.Sprintf("failed read leaves %s in place until a retry succeeds", stale)
 	case bumped:
 		return catalog.EarlyExitNewGeneration, fmt.Sprintf("%s exit stores the new generation beside %s, so kubectl wait passes for a spec that is not applied", e.Class, stale)
-	case e.Class == result.Failure:
+	case e.Class == trace.Failure:
 		return catalog.EarlyExitFailure, fmt.Sprintf("failure exit leaves %s in place, so it reads as healthy while reconciling fails", stale)
 	default:
 		return catalog.EarlyExitWaiting, fmt.Sprintf("waiting exit leaves %s in place, so it reads as healthy while what it needs is not", stale)
@@ -77,20 +77,20 @@ func judge(r *result.Reconciler, e *result.Exit) (catalog.ID, string) {
 }
 
 // ready spells the top with the value that says "ready".
-func ready(r *result.Reconciler) string {
+func ready(r *trace.Reconciler) string {
 	switch {
-	case r.Top == "status.ready":
-		return r.Top + "=true"
-	case strings.HasPrefix(r.Top, "status."):
-		return r.Top + "=Ready"
+	case r.Ready == "status.ready":
+		return r.Ready + "=true"
+	case strings.HasPrefix(r.Ready, "status."):
+		return r.Ready + "=Ready"
 	}
-	return r.Top + "=True"
+	return r.Ready + "=True"
 }
 
-func path(r *result.Reconciler, e *result.Exit) []result.Note {
-	notes := []result.Note{e.Cause, {At: e.Write, Text: "status is written here"}}
+func path(r *trace.Reconciler, e *trace.Exit) []trace.Note {
+	notes := []trace.Note{e.Cause, {At: e.Write, Text: "status is written here"}}
 	if e.Lowering.IsValid() {
-		return append(notes, result.Note{At: e.Lowering, Text: r.Top + " is lowered here"})
+		return append(notes, trace.Note{At: e.Lowering, Text: r.Ready + " is lowered here"})
 	}
-	return append(notes, result.Note{At: r.TopEvidence.At, Text: "an earlier pass set " + ready(r) + " here"})
+	return append(notes, trace.Note{At: r.ReadyEvidence.At, Text: "an earlier pass set " + ready(r) + " here"})
 }

@@ -7,32 +7,32 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
-	"github.com/reconcilelint/reconcilelint/internal/mend"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
 // Analyzer is the observedgen rule.
 var Analyzer = report.NewAnalyzer(catalog.ObservedGen, check)
 
-func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
-	m := mend.New(pass, pkg)
+func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
+	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		findings = append(findings, unstampedConditions(m, r)...)
 		if r.GenerationField == "" {
 			continue
 		}
-		if r.NeverBumped && r.Top != "" && r.WritesStatus {
+		if r.NeverSetsGeneration && r.Ready != "" && r.WritesStatus {
 			findings = append(findings, report.Finding{
 				ID: catalog.ObservedGenNeverSet, At: r.At, Subject: r.Kind,
-				Message: fmt.Sprintf("%s's status declares %s but nothing assigns it, so clients cannot tell which spec %s describes", r.Kind, field(r), r.Top),
-				Path:    []result.Note{{At: r.TopEvidence.At, Text: r.Top + " is set here"}},
+				Message: fmt.Sprintf("%s's status declares %s but nothing assigns it, so clients cannot tell which spec %s describes", r.Kind, field(r), r.Ready),
+				Path:    []trace.Note{{At: r.ReadyEvidence.At, Text: r.Ready + " is set here"}},
 			})
 		}
-		if len(r.Bumps) == 0 {
+		if len(r.SetsGeneration) == 0 {
 			continue
 		}
 		for _, e := range r.Exits {
@@ -51,82 +51,82 @@ func check(pass *analysis.Pass, pkg *result.Package) []report.Finding {
 }
 
 // field returns the generation field as it is spelled on the wire.
-func field(r *result.Reconciler) string {
+func field(r *trace.Reconciler) string {
 	name := r.GenerationField[strings.LastIndexByte(r.GenerationField, '.')+1:]
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
 // judge returns the first case that an exit matches.
-func judge(r *result.Reconciler, e *result.Exit) (report.Finding, bool) {
-	old, failed := e.Stored.Generation == result.GenerationOld, e.Class == result.Failure
-	write := result.Note{At: e.Write, Text: "status is written here"}
-	skipped := result.Note{At: r.Bumps[0], Text: field(r) + " is assigned here, which this path does not reach"}
-	if e.Bump.IsValid() {
-		skipped = result.Note{At: e.Bump, Text: field(r) + " is assigned here, but that is not stored"}
+func judge(r *trace.Reconciler, e *trace.Exit) (report.Finding, bool) {
+	old, failed := e.Stored.Generation == trace.GenerationOld, e.Class == trace.Failure
+	write := trace.Note{At: e.Write, Text: "status is written here"}
+	skipped := trace.Note{At: r.SetsGeneration[0], Text: field(r) + " is assigned here, which this path does not reach"}
+	if e.SetGeneration.IsValid() {
+		skipped = trace.Note{At: e.SetGeneration, Text: field(r) + " is assigned here, but that is not stored"}
 	}
 	onExit := func(id catalog.ID, format string) (report.Finding, bool) {
 		return report.Finding{
-			ID: id, At: e.BumpReturn, Exit: true, Subject: e.Step,
-			Message: fmt.Sprintf(format, e.Class, r.Kind, field(r)), Path: []result.Note{e.Cause, write, skipped},
+			ID: id, At: e.GenerationReturn, Exit: true, Subject: e.Step,
+			Message: fmt.Sprintf(format, e.Class, r.Kind, field(r)), Path: []trace.Note{e.Cause, write, skipped},
 		}, true
 	}
 	switch {
 	case !e.Judged():
-	case old && e.Bump.IsValid() && !e.Compared && (e.Class == result.Done || e.Clean && !failed && neverStored(r)):
+	case old && e.SetGeneration.IsValid() && !e.Compared && (e.Class == trace.Done || e.Clean && !failed && neverStored(r)):
 		return report.Finding{
-			ID: catalog.ObservedGenUnsaved, At: e.Bump, Subject: r.Kind,
+			ID: catalog.ObservedGenUnsaved, At: e.SetGeneration, Subject: r.Kind,
 			Message: fmt.Sprintf("%s's %s is assigned but not stored, so clients keep waiting for a spec that is already applied", r.Kind, field(r)),
-			Path:    []result.Note{{At: e.Base, Text: "the base of the patch already holds it"}, write, {At: e.At, Text: "the pass ends here"}},
+			Path:    []trace.Note{{At: e.Base, Text: "the base of the patch already holds it"}, write, {At: e.At, Text: "the pass ends here"}},
 		}, true
 	case blocksRetry(e):
 		return report.Finding{
 			ID: catalog.ObservedGenRetryBlocked, At: e.Guard.At, Subject: r.Kind,
 			Message: fmt.Sprintf("a failure stores %s's %s, so this check makes its retry skip the work", r.Kind, field(r)),
-			Path:    []result.Note{e.Cause, {At: e.Bump, Text: field(r) + " is assigned here"}, write},
+			Path:    []trace.Note{e.Cause, {At: e.SetGeneration, Text: field(r) + " is assigned here"}, write},
 		}, true
 	case failed && old && e.Guard != nil && e.Unstamped && !slices.ContainsFunc(r.Exits, blocksRetry):
 		return report.Finding{
 			ID: catalog.ObservedGenSuccessGate, At: e.Guard.At, Subject: r.Kind,
 			Message: fmt.Sprintf("%s's %s only moves on success and failures store conditions with no generation, so nobody can tell which spec they describe", r.Kind, field(r)),
-			Path:    []result.Note{e.Cause, write},
+			Path:    []trace.Note{e.Cause, write},
 		}, true
-	case !old || e.Compared && e.Bump.IsValid():
-	case (failed || e.Class == result.Waiting) && e.Changed && r.Policy != settings.PolicySuccess:
+	case !old || e.Compared && e.SetGeneration.IsValid():
+	case (failed || e.Class == trace.Waiting) && e.Changed && r.Policy != settings.PolicySuccess:
 		return onExit(catalog.ObservedGenStaleWrite, "%s exit stores %s's status with the old %s, so clients take it for an older spec's")
 	case failed && !e.Changed && r.Policy == settings.PolicyAlways:
 		return onExit(catalog.ObservedGenUnrecorded, "%s exit leaves %s's %s old, so clients cannot tell a failing spec from one not yet seen")
 	case failed && e.Final && slices.ContainsFunc(r.Exits, bumpsOnFinalFailure):
 		return onExit(catalog.ObservedGenTerminal, "%s exit is not retried and leaves %s's %s old, unlike another such exit, so clients wait for ever")
-	case e.Class == result.Done && e.Clean && slices.ContainsFunc(r.Exits, bumpsWhenDone) && (r.Policy != settings.PolicySuccess || leavesTopTrue(e) && !r.DefersBump):
+	case e.Class == trace.Done && e.Clean && slices.ContainsFunc(r.Exits, bumpsWhenDone) && (r.Policy != settings.PolicySuccess || leavesTopTrue(e) && !r.DefersGeneration):
 		return onExit(catalog.ObservedGenPartial, "%s exit leaves %s's %s old while another assigns it, so a new spec may never be acknowledged")
 	}
 	return report.Finding{}, false
 }
 
-func bumps(e *result.Exit) bool { return e.Judged() && e.Stored.Generation == result.GenerationBumped }
+func bumps(e *trace.Exit) bool { return e.Judged() && e.Stored.Generation == trace.GenerationSet }
 
 // neverStored reports whether no exit has the generation recorded, so that none is left to do it.
-func neverStored(r *result.Reconciler) bool {
-	return !slices.ContainsFunc(r.Exits, func(e *result.Exit) bool {
-		return e.Judged() && (e.Stored.Generation == result.GenerationBumped || e.Stored.Generation == result.GenerationUnknown || e.Compared)
+func neverStored(r *trace.Reconciler) bool {
+	return !slices.ContainsFunc(r.Exits, func(e *trace.Exit) bool {
+		return e.Judged() && (e.Stored.Generation == trace.GenerationSet || e.Stored.Generation == trace.GenerationUnknown || e.Compared)
 	})
 }
 
-func blocksRetry(e *result.Exit) bool {
-	return bumps(e) && e.Class == result.Failure && e.Retried && e.Guard != nil
+func blocksRetry(e *trace.Exit) bool {
+	return bumps(e) && e.Class == trace.Failure && e.Retried && e.Guard != nil
 }
 
-func bumpsOnFinalFailure(e *result.Exit) bool {
-	return bumps(e) && e.Class == result.Failure && e.Final
+func bumpsOnFinalFailure(e *trace.Exit) bool {
+	return bumps(e) && e.Class == trace.Failure && e.Final
 }
 
-func bumpsWhenDone(e *result.Exit) bool { return bumps(e) && e.Class == result.Done }
+func bumpsWhenDone(e *trace.Exit) bool { return bumps(e) && e.Class == trace.Done }
 
-func leavesTopTrue(e *result.Exit) bool {
-	return e.Stored.Top == result.TopRaised || e.Stored.Top == result.TopInherited
+func leavesTopTrue(e *trace.Exit) bool {
+	return e.Stored.Ready == trace.ReadyRaised || e.Stored.Ready == trace.ReadyInherited
 }
 
-func unstampedConditions(m *mend.Mender, r *result.Reconciler) []report.Finding {
+func unstampedConditions(m *fix.Mender, r *trace.Reconciler) []report.Finding {
 	stamped := r.Conditions.Stamped
 	if !stamped.IsValid() && r.GenerationField != "" {
 		return nil
@@ -136,7 +136,7 @@ func unstampedConditions(m *mend.Mender, r *result.Reconciler) []report.Finding 
 		f := report.Finding{
 			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Condition,
 			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Condition),
-			Path:    []result.Note{{At: stamped, Text: "this one carries it"}},
+			Path:    []trace.Note{{At: stamped, Text: "this one carries it"}},
 			Fixes:   m.Stamp(r, literal),
 		}
 		if !stamped.IsValid() {

@@ -5,19 +5,19 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
-	"github.com/reconcilelint/reconcilelint/internal/result"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 // Analyzer is the stalechild rule.
 var Analyzer = report.NewAnalyzer(catalog.StaleChild, check)
 
-func check(_ *analysis.Pass, pkg *result.Package) []report.Finding {
+func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		for _, t := range r.Trusts {
-			f := report.Finding{At: t.Read, Subject: t.Child, Path: []result.Note{
+			f := report.Finding{At: t.Read, Subject: t.Child, Path: []trace.Note{
 				{At: t.Write, Text: "the " + t.Child + "'s spec may be changed here"}, {At: t.Raise, Text: t.Condition + " is made True here"},
 			}}
 			switch {

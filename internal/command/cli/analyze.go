@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/command/driver"
+	"github.com/reconcilelint/reconcilelint/internal/command/load"
+	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// analyze runs the driver as the flags say.
+func (c *command) analyze(ctx context.Context) (*outcome.Run, error) {
+	source := settings.Source(settings.Nearest)
+	if c.config != "" {
+		chosen, err := settings.Load(c.path(c.config))
+		if err != nil {
+			return nil, err
+		}
+		source = settings.Fixed(chosen)
+	}
+	options := driver.Options{
+		Load:     load.Config{Dir: c.dir, Tags: c.tags, Tests: c.tests},
+		Patterns: c.args,
+		Settings: source.With(&c.overrides),
+		NewSuite: c.newSuite,
+		CacheDir: c.cacheDir(),
+	}
+	if len(options.Patterns) == 0 {
+		options.Patterns = []string{"./..."}
+	}
+	if c.stderr.Terminal {
+		p := startProgress(c.stderr)
+		defer p.stop()
+		options.Progress = p.set
+	}
+	return driver.Run(ctx, options)
+}
+
+func (c *command) cacheDir() string {
+	switch dir := os.Getenv("RECONCILELINT_CACHE"); dir {
+	case "off":
+		return ""
+	case "":
+		if base, err := os.UserCacheDir(); err == nil {
+			return filepath.Join(base, "reconcilelint")
+		}
+		return ""
+	default:
+		return dir
+	}
+}
+
+func (c *command) paths(run *outcome.Run) display.Paths {
+	paths := display.Paths{Base: c.dir}
+	for _, p := range run.Packages {
+		if p.Root != "" && !slices.Contains(paths.Roots, p.Root) {
+			paths.Roots = append(paths.Roots, p.Root)
+		}
+	}
+	return paths
+}
+
+// tellTrouble prints problems as the compiler would.
+func (c *command) tellTrouble(run *outcome.Run) {
+	paths := c.paths(run)
+	for _, p := range run.Problems {
+		if p.At.IsValid() {
+			c.note("%s: %s", paths.Position(p.At), p.Message)
+		} else {
+			c.say("%s", p.Message)
+		}
+	}
+	for _, crash := range run.Crashes {
+		c.note("%s: %s", paths.Position(crash.At), crash.Message)
+		if stack := strings.TrimSpace(crash.Stack); stack != "" {
+			c.note("\t%s", strings.ReplaceAll(stack, "\n", "\n\t"))
+		}
+	}
+}
+
+// meetsRequirement applies -require-understood, and says why if the run falls short of it.
+func (c *command) meetsRequirement(run *outcome.Run) bool {
+	if !c.requireUnderstood {
+		return true
+	}
+	census := run.Census()
+	if census.Reconcilers == 0 {
+		c.say("-require-understood: no reconciler was found; check the packages named and -tags")
+		return false
+	}
+	paths := c.paths(run)
+	for _, p := range run.Packages {
+		for _, r := range p.Reconcilers {
+			if !r.Understood() {
+				c.note("%s: %s is not fully understood: %s", paths.Position(r.At.Position), r.Name, display.Printable(r.Gaps[0].Text))
+			}
+		}
+	}
+	return census.NotUnderstood == 0
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+)
+
+func (c *command) explain() error {
+	m := manual{screen: c.stdout.Screen}
+	if len(c.args) == 0 {
+		m.index()
+	}
+	for i, arg := range c.args {
+		rule, id, err := catalog.Lookup(strings.Trim(arg, "[]")) // as copied from a finding
+		if err != nil {
+			return usageError{err}
+		}
+		if i > 0 {
+			m.WriteString("\n")
+		}
+		if id == "" {
+			m.rule(rule)
+		} else {
+			m.oneCase(id)
+		}
+	}
+	return c.print(m.String())
+}
+
+// A manual lays out the catalog's text for a terminal.
+type manual struct {
+	strings.Builder
+	screen display.Screen
+}
+
+func (m *manual) index() {
+	for _, rule := range catalog.Rules {
+		m.heading(string(rule), rule.Doc().Summary)
+		var rows [][]display.Cell
+		for _, id := range rule.Cases() {
+			rows = append(rows, []display.Cell{{Text: string(id)}, {Ink: display.Dim, Text: traits(id)}})
+		}
+		m.screen.Table(&m.Builder, "  ", rows)
+		m.WriteString("\n")
+	}
+	m.WriteString("For more, run: reconcilelint explain RULE[/CASE]\n")
+}
+
+func (m *manual) rule(rule catalog.Rule) {
+	m.heading(string(rule), rule.Doc().Summary)
+	m.WriteString("\n")
+	m.prose("", rule.Doc().About)
+	for _, id := range rule.Cases() {
+		m.WriteString("\n")
+		m.heading(string(id), traits(id))
+		m.prose("  ", id.Doc().Summary)
+	}
+	fmt.Fprintf(&m.Builder, "\nFor examples, run: reconcilelint explain %s/CASE\n", rule)
+}
+
+func (m *manual) oneCase(id catalog.ID) {
+	doc := id.Doc()
+	m.heading(string(id), traits(id))
+	m.WriteString("\n")
+	m.prose("", doc.Summary)
+	for _, section := range []struct {
+		title, text string
+		write       func(indent, text string)
+	}{
+		{"Why it matters", doc.Why, m.prose},
+		{"Reported", doc.Bad, m.code},
+		{"Mend", doc.Mend, m.prose},
+		{"Mended", doc.Good, m.code},
+		{"What -fix does", doc.Fix, m.prose},
+		{"Limits", doc.Limits, m.prose},
+	} {
+		if section.text != "" {
+			fmt.Fprintf(&m.Builder, "\n%s\n", m.screen.Paint(display.Bold, section.title))
+			section.write("  ", section.text)
+		}
+	}
+}
+
+func traits(id catalog.ID) string {
+	if id.HasFix() {
+		return string(id.Level()) + ", has a fix"
+	}
+	return string(id.Level())
+}
+
+func (m *manual) heading(name, text string) {
+	fmt.Fprintf(&m.Builder, "%s: %s\n", m.screen.Paint(display.Bold, name), text)
+}
+
+func (m *manual) prose(indent, text string) {
+	for paragraph := range strings.Lines(strings.TrimSpace(text)) {
+		for _, line := range display.Wrap(paragraph, m.screen.Width()-len(indent)) {
+			fmt.Fprintln(&m.Builder, strings.TrimRight(indent+line, " "))
+		}
+	}
+}
+
+func (m *manual) code(indent, text string) {
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		fmt.Fprintln(&m.Builder, strings.TrimRight(indent+strings.ReplaceAll(line, "\t", "    "), " \n"))
+	}
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/baseline"
+	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/command/edit"
+	"github.com/reconcilelint/reconcilelint/internal/command/output"
+)
+
+// maxFixRounds ends the run should two fixes keep undoing each other.
+const maxFixRounds = 5
+
+// applyFixes fixes and analyzes again until nothing changes, and returns the last report. So what is
+// left has the right line numbers, a fix that overlapped another is made afresh on the new text, and
+// a second run has nothing to do.
+func (c *command) applyFixes(ctx context.Context, r *output.Report, accepted baseline.Baseline) (*output.Report, error) {
+	fixed, files := 0, map[string]bool{}
+	for round := 0; ; round++ {
+		plan := edit.NewPlan(r.Findings)
+		last := len(plan.Changes) == 0
+		for _, skip := range plan.Skipped {
+			if last || errors.Is(skip.Reason, edit.ErrOverlap) { // any other reason comes up in every round
+				c.tellSkipped(r, skip)
+			}
+		}
+		if last {
+			break
+		}
+		if round == maxFixRounds {
+			return nil, fmt.Errorf("the fixes did not settle in %d rounds; this is a bug in reconcilelint: please review the changes and report it", maxFixRounds)
+		}
+		for _, change := range plan.Changes {
+			if err := change.Write(); err != nil {
+				return nil, fmt.Errorf("writing the fixes to %s: %w", r.Paths.Name(change.File), err)
+			}
+			files[change.File] = true
+		}
+		fixed += plan.Fixed
+
+		var err error
+		if r, err = c.report(ctx, accepted); err != nil {
+			return nil, err
+		}
+	}
+	c.say("fixed %s in %s", display.Count(fixed, "finding"), display.Count(len(files), "file"))
+	return r, nil
+}
+
+func (c *command) printDiff(r *output.Report) error {
+	plan := edit.NewPlan(r.Findings)
+	for _, change := range plan.Changes {
+		if err := c.print(change.Diff(filepath.ToSlash(r.Paths.Name(change.File)))); err != nil {
+			return err
+		}
+	}
+	for _, skip := range plan.Skipped {
+		c.tellSkipped(r, skip)
+	}
+	c.say("the diff fixes %s in %s", display.Count(plan.Fixed, "finding"), display.Count(len(plan.Changes), "file"))
+	return nil
+}
+
+func (c *command) tellSkipped(r *output.Report, skip edit.Skip) {
+	c.note("%s: skipped the fix for %s: %v", r.Paths.Position(skip.Finding.At.Position), skip.Finding.ID, skip.Reason)
+}

@@ -1,0 +1,133 @@
+// Package edit applies the fixes of findings to source files.
+package edit
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/atomicfile"
+	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+)
+
+// A Plan is what fixing some findings would do. Making one writes nothing.
+type Plan struct {
+	Changes []Change // sorted by file
+	Fixed   int
+	Skipped []Skip
+}
+
+// A Change is the old and the new text of one file.
+type Change struct {
+	File          string
+	Before, After []byte
+}
+
+// A Skip is a fix that is left out of a plan.
+type Skip struct {
+	Finding outcome.Finding
+	Reason  error
+}
+
+// ErrOverlap is the reason for skipping a fix that touches the same text as an earlier one.
+var ErrOverlap = errors.New("it overlaps another fix")
+
+// NewPlan takes the fixes in order. Each is made whole or not at all, and an edit that several share,
+// such as a new import, is made once.
+func NewPlan(findings []outcome.Finding) *Plan {
+	plan := &Plan{}
+	drafts := map[string]draft{}
+	for _, f := range findings {
+		if f.Fix == nil {
+			continue
+		}
+		if revised, err := revise(drafts, f.Fix); err != nil {
+			plan.Skipped = append(plan.Skipped, Skip{f, err})
+		} else {
+			maps.Copy(drafts, revised)
+			plan.Fixed++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(drafts)) {
+		if d := drafts[name]; string(d.before) != string(d.after) {
+			plan.Changes = append(plan.Changes, Change{name, d.before, d.after})
+		}
+	}
+	return plan
+}
+
+// A draft is a file with the edits accepted so far.
+type draft struct {
+	before, after []byte
+	edits         []outcome.Edit
+}
+
+// revise returns the drafts of the files that a fix touches, with the fix in them.
+func revise(drafts map[string]draft, fix *outcome.Fix) (map[string]draft, error) {
+	revised := map[string]draft{}
+	for _, e := range fix.Edits {
+		name := e.File.Name
+		d, ok := revised[name]
+		if !ok {
+			if d, ok = drafts[name]; !ok {
+				text, err := os.ReadFile(name)
+				if err != nil {
+					return nil, err
+				}
+				if sha256.Sum256(text) != e.File.Digest {
+					return nil, errors.New("the file was changed during the run")
+				}
+				d.before = text
+			}
+			d.edits = slices.Clone(d.edits)
+		}
+		earlier := drafts[name].edits
+		if !slices.ContainsFunc(earlier, func(other outcome.Edit) bool { return same(e, other) }) {
+			// Two insertions at one place do not collide: their order is that of the findings.
+			if slices.ContainsFunc(d.edits, func(other outcome.Edit) bool { return e.Start < other.End && other.Start < e.End }) {
+				return nil, ErrOverlap
+			}
+			d.edits = append(d.edits, e)
+		}
+		revised[name] = d
+	}
+	for _, name := range slices.Sorted(maps.Keys(revised)) {
+		d := revised[name]
+		var err error
+		if d.after, err = tidy(d.before, splice(d.before, d.edits)); err != nil {
+			return nil, fmt.Errorf("the result would not parse (%w), which is a bug in reconcilelint", err)
+		}
+		revised[name] = d
+	}
+	return revised, nil
+}
+
+func same(a, b outcome.Edit) bool {
+	return a.Start == b.Start && a.End == b.End && a.NewText == b.NewText
+}
+
+func splice(text []byte, edits []outcome.Edit) []byte {
+	var out []byte
+	from := 0
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b outcome.Edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	}) {
+		out = append(append(out, text[from:e.Start]...), e.NewText...)
+		from = e.End
+	}
+	return append(out, text[from:]...)
+}
+
+// Diff returns the change as a unified diff that git apply and patch -p1 accept.
+func (c Change) Diff(name string) string {
+	return udiff.Unified("a/"+name, "b/"+name, string(c.Before), string(c.After))
+}
+
+// Write replaces the file.
+func (c Change) Write() error { return atomicfile.Write(c.File, c.After) }

@@ -1,0 +1,68 @@
+package outcome
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// A Reconciler is the part of a [trace.Reconciler] that the command shows.
+type Reconciler struct {
+	Name      string
+	At        trace.Place
+	Framework trace.Framework
+
+	Primary         string
+	PrimaryEvidence trace.Note
+	GenerationField string
+	Ready           string
+	ReadyEvidence   trace.Note
+	Policy          settings.Policy
+	PolicyEvidence  trace.Note
+
+	WritesStatus bool
+	Exits        []Exit
+	Gaps         []trace.Gap
+}
+
+// An Exit is the part of a [trace.Exit] that the command shows.
+type Exit struct {
+	At, Return     trace.Place
+	Class          trace.Class
+	Exempt         trace.Exemption
+	Retried        bool
+	Cause          trace.Note
+	Memory, Stored trace.Status
+	Wrote, Unknown bool
+}
+
+// Describe copies what the command shows of a reconciler. Exits that differ only in other ways
+// become one.
+func Describe(r *trace.Reconciler) Reconciler {
+	out := Reconciler{
+		Name: r.Name, At: r.At, Framework: r.Framework,
+		Primary: r.Primary, PrimaryEvidence: r.PrimaryEvidence,
+		GenerationField: r.GenerationField,
+		Ready:           r.Ready, ReadyEvidence: r.ReadyEvidence,
+		Policy: r.Policy, PolicyEvidence: r.PolicyEvidence,
+		WritesStatus: r.WritesStatus, Gaps: r.Gaps,
+	}
+	seen := map[Exit]bool{}
+	for _, e := range r.Exits {
+		exit := Exit{
+			At: e.At, Return: e.Return, Class: e.Class, Exempt: e.Exempt, Retried: e.Retried, Cause: e.Cause,
+			Memory: e.Memory, Stored: e.Stored, Wrote: e.Wrote, Unknown: e.Unknown,
+		}
+		if !seen[exit] {
+			seen[exit] = true
+			out.Exits = append(out.Exits, exit)
+		}
+	}
+	return out
+}
+
+// Understood reports whether the engine saw everything that the reconciler does to its primary.
+func (r Reconciler) Understood() bool { return len(r.Gaps) == 0 }
+
+// LacksReady reports whether the reconciler writes a status in which nothing says "ready", which leaves
+// earlyexit nothing to judge.
+func (r Reconciler) LacksReady() bool { return r.WritesStatus && r.Ready == "" }

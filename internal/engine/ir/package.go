@@ -1,0 +1,124 @@
+package ir
+
+import "strings"
+
+// A Package is the lowered form of one package. Every list is sorted, so its encoding is
+// deterministic.
+type Package struct {
+	Path  string
+	Files []string
+	Funcs []*Func
+
+	Entries  []Entry
+	Shapes   []*Shape
+	Structs  []Struct
+	Bindings []Binding
+	Wrappers []Wrapper
+	// Subresources lists the object types that a marker or a status write shows to have one.
+	Subresources []TypeName
+	// Mentions lists the strings that may be written as a condition type.
+	Mentions []Mention
+	// SetsGeneration lists the object and status types whose generation field something assigns.
+	// The empty name stands for code that could do it to any.
+	SetsGeneration []TypeName
+	// Assigned lists the variables that are assigned after initialization.
+	Assigned []string
+}
+
+// An EntryKind is the signature by which a function may be a reconciler.
+type EntryKind uint8
+
+// The kinds of entry.
+const (
+	RequestEntry   EntryKind = iota // controller-runtime, given a request
+	ObjectEntry                     // controller-runtime, given the object
+	KnativeEntry                    // ReconcileKind
+	KeyEntry                        // a client-go sync function
+	SyncEntry                       // a library-go SyncFunc
+	SingletonEntry                  // operatorpkg, given nothing
+)
+
+// An Entry is a function that may be a reconciler. Exploring it tells whether it is one.
+type Entry struct {
+	Func FuncName
+	Kind EntryKind
+	// Param is the position of the request, key or object, counting the receiver; -1 if none.
+	Param int32
+	// Object is the type of the primary, where the signature or a type argument gives it.
+	Object   TypeName
+	Receiver Type
+	// Registered is set if the package hands the function to its framework.
+	Registered bool
+	// SkipsStatus is set for a Knative controller built with SkipStatusUpdates.
+	SkipsStatus bool
+}
+
+// A Shape says where a Kubernetes object, or a status, keeps what the engine tracks. Paths are
+// lists of Go field names.
+type Shape struct {
+	Name   TypeName
+	Object bool
+	// Status is the type of an object's status field.
+	Status     TypeName
+	Conditions []string
+	// ConditionGeneration is set if its conditions have an ObservedGeneration of their own.
+	ConditionGeneration bool
+	Generation          []string
+	// GenerationInherited is set if the field comes from a struct embedded from another module.
+	GenerationInherited bool
+	Ready               []string
+	Phases              [][]string
+}
+
+// A Struct lists the embedded fields of a type, which promote their methods.
+type Struct struct {
+	Name     TypeName
+	Embedded []Embedded
+}
+
+// An Embedded is an embedded field.
+type Embedded struct {
+	Field     string
+	Type      Type
+	Interface bool
+}
+
+// A Target is a concrete value of an interface or function type. The zero Target is unknown.
+type Target struct {
+	Type Type
+	Func FuncName
+	// Bound is set if Func is a method with its receiver, or a closure with its variables.
+	Bound bool
+}
+
+// A Binding is a value that a package puts in a field of interface or function type.
+type Binding struct {
+	Field  FieldKey
+	Target Target
+}
+
+// A Wrapper is the reconciler that Knative generates around ReconcileKind.
+type Wrapper struct {
+	Object TypeName
+	// Processes is set if it calls PreProcessReconcile and PostProcessReconcile.
+	Processes bool
+	// Writes is set if it stores a changed status, as it does for any type that has one.
+	Writes bool
+}
+
+// A Mention is a string in a function that edits conditions. Owner is an object or status type
+// that the function handles, or empty if it names none.
+type Mention struct {
+	Text  string
+	Owner TypeName
+}
+
+// IsTestFile reports whether a file holds tests.
+func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+
+// Link makes the package's functions point back to it. Decoders and builders call it last.
+func (p *Package) Link() {
+	for _, f := range p.Funcs {
+		f.pkg = p
+	}
+}

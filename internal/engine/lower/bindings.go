@@ -1,0 +1,187 @@
+package lower
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
+
+// bindFields records the values that the package puts in fields of interface or function type, and
+// those that its functions return as such. Dynamic calls are resolved from these.
+func (l *lowerer) bindFields() {
+	for _, fn := range l.funcs {
+		if results := fn.Signature.Results(); results.Len() > 0 && dynamic(results.At(0).Type()) {
+			l.lowered[fn].Yields = sortTargets(l.returned(fn, map[ssa.Value]bool{}))
+		}
+		for instr := range instructions(fn) {
+			if update, ok := instr.(*ssa.MapUpdate); ok {
+				l.noteValues(fn, update.Value)
+			}
+			store, ok := instr.(*ssa.Store)
+			if !ok || l.inTest(fn) {
+				continue
+			}
+			l.noteValues(fn, store.Val)
+			switch addr := store.Addr.(type) {
+			case *ssa.Global:
+				if addr.Object() != nil && (fn.Synthetic == "" || fn.Parent() != nil) {
+					l.out.Assigned = append(l.out.Assigned, qualified(addr.Object()))
+				}
+			case *ssa.FieldAddr:
+				if field := l.field(addr.X.Type(), addr.Field); field != nil && dynamic(store.Val.Type()) {
+					for _, target := range l.targets(store.Val, map[ssa.Value]bool{}) {
+						l.out.Bindings = append(l.out.Bindings, ir.Binding{Field: field.Key(), Target: target})
+					}
+				}
+			}
+		}
+	}
+	slices.Sort(l.out.Assigned)
+	l.out.Assigned = slices.Compact(l.out.Assigned)
+	slices.SortFunc(l.out.Bindings, func(a, b ir.Binding) int {
+		return cmp.Or(cmp.Compare(a.Field, b.Field), compareTargets(a.Target, b.Target))
+	})
+	l.out.Bindings = slices.Compact(l.out.Bindings)
+}
+
+func (l *lowerer) noteValues(fn *ssa.Function, v ssa.Value) {
+	for _, target := range l.functionTargets(v) {
+		if f := l.lowered[fn]; target.Func != "" && !slices.Contains(f.Values, target.Func) {
+			f.Values = append(f.Values, target.Func)
+		}
+	}
+}
+
+func dynamic(t types.Type) bool {
+	_, function := t.Underlying().(*types.Signature)
+	return function || types.IsInterface(t) && sortOf(t) != ir.SortError
+}
+
+func compareTargets(a, b ir.Target) int {
+	return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.Func, b.Func))
+}
+
+func sortTargets(targets []ir.Target) []ir.Target {
+	slices.SortStableFunc(targets, compareTargets)
+	return slices.Compact(targets)
+}
+
+var unknownTarget = []ir.Target{{}}
+
+// targets traces a value back to the concrete values that it can hold.
+func (l *lowerer) targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+	if seen[v] {
+		return nil
+	}
+	seen[v] = true
+	switch v := v.(type) {
+	case *ssa.Const:
+		return nil
+	case *ssa.MakeInterface:
+		if _, function := v.X.Type().Underlying().(*types.Signature); function {
+			return unknownTarget // an adapter, whose behaviour is in the value and not the type
+		}
+		return []ir.Target{{Type: l.concreteType(v.X.Type())}}
+	case *ssa.Function:
+		return []ir.Target{{Func: l.funcName(v)}}
+	case *ssa.MakeClosure:
+		return []ir.Target{{Func: l.funcName(v.Fn.(*ssa.Function)), Bound: true}}
+	case *ssa.ChangeType:
+		return l.targets(v.X, seen)
+	case *ssa.ChangeInterface:
+		return l.targets(v.X, seen)
+	case *ssa.Phi:
+		return l.allTargets(v.Edges, seen)
+	case *ssa.Parameter:
+		return l.arguments(v, seen)
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return l.contents(v.X, seen)
+		}
+	case *ssa.Extract:
+		if v.Index == 0 {
+			return l.targets(v.Tuple, seen)
+		}
+	case *ssa.Call:
+		if callee := staticCallee(v.Common()); callee != nil {
+			if l.lowered[callee] != nil {
+				return l.returned(callee, seen)
+			}
+			if f := l.Imports.Func(l.funcName(callee)); f != nil {
+				return f.Yields
+			}
+		}
+	}
+	return unknownTarget
+}
+
+func (l *lowerer) allTargets(values []ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+	var all []ir.Target
+	for _, v := range values {
+		all = append(all, l.targets(v, seen)...)
+	}
+	return all
+}
+
+func (l *lowerer) returned(fn *ssa.Function, seen map[ssa.Value]bool) []ir.Target {
+	var results []ssa.Value
+	for _, b := range fn.Blocks {
+		if ret, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return); ok && len(ret.Results) > 0 {
+			results = append(results, ret.Results[0])
+		}
+	}
+	return l.allTargets(results, seen)
+}
+
+// arguments returns what the package's calls pass for a parameter. An option that nobody here
+// uses puts nothing in its field; any other function without callers is given its value elsewhere.
+func (l *lowerer) arguments(p *ssa.Parameter, seen map[ssa.Value]bool) []ir.Target {
+	fn := p.Parent()
+	calls := l.callers[fn]
+	if len(calls) == 0 {
+		if results := fn.Signature.Results(); fn.Parent() == nil && results.Len() == 1 {
+			if _, option := results.At(0).Type().Underlying().(*types.Signature); option {
+				return nil
+			}
+		}
+		return unknownTarget
+	}
+	index := slices.Index(fn.Params, p)
+	var args []ssa.Value
+	for _, call := range calls {
+		if index < len(call.Common().Args) {
+			args = append(args, call.Common().Args[index])
+		}
+	}
+	return l.allTargets(args, seen)
+}
+
+// contents returns what is stored in a variable, which a closure may have captured.
+func (l *lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+	switch addr := addr.(type) {
+	case *ssa.Alloc:
+		var values []ssa.Value
+		for _, user := range *addr.Referrers() {
+			if store, ok := user.(*ssa.Store); ok && store.Addr == addr {
+				values = append(values, store.Val)
+			}
+		}
+		return l.allTargets(values, seen)
+	case *ssa.FreeVar:
+		fn := addr.Parent()
+		if fn.Parent() == nil {
+			break
+		}
+		for instr := range instructions(fn.Parent()) {
+			if closure, ok := instr.(*ssa.MakeClosure); ok && closure.Fn == fn {
+				return l.contents(closure.Bindings[slices.Index(fn.FreeVars, addr)], seen)
+			}
+		}
+	}
+	return unknownTarget
+}

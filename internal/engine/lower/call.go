@@ -1,0 +1,214 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"hash/crc32"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+type calleeKey struct {
+	obj types.Object
+	on  types.Type
+	sig *types.Signature
+}
+
+// call describes the callee of a call that is not to a builtin, and returns the values that the
+// instruction takes as arguments.
+func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
+	withValue := func() []ssa.Value { return append([]ssa.Value{c.Value}, c.Args...) }
+	if c.IsInvoke() {
+		return l.callee(c.Method, c.Signature(), c.Value.Type()), withValue()
+	}
+	switch v := c.Value.(type) {
+	case *ssa.Function:
+		if obj, ok := origin(v).Object().(*types.Func); ok && obj.Name() != "init" {
+			if obj.Signature().Recv() == nil {
+				return l.callee(obj, c.Signature(), nil), c.Args
+			}
+			if c.Signature().Recv() != nil {
+				return l.callee(obj, c.Signature(), c.Args[0].Type()), c.Args
+			}
+		}
+	case *ssa.UnOp:
+		if global, ok := v.X.(*ssa.Global); ok && v.Op == token.MUL && global.Object() != nil {
+			if call := l.callee(global.Object(), c.Signature(), nil); call.Harmless || call.Model.Effect != ir.NoEffect {
+				return call, c.Args
+			}
+		}
+	}
+	call := l.signature(c.Signature(), 1)
+	call.Signature = hashSignature(c.Signature())
+	return call, withValue()
+}
+
+func hashSignature(sig *types.Signature) ir.Signature {
+	var text []byte
+	for _, tuple := range []*types.Tuple{sig.Params(), sig.Results()} {
+		for v := range tuple.Variables() {
+			text = append(append(text, types.TypeString(types.Unalias(v.Type()), (*types.Package).Name)...), ',')
+		}
+		text = append(text, ';')
+	}
+	return ir.Signature(crc32.ChecksumIEEE(text))
+}
+
+func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) *ir.Call {
+	key := calleeKey{obj, on, sig}
+	if call, ok := l.callees[key]; ok {
+		return call
+	}
+	offset := 0
+	if on != nil {
+		offset = 1
+	}
+	call := l.signature(sig, offset)
+	l.callees[key] = call
+	call.Receiver = on != nil
+	call.Name = ir.FuncName(qualified(obj))
+	if fn, ok := obj.(*types.Func); ok {
+		call.Name = l.objectName(fn)
+	}
+	if on != nil && types.IsInterface(on) {
+		call.Method, call.Siblings = obj.Name(), siblings(obj, on)
+	}
+	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
+	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name()) {
+		call.Untyped = untyped(obj, offset)
+	}
+	if obj.Pkg() == nil {
+		call.Harmless = true // error.Error
+		return call
+	}
+	path := obj.Pkg().Path()
+	lowered := obj.Pkg() == l.Types || l.Imports.Declaring(qualified(obj)) != nil
+	call.Harmless = !lowered && (model.Modelled(path) || model.Standard(path))
+	call.Remote = call.Remote && path != "context" || model.LeavesProcess(path) && returnsError(call)
+	return call
+}
+
+// untyped returns a bit for each argument that is passed as an empty interface, or as a type parameter
+// that may be any type.
+func untyped(obj types.Object, offset int) uint32 {
+	fn, ok := obj.(*types.Func)
+	if !ok {
+		return 0
+	}
+	sig := fn.Origin().Signature()
+	var bits uint32
+	for i := range min(sig.Params().Len(), 32-offset) {
+		t := sig.Params().At(i).Type()
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		if iface, ok := t.Underlying().(*types.Interface); ok && iface.Empty() {
+			bits |= 1 << (i + offset)
+		}
+	}
+	return bits
+}
+
+// siblings returns up to three other methods that the package of an interface's method adds to it.
+func siblings(method types.Object, on types.Type) []string {
+	var names []string
+	if iface, ok := on.Underlying().(*types.Interface); ok && method.Pkg() != nil && !model.Modelled(method.Pkg().Path()) {
+		for m := range iface.Methods() {
+			if m.Pkg() == method.Pkg() && m.Name() != method.Name() && len(names) < 3 {
+				names = append(names, m.Name())
+			}
+		}
+	}
+	return names
+}
+
+// signature describes a call by its signature alone. Its parameters start at the given argument.
+func (l *lowerer) signature(sig *types.Signature, offset int) *ir.Call {
+	call := &ir.Call{}
+	for i := range sig.Results().Len() {
+		call.Results = append(call.Results, sortOf(sig.Results().At(i).Type()))
+	}
+	if len(call.Results) > 0 {
+		call.Result = l.concreteType(sig.Results().At(0).Type())
+	}
+	for i := range sig.Params().Len() {
+		t := sig.Params().At(i).Type()
+		if model.Sealed(t) && i+offset < 32 {
+			call.Sealed |= 1 << (i + offset)
+		}
+		// Taking a context and being able to fail is how Go marks a call that waits on the outside.
+		call.Remote = call.Remote || model.Is(t, "context", "Context") && returnsError(call)
+	}
+	return call
+}
+
+func returnsError(call *ir.Call) bool {
+	return len(call.Results) > 0 && call.Results[len(call.Results)-1] == ir.SortError
+}
+
+// usedArguments drops the arguments that cannot matter, such as what a log line prints. A method
+// without a model keeps them, as its receiver decides which body runs.
+func usedArguments(call *ir.Call, args []ssa.Value) []ssa.Value {
+	switch call.Model.Effect {
+	case ir.Log, ir.LogError, ir.NoReturn, ir.Message:
+		return nil
+	case ir.Event:
+		kept := make([]ssa.Value, len(args))
+		if i := int(call.Model.Operand) + 1; i < len(args) {
+			kept[i] = args[i]
+		}
+		return kept
+	case ir.NoEffect:
+		if call.Harmless && !call.Receiver && ir.PackageOf(string(call.Name)) == "fmt" {
+			return nil
+		}
+	}
+	return args
+}
+
+// mustRun reports whether a call matters even if its result does not.
+func mustRun(call *ir.Call, args []ssa.Value) bool {
+	switch call.Model.Effect {
+	case ir.NoEffect:
+	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
+		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message:
+		return false
+	default:
+		return true
+	}
+	if !call.Harmless || call.Remote {
+		return true
+	}
+	for _, arg := range args {
+		switch v := unconverted(arg).(type) {
+		case *ssa.MakeClosure:
+			return true
+		case *ssa.Alloc:
+			if !model.IsObject(v.Type()) {
+				return true // the callee may fill it in
+			}
+		}
+	}
+	return false
+}
+
+// unconverted strips the conversions that leave a value as it is.
+func unconverted(v ssa.Value) ssa.Value {
+	for {
+		switch c := v.(type) {
+		case *ssa.MakeInterface:
+			v = c.X
+		case *ssa.ChangeType:
+			v = c.X
+		case *ssa.ChangeInterface:
+			v = c.X
+		case *ssa.Convert:
+			v = c.X
+		default:
+			return v
+		}
+	}
+}

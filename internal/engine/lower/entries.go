@@ -1,0 +1,194 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// uses is how the package hands its functions and types to others.
+type uses struct {
+	values   map[ir.FuncName]bool // used as a value
+	adapted  map[ir.FuncName]bool // converted to reconcile.Func
+	worked   map[ir.FuncName]bool // called by a function that takes items off a queue
+	objects  map[ir.TypeName]bool // converted to an ObjectReconciler
+	observer map[ir.TypeName]bool // built beside SkipStatusUpdates: true
+}
+
+// findEntries lists the functions whose types make them reconcilers, or candidates.
+func (l *lowerer) findEntries() {
+	u := l.findUses()
+	for _, fn := range l.funcs {
+		if entry, ok := l.entry(fn, u); ok {
+			l.out.Entries = append(l.out.Entries, entry)
+		}
+	}
+}
+
+func (l *lowerer) findUses() uses {
+	u := uses{
+		values: map[ir.FuncName]bool{}, adapted: map[ir.FuncName]bool{}, worked: map[ir.FuncName]bool{},
+		objects: map[ir.TypeName]bool{}, observer: map[ir.TypeName]bool{},
+	}
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
+		for instr := range instructions(fn) {
+			switch v := instr.(type) {
+			case *ssa.MakeClosure:
+				u.values[l.funcName(v.Fn.(*ssa.Function))] = true
+			case *ssa.ChangeType:
+				for _, target := range l.functionTargets(v.X) {
+					u.values[target.Func] = true
+					u.adapted[target.Func] = u.adapted[target.Func] || model.IsReconcileFunc(v.Type())
+				}
+			case *ssa.MakeInterface:
+				if typeString(v.Type()) == "ObjectReconciler" {
+					u.objects[l.typeOf(v.X.Type()).Name] = true
+				}
+			case *ssa.Call:
+				if takesFromQueue(v.Common()) {
+					l.markCallees(fn, u.worked)
+				}
+			case *ssa.Store:
+				if l.skipsStatusUpdates(v) {
+					l.markConverted(outermost(fn), u.observer)
+				}
+			}
+		}
+	}
+	return u
+}
+
+func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
+	if _, function := v.Type().Underlying().(*types.Signature); !function {
+		return nil
+	}
+	return l.targets(v, map[ssa.Value]bool{})
+}
+
+func takesFromQueue(c *ssa.CallCommon) bool {
+	return c.IsInvoke() && c.Method.Name() == "Get" && c.Method.Pkg() != nil &&
+		model.Canonical(c.Method.Pkg().Path()) == "k8s.io/client-go/util/workqueue"
+}
+
+func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
+	for instr := range instructions(fn) {
+		if call, ok := instr.(*ssa.Call); ok && staticCallee(call.Common()) != nil {
+			set[l.funcName(staticCallee(call.Common()))] = true
+		}
+	}
+	for _, anon := range fn.AnonFuncs {
+		l.markCallees(anon, set)
+	}
+}
+
+func (l *lowerer) skipsStatusUpdates(store *ssa.Store) bool {
+	addr, ok := store.Addr.(*ssa.FieldAddr)
+	if !ok || !model.IsKnativeOptions(addr.X.Type()) || l.field(addr.X.Type(), addr.Field).Name != "SkipStatusUpdates" {
+		return false
+	}
+	c, constant := store.Val.(*ssa.Const)
+	return !constant || c.Value.String() == "true"
+}
+
+// markConverted marks the reconcilers that a constructor hands over, or if it shows none, all.
+func (l *lowerer) markConverted(fn *ssa.Function, set map[ir.TypeName]bool) {
+	found := false
+	for instr := range instructions(fn) {
+		if v, ok := instr.(*ssa.MakeInterface); ok && model.HasMethod(v.Type(), "ReconcileKind") {
+			set[l.typeOf(v.X.Type()).Name], found = true, true
+		}
+	}
+	set[""] = set[""] || !found
+}
+
+func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
+	sig := fn.Signature
+	e := ir.Entry{Func: l.lowered[fn].Name, Param: int32(len(fn.Params) - 1)}
+	if sig.Recv() != nil {
+		e.Receiver = l.typeOf(sig.Recv().Type())
+	}
+	var inputs []types.Type
+	for p := range sig.Params().Variables() {
+		if !model.Is(p.Type(), "context", "Context") {
+			inputs = append(inputs, p.Type())
+		}
+	}
+	results := sig.Results()
+	if results.Len() == 0 || results.Len() > 2 || !model.IsError(results.At(results.Len()-1).Type()) {
+		return e, false
+	}
+	named := func(name string) bool { return sig.Recv() != nil && fn.Name() == name }
+	if first := results.At(0).Type(); model.IsReconcileResult(first) || model.IsOperatorPkgResult(first) {
+		e.Registered = u.adapted[e.Func] || u.objects[e.Receiver.Name]
+		e.Object = l.typeArgument(fn)
+		switch {
+		case len(inputs) == 0:
+			e.Kind, e.Param = ir.SingletonEntry, -1
+		case model.IsObjectLike(inputs[0]):
+			e.Kind = ir.ObjectEntry
+			if concrete := l.concreteType(inputs[0]).Name; concrete != "" {
+				e.Object = concrete
+			}
+		}
+		return e, len(inputs) <= 1 && (named("Reconcile") || u.adapted[e.Func])
+	}
+	if len(inputs) != 1 {
+		return e, false
+	}
+	switch input := inputs[0]; {
+	case named("ReconcileKind") && model.IsKnativeEvent(results.At(0).Type()), named("ReconcileKind") && model.IsObject(input):
+		e.Kind, e.Object = ir.KnativeEntry, l.concreteType(input).Name
+		e.SkipsStatus = u.observer[e.Receiver.Name] || u.observer[""]
+		return e, true
+	case model.IsSyncContext(input):
+		e.Kind, e.Param = ir.SyncEntry, -1
+		return e, results.Len() == 1 && (u.values[e.Func] || len(l.callers[fn]) == 0)
+	case isKey(input) && l.lowered[fn].Traits&ir.GetsObject != 0 && len(l.out.Wrappers) == 0:
+		e.Kind = ir.KeyEntry
+		e.Registered = u.worked[e.Func] || u.values[e.Func] && fn.Parent() == nil
+		return e, results.Len() == 1 && (e.Registered || len(l.callers[fn]) == 0 && sig.Recv() != nil) || u.worked[e.Func]
+	}
+	return e, false
+}
+
+// isKey reports whether a type could be an item of a work queue.
+func isKey(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return u.Info()&types.IsString != 0
+	case *types.Interface:
+		return u.Empty()
+	}
+	return model.Struct(t) != nil && !model.IsObject(t)
+}
+
+// typeArgument returns the first object type with which the package instantiates a generic
+// reconciler. The paths are the same for any other.
+func (l *lowerer) typeArgument(fn *ssa.Function) ir.TypeName {
+	if fn.Signature.Recv() == nil {
+		return ""
+	}
+	generic := model.Named(fn.Signature.Recv().Type())
+	if generic == nil || generic.TypeArgs().Len()+generic.TypeParams().Len() == 0 {
+		return ""
+	}
+	var names []ir.TypeName
+	for _, instance := range l.Info.Instances {
+		if named := model.Named(instance.Type); named != nil && named.Obj() == generic.Obj() {
+			for arg := range instance.TypeArgs.Types() {
+				if !types.IsInterface(arg) && model.IsObject(arg) {
+					names = append(names, l.typeOf(arg).Name)
+				}
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return slices.MinFunc(names, func(a, b ir.TypeName) int { return strings.Compare(string(a), string(b)) })
+}

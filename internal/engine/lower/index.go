@@ -1,0 +1,186 @@
+package lower
+
+import (
+	"cmp"
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// indexWrites records what any function of the package may write, whether or not a reconciler
+// reaches it. The "never set" cases rest on this, so it errs towards listing too much.
+func (l *lowerer) indexWrites() {
+	for _, fn := range l.funcs {
+		if l.inTest(fn) {
+			continue
+		}
+		traits := l.lowered[fn].Traits
+		owners := l.owners(outermost(fn))
+		if traits&ir.ReadsGeneration != 0 && traits&ir.SetsGeneration != 0 {
+			l.out.SetsGeneration = append(l.out.SetsGeneration, owners...)
+		}
+		for instr := range instructions(fn) {
+			for _, v := range l.writtenValues(instr, traits) {
+				if text, ok := identifier(v); ok {
+					for _, owner := range owners {
+						l.out.Mentions = append(l.out.Mentions, ir.Mention{Text: text, Owner: owner})
+					}
+				}
+			}
+			if call, ok := instr.(*ssa.Call); ok {
+				l.indexStatusWrite(call.Common())
+			}
+		}
+	}
+	slices.SortFunc(l.out.Mentions, func(a, b ir.Mention) int {
+		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Owner, b.Owner))
+	})
+	l.out.Mentions = slices.Compact(l.out.Mentions)
+	slices.Sort(l.out.SetsGeneration)
+	l.out.SetsGeneration = slices.Compact(l.out.SetsGeneration)
+	slices.Sort(l.out.Subresources)
+	l.out.Subresources = slices.Compact(l.out.Subresources)
+}
+
+// owners returns the types with a status that a function and its closures handle. The empty name
+// is among them if it could be handling any.
+func (l *lowerer) owners(fn *ssa.Function) []ir.TypeName {
+	var owners []ir.TypeName
+	add := func(t types.Type) {
+		name := l.typeOf(t).Name
+		if shape := l.shapes[name]; shape != nil && (shape.Conditions != nil || shape.Generation != nil) && !slices.Contains(owners, name) {
+			owners = append(owners, name)
+		}
+	}
+	var visit func(*ssa.Function)
+	visit = func(fn *ssa.Function) {
+		for _, p := range fn.Params {
+			add(p.Type())
+		}
+		for instr := range instructions(fn) {
+			if v, ok := instr.(ssa.Value); ok {
+				add(v.Type())
+			}
+		}
+		for _, anon := range fn.AnonFuncs {
+			visit(anon)
+		}
+	}
+	visit(fn)
+	generic := slices.ContainsFunc(fn.Params, func(p *ssa.Parameter) bool {
+		return types.IsInterface(p.Type()) && model.IsObjectLike(p.Type())
+	})
+	if generic || len(owners) == 0 || fn.Synthetic != "" {
+		owners = append(owners, "")
+	}
+	return owners
+}
+
+// writtenValues returns the operands of an instruction that may end up as a condition's type.
+func (l *lowerer) writtenValues(instr ssa.Instruction, traits ir.Traits) []ssa.Value {
+	edits := traits&ir.EditsConditions != 0 || instr.Parent().Synthetic != ""
+	switch v := instr.(type) {
+	case *ssa.Return:
+		return v.Results
+	case *ssa.Phi:
+		if edits {
+			return v.Edges
+		}
+	case *ssa.MapUpdate:
+		if edits {
+			return []ssa.Value{v.Key, v.Value}
+		}
+	case *ssa.Store:
+		if addr, ok := v.Addr.(*ssa.FieldAddr); ok {
+			if f := l.field(addr.X.Type(), addr.Field); f == nil || f.Role == ir.RoleConditionField && f.Name != "Type" || untracked(f) {
+				return nil
+			}
+		}
+		if edits && !types.IsInterface(v.Val.Type()) {
+			return []ssa.Value{v.Val}
+		}
+	case ssa.CallInstruction:
+		return l.writtenArguments(v.Common())
+	}
+	return nil
+}
+
+func (l *lowerer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
+	if _, builtin := c.Value.(*ssa.Builtin); builtin {
+		return nil
+	}
+	call, _ := l.call(c)
+	params := c.Signature().Params()
+	args := c.Args[max(0, len(c.Args)-params.Len()):]
+	if call.Model.Effect != ir.NoEffect {
+		if i := int(call.Model.Operand); i >= 0 && i < len(args) &&
+			(call.Model.Effect.Traits()&ir.EditsConditions != 0 || call.Model.Effect == ir.ApplyField && call.Model.Text == "Type") {
+			return args[i : i+1]
+		}
+		return nil
+	}
+	if callee := l.resolve(call.Name); call.Harmless || callee != nil && callee.Traits&(ir.EditsConditions|ir.Forwards|ir.Retains) == 0 {
+		return nil
+	}
+	var written []ssa.Value
+	for i, arg := range args {
+		if name := strings.ToLower(params.At(i).Name()); name != "reason" && name != "message" {
+			written = append(written, arg)
+		}
+	}
+	return written
+}
+
+// identifier returns a constant string that is spelled like a condition type.
+func identifier(v ssa.Value) (string, bool) {
+	c, ok := unconverted(v).(*ssa.Const)
+	if !ok || c.Value == nil || c.Value.Kind() != constant.String {
+		return "", false
+	}
+	text := constant.StringVal(c.Value)
+	return text, text != "" && len(text) <= maxText && !strings.ContainsAny(text, " %:")
+}
+
+func (l *lowerer) indexStatusWrite(c *ssa.CallCommon) {
+	if _, builtin := c.Value.(*ssa.Builtin); builtin {
+		return
+	}
+	call, args := l.call(c)
+	if e := call.Model.Effect; e == ir.SubUpdate || e == ir.SubPatch || e == ir.UpdateStatus {
+		if i := int(call.Model.Object) + 1; i < len(args) && model.IsObject(unconverted(args[i]).Type()) {
+			l.out.Subresources = append(l.out.Subresources, l.typeOf(unconverted(args[i]).Type()).Name)
+		}
+	}
+}
+
+// findWrapper notes if the package is one that Knative generates around ReconcileKind.
+func (l *lowerer) findWrapper() {
+	var wrapper ir.Wrapper
+	for _, name := range l.Types.Scope().Names() {
+		t := l.Types.Scope().Lookup(name).Type()
+		if method, _, _ := types.LookupFieldOrMethod(t, false, nil, "ReconcileKind"); method != nil && types.IsInterface(t) {
+			if sig, ok := method.Type().(*types.Signature); ok && sig.Params().Len() == 2 {
+				wrapper.Object = l.concreteType(sig.Params().At(1).Type()).Name
+			}
+		}
+	}
+	writes := false
+	for _, f := range l.out.Funcs {
+		writes = writes || f.Traits&ir.WritesStatus != 0
+		for i := range f.Blocks {
+			for _, in := range f.Blocks[i].Instrs {
+				wrapper.Processes = wrapper.Processes || in.Call != nil && in.Call.Model.Effect == ir.PostProcess
+			}
+		}
+	}
+	if wrapper.Object != "" {
+		wrapper.Writes = writes
+		l.out.Wrappers = append(l.out.Wrappers, wrapper)
+	}
+}

@@ -1,0 +1,330 @@
+package lower
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+func op(o ir.Op, args ...ssa.Value) *draft { return &draft{Instr: ir.Instr{Op: o}, args: args} }
+
+func effect(o ir.Op, args ...ssa.Value) *draft {
+	d := op(o, args...)
+	d.root = true
+	return d
+}
+
+// draft translates an instruction. It returns nil for one that never matters.
+func (s *slicer) draft(instr ssa.Instruction) *draft {
+	switch v := instr.(type) {
+	case *ssa.DebugRef, *ssa.Phi:
+		return nil
+	case *ssa.If:
+		return effect(ir.OpIf, v.Cond)
+	case *ssa.Jump:
+		return effect(ir.OpJump)
+	case *ssa.Return:
+		return effect(ir.OpReturn, v.Results...)
+	case *ssa.Panic:
+		return effect(ir.OpPanic)
+	case *ssa.RunDefers:
+		return runDefers(v)
+	case *ssa.Store:
+		return s.store(v)
+	case *ssa.Send:
+		return effect(ir.OpSend, v.Chan, v.X)
+	case *ssa.MapUpdate:
+		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
+			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
+				return effect(ir.OpStore, addr, nil) // so that a comparison with an earlier copy can fail
+			}
+			d := effect(ir.OpMapUpdate, nil, nil, v.Value)
+			d.Field = field
+			return d
+		}
+		if sortOf(v.Value.Type()) == ir.SortObject {
+			return effect(ir.OpMapUpdate, nil, nil, v.Value) // it may be the primary
+		}
+		return nil
+	case *ssa.Go:
+		return s.callDraft(ir.OpGo, v)
+	case *ssa.Defer:
+		if s.fn.Synthetic != "" {
+			// In the body of a range-over-func loop. The call runs when the enclosing function
+			// returns, which is not followed: like a goroutine, it runs at some other time.
+			return s.callDraft(ir.OpGo, v)
+		}
+		return s.callDraft(ir.OpDefer, v)
+	case *ssa.Call:
+		return s.callDraft(ir.OpCall, v)
+	case ssa.Value:
+		return s.value(v)
+	}
+	return nil
+}
+
+// runDefers gives the instruction the addresses from which the return that follows loads its
+// results, so that the exit can be classed before the deferred calls change them.
+func runDefers(v *ssa.RunDefers) *draft {
+	d := effect(ir.OpRunDefers)
+	if ret, ok := v.Block().Instrs[len(v.Block().Instrs)-1].(*ssa.Return); ok {
+		for _, r := range ret.Results {
+			var addr ssa.Value
+			if load, ok := r.(*ssa.UnOp); ok && load.Op == token.MUL {
+				addr, _ = load.X.(*ssa.Alloc)
+				if addr == (*ssa.Alloc)(nil) {
+					addr = nil
+				}
+			}
+			d.args = append(d.args, addr)
+		}
+	}
+	return d
+}
+
+func (s *slicer) value(v ssa.Value) *draft {
+	switch v := v.(type) {
+	case *ssa.Alloc:
+		d := op(ir.OpAlloc)
+		elem := v.Type().Underlying().(*types.Pointer).Elem()
+		d.Sort = sortOf(elem)
+		if array, ok := elem.Underlying().(*types.Array); ok {
+			d.Index, d.IsArray = int32(array.Len()), true
+		} else if _, ok := elem.Underlying().(*types.Struct); ok {
+			d.Type = s.typeOf(v.Type())
+		}
+		return d
+	case *ssa.UnOp:
+		return s.unary(v)
+	case *ssa.BinOp:
+		return binary(v)
+	case *ssa.FieldAddr:
+		return s.selection(ir.OpFieldAddr, v.X, v.Field)
+	case *ssa.Field:
+		return s.selection(ir.OpField, v.X, v.Field)
+	case *ssa.IndexAddr:
+		return op(ir.OpIndexAddr, v.X, v.Index)
+	case *ssa.Index:
+		return op(ir.OpIndex, v.X, v.Index)
+	case *ssa.Slice:
+		d := op(ir.OpSlice, v.X, v.Low, v.High)
+		d.Sort = sortOf(v.Type())
+		d.Whole = v.Low == nil && v.High == nil
+		return d
+	case *ssa.MakeSlice:
+		d := op(ir.OpMakeSlice, v.Len)
+		d.Sort = sortOf(v.Type())
+		return d
+	case *ssa.MakeMap:
+		return op(ir.OpMakeMap)
+	case *ssa.Lookup:
+		d := op(ir.OpLookup, v.X, v.Index)
+		d.CommaOK, d.Sort, d.Field = v.CommaOk, sortOf(v.X.Type()), s.loadedField(v.X)
+		return d
+	case *ssa.Extract:
+		d := op(ir.OpExtract, v.Tuple)
+		d.Index = int32(v.Index)
+		return d
+	case *ssa.MakeInterface:
+		d := op(ir.OpConvert, v.X)
+		d.Type, d.Sort = s.concreteType(v.X.Type()), sortOf(v.Type())
+		return d
+	case *ssa.TypeAssert:
+		return s.assertion(v)
+	case *ssa.MakeClosure:
+		return s.closure(v)
+	case *ssa.Range:
+		return op(ir.OpUnknown, v.X)
+	case *ssa.Next:
+		return op(ir.OpUnknown, v.Iter)
+	}
+	return op(ir.OpUnknown)
+}
+
+func (s *slicer) unary(v *ssa.UnOp) *draft {
+	switch v.Op {
+	case token.NOT:
+		return op(ir.OpNot, v.X)
+	case token.MUL:
+		d := op(ir.OpLoad, v.X)
+		d.Sort, d.Type = sortOf(v.Type()), s.concreteType(v.Type())
+		if d.Sort != ir.SortObject {
+			d.Type = ir.Type{}
+		}
+		d.root = mayBeAbsent(v.X)
+		return d
+	}
+	return op(ir.OpUnknown, v.X)
+}
+
+// mayBeAbsent reports whether a value is a pointer to a condition that a lookup may have left nil.
+func mayBeAbsent(v ssa.Value) bool {
+	switch v.(type) {
+	case *ssa.Alloc, *ssa.IndexAddr, *ssa.FieldAddr:
+		return false
+	}
+	_, pointer := v.Type().Underlying().(*types.Pointer)
+	return pointer && model.IsCondition(v.Type())
+}
+
+func binary(v *ssa.BinOp) *draft {
+	compare := func(r ir.Relation, x, y ssa.Value) *draft {
+		d := op(ir.OpCompare, x, y)
+		d.Relation, d.Sort = r, sortOf(x.Type())
+		return d
+	}
+	switch v.Op {
+	case token.EQL:
+		return compare(ir.Equal, v.X, v.Y)
+	case token.NEQ:
+		return compare(ir.NotEqual, v.X, v.Y)
+	case token.LSS:
+		return compare(ir.Less, v.X, v.Y)
+	case token.LEQ:
+		return compare(ir.LessOrEqual, v.X, v.Y)
+	case token.GTR:
+		return compare(ir.Less, v.Y, v.X)
+	case token.GEQ:
+		return compare(ir.LessOrEqual, v.Y, v.X)
+	case token.ADD:
+		return op(ir.OpAdd, v.X, v.Y)
+	case token.SUB:
+		if y, ok := v.Y.(*ssa.Const); ok && y.Value != nil && y.Value.Kind() == constant.Int {
+			return op(ir.OpAdd, v.X, ssa.NewConst(constant.UnaryOp(token.SUB, y.Value, 0), y.Type()))
+		}
+	}
+	return op(ir.OpUnknown, v.X, v.Y)
+}
+
+func (s *slicer) selection(o ir.Op, x ssa.Value, index int) *draft {
+	field := s.field(x.Type(), index)
+	if untracked(field) {
+		return op(ir.OpUnknown)
+	}
+	d := op(o, x)
+	d.Field, d.root = field, mayBeAbsent(x)
+	return d
+}
+
+// loadedField returns the field that v was loaded from, or nil.
+func (s *slicer) loadedField(v ssa.Value) *ir.Field {
+	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL {
+		switch addr := load.X.(type) {
+		case *ssa.FieldAddr:
+			return s.field(addr.X.Type(), addr.Field)
+		case *ssa.Global:
+			return &ir.Field{Name: addr.Name(), Owner: ir.TypeName(s.out.Path)}
+		}
+	}
+	return nil
+}
+
+func (s *slicer) assertion(v *ssa.TypeAssert) *draft {
+	d := op(ir.OpAssert, v.X)
+	d.CommaOK, d.Type = v.CommaOk, s.concreteType(v.AssertedType)
+	// One method that not every object has stands for the whole interface.
+	if iface, ok := v.AssertedType.Underlying().(*types.Interface); ok {
+		d.Call = &ir.Call{}
+		for m := range iface.Methods() {
+			if m.Pkg() != nil && !model.Modelled(m.Pkg().Path()) {
+				d.Call.Method = m.Name()
+				break
+			}
+		}
+	}
+	return d
+}
+
+func (s *slicer) closure(v *ssa.MakeClosure) *draft {
+	fn := v.Fn.(*ssa.Function)
+	if method, ok := fn.Object().(*types.Func); ok && fn.Parent() == nil && len(v.Bindings) == 1 {
+		d := op(ir.OpBound, v.Bindings[0])
+		d.Call = s.callee(method, fn.Signature, v.Bindings[0].Type())
+		return d
+	}
+	return op(ir.OpClosure, append([]ssa.Value{fn}, v.Bindings...)...)
+}
+
+func (s *slicer) store(v *ssa.Store) *draft {
+	d := op(ir.OpStore, v.Addr, v.Val)
+	d.Sort = sortOf(v.Val.Type())
+	base := v.Addr
+walk:
+	for {
+		switch addr := base.(type) {
+		case *ssa.FieldAddr:
+			field := s.field(addr.X.Type(), addr.Field)
+			if untracked(field) {
+				return nil
+			}
+			if base == v.Addr {
+				d.Field = field
+			}
+			base = addr.X
+		case *ssa.IndexAddr:
+			base = addr.X
+		default:
+			break walk
+		}
+	}
+	local, ok := base.(*ssa.Alloc)
+	if !ok {
+		d.root = true
+		return d
+	}
+	// What a variadic ...any is given is only ever printed, unless it is an error to wrap.
+	if iface, ok := v.Val.Type().Underlying().(*types.Interface); ok && iface.Empty() && local.Comment == "varargs" &&
+		!model.IsError(unconverted(v.Val).Type()) {
+		d.args[1] = nil
+	}
+	s.stores[local] = append(s.stores[local], d)
+	return d
+}
+
+func (s *slicer) callDraft(o ir.Op, instr ssa.CallInstruction) *draft {
+	c := instr.Common()
+	if builtin, ok := c.Value.(*ssa.Builtin); ok {
+		if o != ir.OpCall {
+			return nil
+		}
+		return builtinDraft(builtin.Name(), c.Args)
+	}
+	if fn, ok := c.Value.(*ssa.Function); ok && fn.Parent() == nil && s.fn.Synthetic != "" && len(fn.Name()) >= 4 && fn.Name()[:4] == "init" && fn.Signature.Results().Len() == 0 {
+		return nil // a package initializer calling others
+	}
+	call, args := s.call(c)
+	d := op(o, usedArguments(call, args)...)
+	d.Call, d.root = call, mustRun(call, args)
+	if o != ir.OpCall && call.Harmless && call.Model.Effect == ir.NoEffect {
+		return nil // Unlock, Close, Done
+	}
+	return d
+}
+
+func builtinDraft(name string, args []ssa.Value) *draft {
+	switch name {
+	case "len":
+		d := op(ir.OpLen, args...)
+		d.Sort = sortOf(args[0].Type())
+		return d
+	case "append":
+		d := op(ir.OpAppend, args...)
+		d.Sort = sortOf(args[0].Type())
+		return d
+	case "copy":
+		if sortOf(args[0].Type()) == ir.SortConditions {
+			return effect(ir.OpCopy, args...)
+		}
+	case "recover":
+		// Panics are not followed, so there is never one to recover.
+		return op(ir.OpConvert, ssa.NewConst(nil, types.Typ[types.UntypedNil]))
+	case "ssa:wrapnilchk":
+		return op(ir.OpConvert, args[0])
+	}
+	return op(ir.OpUnknown, args...)
+}

@@ -1,0 +1,281 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// ownTraits returns what the kept instructions do, not counting callees that have graphs.
+func (s *slicer) ownTraits() ir.Traits {
+	var t ir.Traits
+	for i, p := range s.fn.Params {
+		if sortOf(p.Type()) == ir.SortObject {
+			if s.f.Objects == nil {
+				s.f.Objects = make([]ir.TypeName, len(s.fn.Params))
+			}
+			s.f.Objects[i] = s.concreteType(p.Type()).Name
+		}
+		if model.IsError(p.Type()) {
+			t |= ir.TakesError
+		}
+		if sort := sortOf(p.Type()); sort == ir.SortConditions || sort == ir.SortCondition {
+			t |= ir.ReadsStatus | ir.ReadsConditions
+		}
+		if mayHoldObject(p.Type(), 0) && retained(p) {
+			t |= ir.Retains
+		}
+	}
+	s.f.Infallible = infallible(s.fn)
+	for i, v := range s.fn.FreeVars {
+		if i < 64 && assigned(v) {
+			s.f.Assigns |= 1 << i
+		}
+	}
+	for instr := range instructions(s.fn) {
+		if d := s.drafts[instr]; d != nil && d.kept {
+			t |= s.instrTraits(d)
+		}
+	}
+	return t
+}
+
+func (s *slicer) instrTraits(d *draft) ir.Traits {
+	var t ir.Traits
+	switch d.Op {
+	case ir.OpFieldAddr, ir.OpField, ir.OpLoad:
+		if d.root {
+			t |= ir.Derefs
+		}
+		if d.Field != nil && (d.Field.Role != ir.RoleNone || isStatusType(d.Field.Owner)) {
+			t |= ir.ReadsStatus
+			switch d.Field.Role {
+			case ir.RoleGeneration:
+				t |= ir.ReadsGeneration
+			case ir.RoleConditions:
+				t |= ir.ReadsConditions
+			}
+		}
+	case ir.OpStore:
+		t |= s.storeTraits(d)
+	case ir.OpSend:
+		t |= ir.Enqueues
+	case ir.OpLookup:
+		if key, ok := d.args[1].(*ssa.Const); ok && key.Value != nil && ir.MeansPause(key.Value.String()) {
+			t |= ir.ReadsStatus
+		}
+	case ir.OpCall, ir.OpDefer, ir.OpGo, ir.OpBound:
+		t |= s.callTraits(d)
+	}
+	return t
+}
+
+func infallible(fn *ssa.Function) bool {
+	returns := false
+	for instr := range instructions(fn) {
+		if ret, ok := instr.(*ssa.Return); ok && len(ret.Results) > 0 {
+			last, constant := ret.Results[len(ret.Results)-1].(*ssa.Const)
+			if returns = constant && last.IsNil() && model.IsError(last.Type()); !returns {
+				return false
+			}
+		}
+	}
+	return returns
+}
+
+func isStatusType(name ir.TypeName) bool { return strings.HasSuffix(string(name), "Status") }
+
+func (s *slicer) storeTraits(d *draft) ir.Traits {
+	var t ir.Traits
+	if d.Sort == ir.SortConditions && d.root {
+		t |= ir.EditsStatus | ir.EditsConditions
+	}
+	if d.Field != nil && d.Field.Role == ir.RoleConditionField && (d.Field.Name == "Type" || d.Field.Name == "Status") {
+		t |= ir.EditsConditions
+	}
+	if d.Field != nil && d.Field.Role == ir.RoleObservedGeneration {
+		t |= ir.SetsGeneration
+	}
+	if d.root && isStatusType(s.typeOf(d.args[0].Type()).Name) {
+		t |= ir.EditsStatus
+		if model.Struct(d.args[0].Type()) != nil {
+			t |= ir.ReplacesStatus
+		}
+	}
+	for addr := d.args[0]; ; {
+		switch a := addr.(type) {
+		case *ssa.IndexAddr:
+			if model.IsConditions(a.X.Type()) {
+				return t | ir.EditsStatus | ir.EditsConditions
+			}
+			addr = a.X
+		case *ssa.FieldAddr:
+			f := s.field(a.X.Type(), a.Field)
+			if f.Role == ir.RoleStatus || isStatusType(f.Owner) || f.Role == ir.RoleConditionField && d.root {
+				return t | ir.EditsStatus
+			}
+			addr = a.X
+		default:
+			return t
+		}
+	}
+}
+
+func (s *slicer) callTraits(d *draft) ir.Traits {
+	call := d.Call
+	t := call.Model.Effect.Traits()
+	switch call.Model.Effect {
+	case ir.PatchByName:
+		if subresources, constant := d.args[len(d.args)-1].(*ssa.Const); constant && subresources.IsNil() {
+			t &^= ir.WritesStatus
+		}
+	case ir.MetaField:
+		if call.Model.Text == "Generation" {
+			t |= ir.ReadsGeneration
+		}
+		if call.Model.Text != "Name" && call.Model.Text != "UID" && call.Model.Text != "Namespace" {
+			t |= ir.ReadsStatus
+		}
+	case ir.ApplyField:
+		switch call.Model.Text {
+		case "ObservedGeneration":
+			t |= ir.SetsGeneration | ir.EditsStatus
+		case "Conditions", "Type":
+			t |= ir.EditsConditions | ir.EditsStatus
+		case "Status":
+			t |= ir.EditsStatus
+		}
+	case ir.NoEffect:
+		if call.Name == "" || call.Method != "" || s.Imports.Declaring(string(call.Name)) == nil && !strings.HasPrefix(string(call.Name), s.out.Path+".") {
+			t |= unresolvedTraits(d)
+		}
+	}
+	return t
+}
+
+func unresolvedTraits(d *draft) ir.Traits {
+	var t ir.Traits
+	if d.Call.Remote || !d.Call.Harmless && returnsError(d.Call) && (d.Call.Name == "" || d.Call.Method != "") {
+		t |= ir.Remote
+	}
+	if !d.Call.Harmless && slices.ContainsFunc(d.args, func(v ssa.Value) bool { return v != nil && mayHoldObject(v.Type(), 0) }) {
+		t |= ir.Forwards
+	}
+	// Behind an interface, these are the only clue to what a generic helper does.
+	switch d.Call.Method {
+	case "SetObservedGeneration":
+		t |= ir.SetsGeneration | ir.EditsStatus
+	case "SetConditions":
+		t |= ir.EditsConditions | ir.EditsStatus
+	}
+	return t
+}
+
+// retained reports whether a parameter, or a pointer into it, is stored, returned or captured.
+func retained(v ssa.Value) bool {
+	for _, user := range *v.Referrers() {
+		switch u := user.(type) {
+		case *ssa.Return, *ssa.MakeClosure, *ssa.Phi, *ssa.Send:
+			return true
+		case *ssa.Store:
+			if u.Val == v {
+				return true
+			}
+		case *ssa.MakeInterface, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.TypeAssert, *ssa.Extract, *ssa.FieldAddr, *ssa.UnOp, *ssa.Call:
+			derived := u.(ssa.Value)
+			if _, tuple := derived.Type().(*types.Tuple); (tuple || mayHoldObject(derived.Type(), 0)) && retainedOnce(derived, v) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func retainedOnce(derived, from ssa.Value) bool {
+	if call, ok := derived.(*ssa.Call); ok {
+		// A call's result may be its argument. One step is enough to see a wrapper.
+		_, param := from.(*ssa.Parameter)
+		return param && slices.ContainsFunc(*call.Referrers(), func(u ssa.Instruction) bool {
+			switch u.(type) {
+			case *ssa.Return, *ssa.Store:
+				return true
+			}
+			return false
+		})
+	}
+	return retained(derived)
+}
+
+func assigned(v ssa.Value) bool {
+	return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+		switch u := user.(type) {
+		case *ssa.Store:
+			return u.Addr == v
+		case *ssa.FieldAddr:
+			return assigned(u)
+		case *ssa.UnOp, *ssa.DebugRef:
+			return false
+		}
+		return true
+	})
+}
+
+// maxWeight caps a function's weight, which doubles with each level of a call diamond.
+const maxWeight = 1 << 24
+
+// propagateTraits gives each function the traits and the weight of what it calls or creates.
+func (l *lowerer) propagateTraits() {
+	callees := make(map[*ir.Func][]*ir.Func, len(l.out.Funcs))
+	for _, f := range l.out.Funcs {
+		for name := range f.References {
+			if callee := l.resolve(name); callee != nil {
+				callees[f] = append(callees[f], callee)
+			}
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, f := range l.out.Funcs {
+			for _, callee := range callees[f] {
+				if t := f.Traits | callee.Traits&ir.Transitive; t != f.Traits {
+					f.Traits, changed = t, true
+				}
+			}
+		}
+	}
+	weighed := map[*ir.Func]bool{}
+	var weigh func(*ir.Func)
+	weigh = func(f *ir.Func) {
+		if weighed[f] || l.byName[f.Name] != f {
+			return
+		}
+		weighed[f] = true
+		for _, callee := range callees[f] {
+			if weigh(callee); callee.Traits&ir.Relevant != 0 {
+				f.Weight = min(maxWeight, f.Weight+callee.Weight)
+			}
+		}
+	}
+	for _, f := range l.out.Funcs {
+		weigh(f)
+	}
+}
+
+// dropInertBodies keeps facts small: of a function that the engine would never enter, only the
+// traits remain.
+func (l *lowerer) dropInertBodies() {
+	for _, fn := range l.funcs {
+		f := l.lowered[fn]
+		initializer := fn.Synthetic != "" && fn.Parent() == nil
+		entry := slices.ContainsFunc(l.out.Entries, func(e ir.Entry) bool { return e.Func == f.Name })
+		if f.Traits&(ir.Relevant|ir.Forwards|ir.Retains|ir.Derefs|ir.TakesError|ir.Watches) == 0 &&
+			!f.Small() && !initializer && !entry && fn.Parent() == nil {
+			f.Blocks, f.Consts = nil, nil
+		}
+	}
+}

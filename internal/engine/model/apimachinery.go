@@ -1,0 +1,105 @@
+package model
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
+
+var apimachinery = library{
+	modelled: []string{"k8s.io/apimachinery", "k8s.io/api", "k8s.io/apiserver", "k8s.io/component-base"},
+	packages: map[string]table{
+		"k8s.io/apimachinery/pkg/api/meta": {
+			"SetStatusCondition":               with(ir.SetCondition, 0, 1),
+			"RemoveStatusCondition":            with(ir.RemoveCondition, 0, 1),
+			"FindStatusCondition":              with(ir.FindCondition, 0, 1),
+			"IsStatusConditionTrue":            states(ir.TestCondition, 0, 1, ir.True),
+			"IsStatusConditionFalse":           states(ir.TestCondition, 0, 1, ir.False),
+			"IsStatusConditionPresentAndEqual": with(ir.TestConditionIs, 0, 1),
+			"Accessor":                         on(ir.Identity, 0),
+		},
+		"k8s.io/apimachinery/pkg/api/errors": {
+			"IsNotFound":      {Effect: ir.ErrorIs, Reasons: ir.NotFound},
+			"IsConflict":      {Effect: ir.ErrorIs, Reasons: ir.Conflict},
+			"IsAlreadyExists": {Effect: ir.ErrorIs, Reasons: ir.AlreadyExists},
+			"Is*":             {Effect: ir.ErrorIs, Reasons: ir.OtherReason},
+			"ReasonForError":  on(ir.ErrorReason, 0),
+			"NewNotFound":     {Effect: ir.NewError, Reasons: ir.NotFound},
+			"NewConflict":     {Effect: ir.NewError, Reasons: ir.Conflict},
+			"New*":            does(ir.NewError),
+		},
+		metaV1:                               {"Time.IsZero": on(ir.IsZero, ir.Receiver)},
+		"k8s.io/apimachinery/pkg/conversion": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
+		"k8s.io/apimachinery/third_party/forked/golang/reflect": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
+		"k8s.io/apimachinery/pkg/util/errors":                   {"NewAggregate": does(ir.JoinErrors)},
+		"k8s.io/apimachinery/pkg/util/runtime":                  {"HandleError*": does(ir.LogError)},
+		"k8s.io/apimachinery/pkg/util/sets":                     {"Set.Has": with(ir.Seen, ir.Receiver, 0), "String.Has": with(ir.Seen, ir.Receiver, 0)},
+		"k8s.io/apimachinery/pkg/util/wait":                     {"Poll*": does(ir.Poll), "ExponentialBackoff*": does(ir.Poll)},
+		"k8s.io/apimachinery/pkg/runtime": {
+			"UnstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
+			"unstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
+			"UnstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
+			"Scheme.Convert":                         on(ir.Overwrite, 1),
+		},
+	},
+	match: matchObjectMethod,
+}
+
+// matchObjectMethod finds the methods that every object has, generated or promoted.
+func matchObjectMethod(c Callee) (ir.Model, bool) {
+	if c.On == nil {
+		return ir.Model{}, false
+	}
+	params, results := c.Signature.Params().Len(), c.Signature.Results().Len()
+	switch c.Name {
+	case "DeepCopy", "DeepCopyObject":
+		return on(ir.DeepCopy, ir.Receiver), params == 0 && results == 1
+	case "DeepCopyInto":
+		return with(ir.CopyInto, ir.Receiver, 0), params == 1 && results == 0
+	}
+	if c.Package != metaV1 && (!types.IsInterface(c.On) || !IsObjectLike(c.On) && c.Name != "GetName" && c.Name != "GetNamespace") {
+		return ir.Model{}, false
+	}
+	switch c.Name {
+	case "GetGeneration", "GetName", "GetUID", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers":
+		return implying(on(ir.MetaField, ir.Receiver), strings.TrimPrefix(c.Name, "Get")), params == 0
+	case "SetAnnotations":
+		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Annotations"), params == 1
+	case "SetName":
+		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Name"), params == 1
+	case "SetFinalizers":
+		return on(ir.Finalizer, ir.Receiver), params == 1
+	case "GetObjectMeta":
+		return on(ir.Identity, ir.Receiver), params == 0
+	}
+	return ir.Model{}, false
+}
+
+// Sealed reports whether a parameter of type t gives the callee no way to an object's status.
+func Sealed(t types.Type) bool { return Is(t, metaV1, "Object") || IsObjectMeta(t) || isView(t) }
+
+// isView reports whether t is an interface for objects to which a project has added only getters, and
+// none for status. A callee that asks for that could still assert its way to more, which is not seen.
+func isView(t types.Type) bool {
+	iface, ok := types.Unalias(t).Underlying().(*types.Interface)
+	if !ok || !HasMethod(t, "GetGeneration") {
+		return false
+	}
+	added := false
+	for m := range iface.Methods() {
+		if m.Pkg() == nil || Modelled(m.Pkg().Path()) && strings.HasPrefix(Canonical(m.Pkg().Path()), "k8s.io/") {
+			continue
+		}
+		sig := m.Signature()
+		text := strings.ToLower(m.Name() + types.TypeString(sig, (*types.Package).Name))
+		if sig.Params().Len() > 0 || sig.Results().Len() == 0 || strings.Contains(text, "status") || strings.Contains(text, "condition") {
+			return false
+		}
+		added = true
+	}
+	return added
+}
+
+// IsMetadataOnly reports whether a type holds an object's metadata, and nothing of its status.
+func IsMetadataOnly(name ir.TypeName) bool { return name == metaV1+".PartialObjectMetadata" }

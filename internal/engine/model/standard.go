@@ -1,0 +1,90 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
+
+// standard is the standard library, and the small general libraries that extend it.
+var standard = library{
+	modelled: []string{
+		"golang.org/x", "github.com/pkg/errors", "github.com/samber/lo", "github.com/google/go-cmp",
+		"github.com/hashicorp/go-multierror", "go.uber.org/multierr", "k8s.io/utils", "sigs.k8s.io/yaml",
+		"github.com/davecgh/go-spew", "github.com/evanphx/json-patch",
+	},
+	packages: map[string]table{
+		"errors": {
+			"New": does(ir.NewError), "Join": does(ir.JoinErrors), "Unwrap": on(ir.Identity, 0),
+			"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0),
+		},
+		"fmt": {"Errorf": does(ir.NewError), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
+		"":    {"error.Error": does(ir.Message)},
+		// A pass that is cancelled is at shutdown, and could write no status.
+		"context":                      {"Context.Err": does(ir.Constant)},
+		"os":                           {"Exit": does(ir.NoReturn)},
+		"reflect":                      {"DeepEqual": with(ir.Equality, 0, 1)},
+		"encoding/json":                {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},
+		"testing":                      {"common.Fatal*": does(ir.NoReturn), "common.FailNow": does(ir.NoReturn), "common.Skip": does(ir.NoReturn), "common.Skipf": does(ir.NoReturn), "TB.Fatal*": does(ir.NoReturn), "TB.FailNow": does(ir.NoReturn)},
+		"sync":                         {"Map.Load*": with(ir.Seen, ir.Receiver, 0), "Map.Store": with(ir.Remember, ir.Receiver, 1)},
+		"slices":                       sliceFunctions,
+		"golang.org/x/exp/slices":      sliceFunctions,
+		"github.com/pkg/errors":        pkgErrors,
+		"github.com/google/go-cmp/cmp": {"Equal": with(ir.Equality, 0, 1)},
+		"go.uber.org/multierr":         {"Append": does(ir.JoinErrors), "Combine": does(ir.JoinErrors)},
+		"github.com/hashicorp/go-multierror": {
+			"Append": does(ir.JoinErrors), "Error.ErrorOrNil": on(ir.Identity, ir.Receiver),
+		},
+		"k8s.io/utils/ptr": {"To": on(ir.PointerTo, 0), "Deref": on(ir.Deref, 0)},
+		"k8s.io/utils/pointer": {
+			"Bool": on(ir.PointerTo, 0), "BoolPtr": on(ir.PointerTo, 0),
+			"Int64": on(ir.PointerTo, 0), "Int64Ptr": on(ir.PointerTo, 0),
+		},
+		"github.com/samber/lo": {
+			"ToPtr": on(ir.PointerTo, 0), "FromPtr": on(ir.Deref, 0), "Ternary": on(ir.Ternary, 0),
+			"Find":       implying(with(ir.Search, 0, 1), "find"),
+			"ContainsBy": implying(with(ir.Search, 0, 1), "contains"),
+			"Reject":     implying(with(ir.Search, 0, 1), "delete"),
+			"Filter":     implying(with(ir.Search, 0, 1), "filter"),
+		},
+	},
+}
+
+var sliceFunctions = table{
+	"Clone":        on(ir.DeepCopy, 0),
+	"IndexFunc":    implying(with(ir.Search, 0, 1), "index"),
+	"ContainsFunc": implying(with(ir.Search, 0, 1), "contains"),
+	"DeleteFunc":   implying(with(ir.Search, 0, 1), "delete"),
+}
+
+// pkgErrors is the API of github.com/pkg/errors, whose wrappers keep nil.
+var pkgErrors = table{
+	"New": does(ir.NewError), "Errorf": does(ir.NewError),
+	"Wrap*": on(ir.Identity, 0), "With*": on(ir.Identity, 0), "Cause": on(ir.Identity, 0),
+	"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0), "Join": does(ir.JoinErrors),
+}
+
+// Standard reports whether a package that is not the user's own belongs to the standard library.
+func Standard(path string) bool {
+	first, _, _ := strings.Cut(Canonical(path), "/")
+	return !strings.Contains(first, ".")
+}
+
+// LeavesProcess reports whether the functions of a package talk to the outside world.
+func LeavesProcess(path string) bool {
+	return path == "net" || path == "net/http" || path == "os" || path == "os/exec" || path == "database/sql"
+}
+
+// fillingWords are in the names of functions that assign through an empty interface, by reflection.
+var fillingWords = []string{
+	"apply", "assign", "bind", "cond", "convert", "copy", "decode", "default", "field", "fill", "into", "load", "mark", "merge",
+	"parse", "patch", "path", "populate", "read", "reflect", "scan", "status", "unmarshal", "update",
+}
+
+// FillsArgument reports whether a function without a model, or its package, is named for assigning to
+// what it is given.
+func FillsArgument(pkg, name string) bool {
+	name = strings.ToLower(pkg + " " + name)
+	return slices.ContainsFunc(fillingWords, func(word string) bool { return strings.Contains(name, word) })
+}

@@ -1,0 +1,12 @@
+// Package execcheck tests the engine against execution.
+//
+// It generates reconcilers, runs each against controller-runtime's fake client for every input and
+// every way in which its steps can fail, and compares what was stored with what "reconcilelint
+// inspect" says of the exit that the run took. A second test checks that refactoring a generated
+// reconciler changes no finding.
+//
+//	go test ./internal/evaluation/execcheck -v -timeout=0 -run=AgainstExecution -programs=5000 -seed=1
+//
+// A failure prints the shortest programs of each kind. To see one again, add -first=NUMBER -programs=1,
+// and -keep=DIR to be left with its module.
+package execcheck

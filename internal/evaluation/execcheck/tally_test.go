@@ -1,0 +1,89 @@
+package execcheck
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/protocol"
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/scratch"
+)
+
+var shown = flag.Int("show", 2, "how many programs to print for each kind of fault")
+
+// A tally counts verdicts, and keeps one example of each fault in each program.
+type tally struct {
+	counts   map[Verdict]int
+	total    int
+	examples map[Verdict]map[int]example
+}
+
+type example struct {
+	sample
+	text string
+}
+
+func newTally() *tally {
+	return &tally{counts: map[Verdict]int{}, examples: map[Verdict]map[int]example{}}
+}
+
+func (t *tally) add(v Verdict, s sample, describe func() string) {
+	t.counts[v]++
+	t.total++
+	if _, seen := t.examples[v][s.Number]; seen || !slices.Contains(Faults, v) {
+		return
+	}
+	if t.examples[v] == nil {
+		t.examples[v] = map[int]example{}
+	}
+	t.examples[v][s.Number] = example{s, describe()}
+}
+
+func (t *tally) table(verdicts ...Verdict) string {
+	var b strings.Builder
+	for _, v := range verdicts {
+		fmt.Fprintf(&b, "\n%9d %s", t.counts[v], v)
+		if n := len(t.examples[v]); n > 0 {
+			fmt.Fprintf(&b, ", in %d programs", n)
+		}
+	}
+	return b.String()
+}
+
+func (t *tally) reportFaults(test *testing.T) {
+	test.Helper()
+	for _, v := range Faults {
+		reportShortest(test, string(v), slices.Collect(maps.Values(t.examples[v])))
+	}
+}
+
+func reportShortest(t *testing.T, fault string, examples []example) {
+	t.Helper()
+	slices.SortFunc(examples, func(a, b example) int {
+		return cmp.Or(len(a.Main.Lines)-len(b.Main.Lines), a.Number-b.Number)
+	})
+	for _, e := range examples[:min(len(examples), *shown)] {
+		t.Errorf("%s: -seed=%d -first=%d -programs=1\n%s%s", fault, e.Seed, e.Number, listing(e.Main), e.text)
+	}
+	if len(examples) > *shown {
+		t.Errorf("%s: %d more programs", fault, len(examples)-*shown)
+	}
+}
+
+func describeRun(run protocol.Run) string {
+	return fmt.Sprintf("run:    fast=%t large=%t size=%d, failures %+v, returns at lines %v\nstored: %+v\n",
+		run.Start.Fast, run.Start.Large, run.Start.Size, run.Failures, run.Returns, run.Stored)
+}
+
+func describeExits(exits ...scratch.Exit) string {
+	var b strings.Builder
+	for _, e := range exits {
+		fmt.Fprintf(&b, "engine: %s exit at line %d, returning at %d, exempt %q, cause %q at %d, stores %+v\n",
+			e.Class, e.Location.Line, e.Return.Line, e.Exempt, e.Cause.Message, e.Cause.Location.Line, e.Stored)
+	}
+	return b.String()
+}

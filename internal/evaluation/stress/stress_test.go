@@ -1,0 +1,106 @@
+package stress
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/scratch"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+)
+
+// The caps are far above what any shape needs, so that only a blow-up reaches them on a busy machine.
+const (
+	timeCap   = 2 * time.Minute
+	memoryCap = 1 << 30
+)
+
+const planted catalog.ID = "observedgen/stale-write"
+
+// A demand is how much the engine must make of a shape.
+type demand bool
+
+const (
+	mustUnderstand demand = true
+	mayGiveUp      demand = false // if it says so, and why
+)
+
+func TestHardShapes(t *testing.T) {
+	m := scratch.New(t)
+	m.Timeout = timeCap
+	for _, test := range []struct {
+		template string
+		size     int
+		demand   demand
+	}{
+		{"edits", 64, mustUnderstand},
+		{"flags", 64, mustUnderstand},
+		{"cleanups", 64, mustUnderstand},
+		{"defers", 4, mustUnderstand},
+		{"defers", 64, mayGiveUp},
+		{"diamond", 6, mustUnderstand},
+		{"diamond", 30, mayGiveUp},
+		{"idlediamond", 30, mustUnderstand},
+		{"chain", 30, mustUnderstand},
+		{"chain", 200, mayGiveUp},
+		{"recursion", 0, mayGiveUp},
+		{"steplist", 50, mustUnderstand},
+		{"callbacks", 0, mustUnderstand},
+		{"deferloop", 0, mustUnderstand},
+		{"deferrangefunc", 0, mayGiveUp},
+		{"rangefunc", 0, mayGiveUp},
+		{"recover", 0, mustUnderstand},
+		{"goto", 0, mustUnderstand},
+		{"cyclicscope", 0, mustUnderstand},
+		{"decorator", 0, mustUnderstand},
+		{"parts", 300, mustUnderstand},
+		{"reconcilers", 100, mustUnderstand},
+		{"branches", 200, mustUnderstand},
+	} {
+		correct, flawed := shape{test.template, test.size, false}, shape{test.template, test.size, true}
+		t.Run(correct.name(), func(t *testing.T) {
+			findings, _ := analyze(t, m, correct, test.demand)
+			for _, f := range findings {
+				t.Errorf("false alarm: %+v", f)
+			}
+
+			findings, understood := analyze(t, m, flawed, test.demand)
+			if len(findings) == 0 && understood {
+				t.Error("the planted bug is not found, and the reconciler is said to be understood")
+			}
+			for _, f := range findings {
+				if f.ID != planted {
+					t.Errorf("false alarm beside the planted bug: %+v", f)
+				}
+			}
+		})
+	}
+}
+
+// analyze returns the findings on a shape, and whether its reconciler is understood.
+func analyze(t *testing.T, m *scratch.Module, s shape, d demand) ([]scratch.Finding, bool) {
+	t.Helper()
+	dir := s.write(t, m)
+	findings, cost := m.Lint(t, dir)
+	t.Logf("%s: %d findings, %v of CPU, %d MB", dir, len(findings), cost.CPU.Round(time.Millisecond), cost.PeakBytes/1e6)
+	if cost.PeakBytes > memoryCap {
+		t.Errorf("%s: the peak is over the cap of %d MB", dir, memoryCap/1_000_000)
+	}
+
+	reconcilers, _ := m.Inspect(t, dir)
+	i := slices.IndexFunc(reconcilers, func(r scratch.Reconciler) bool { return r.Name == "Reconciler.Reconcile" })
+	if i < 0 {
+		t.Fatalf("%s: the reconciler is not among %+v", dir, reconcilers)
+	}
+	r := reconcilers[i]
+	switch {
+	case r.Understood:
+	case d == mustUnderstand:
+		t.Errorf("%s: not understood: %+v", dir, r.Gaps)
+	case len(r.Gaps) == 0 || r.Gaps[0].Message == "":
+		t.Errorf("%s: not understood, with no reason given", dir)
+	default:
+		t.Logf("%s: not understood: %s", dir, r.Gaps[0].Message)
+	}
+	return findings, r.Understood
+}

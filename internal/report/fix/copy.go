@@ -1,0 +1,118 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// copy returns the text of a node for use at another position of the package, with the given changes
+// and without its comments. Every name in it must mean there what it means where it stands.
+func (d *draft) copy(n ast.Node, at token.Pos, changes ...span) string {
+	from := d.sourceAt(n.Pos())
+	if from == nil || from.hasLongString(n) {
+		d.spoilt = true
+		return ""
+	}
+	spans := slices.Clone(changes)
+	for _, group := range from.commentsIn(n) {
+		comment := replacing(group, "")
+		if from.ownsLines(group) {
+			comment.pos, comment.end = from.lineStart(group.Pos()), from.nextLine(group.End())
+		}
+		if !covered(changes, group) {
+			spans = append(spans, comment)
+		}
+	}
+	var visit func(ast.Node) bool
+	visit = func(child ast.Node) bool {
+		if child == nil || covered(changes, child) {
+			return false
+		}
+		switch child := child.(type) {
+		case *ast.BranchStmt:
+			d.spoilt = true
+		case *ast.SelectorExpr:
+			if d.info.Selections[child] == nil {
+				spans = append(spans, replacing(child, d.name(d.info.Uses[child.Sel], at)))
+			} else {
+				ast.Inspect(child.X, visit)
+			}
+			return false
+		case *ast.Ident:
+			obj := d.info.Uses[child]
+			if v, ok := obj.(*types.Var); obj == nil || ok && v.IsField() || obj.Pkg() == d.pass.Pkg && holds(n, obj.Pos()) {
+				return false
+			}
+			name := d.rebind(obj, at)
+			if other := d.lookup(name, child.Pos()); other != nil && other.Pkg() == d.pass.Pkg {
+				d.require(!holds(n, other.Pos())) // or the copy's own variable would capture the name
+			}
+			spans = append(spans, replacing(child, name))
+		}
+		return true
+	}
+	ast.Inspect(n, visit)
+	return from.spliced(n, spans)
+}
+
+// rebind returns the name, at a position, of what a copy uses.
+func (d *draft) rebind(obj types.Object, at token.Pos) string {
+	v, ok := obj.(*types.Var)
+	if !ok || v.Parent() == v.Pkg().Scope() {
+		return d.name(obj, at)
+	}
+	decl := innermost[*ast.FuncDecl](d.src.pathTo(at))
+	if decl == nil {
+		d.spoilt = true
+		return ""
+	}
+	if !holds(decl, v.Pos()) {
+		// In another function, the only variable of the type of an object, a scope or a reconciler plays its part.
+		same := d.variables(decl, func(t types.Type) bool { return types.Identical(t, v.Type()) })
+		if len(same) != 1 || model.Struct(v.Type()) == nil && !model.IsObjectLike(v.Type()) {
+			d.spoilt = true
+			return ""
+		}
+		v = same[0]
+	}
+	// A variable that is assigned later may not hold the same thing yet, such as a copy that is safe to edit.
+	settled := isContext(v.Type()) || !slices.ContainsFunc(d.assignments(decl, v), func(a *ast.AssignStmt) bool {
+		return a.Pos() > at && !d.isWriteReply(a)
+	})
+	d.require(d.lookup(v.Name(), at) == v && settled && !d.isUnset(decl, v, at))
+	return v.Name()
+}
+
+// isWriteReply reports whether a statement keeps the object that a status write returns.
+func (m *Mender) isWriteReply(assign *ast.AssignStmt) bool {
+	call, ok := assign.Rhs[0].(*ast.CallExpr)
+	return ok && m.writesStatus(call)
+}
+
+// isUnset reports whether a pointer or an interface was declared without a value, and no statement
+// that always runs before a position gives it one.
+func (d *draft) isUnset(decl *ast.FuncDecl, v *types.Var, at token.Pos) bool {
+	spec := innermost[*ast.ValueSpec](d.src.pathTo(v.Pos()))
+	if _, isStruct := v.Type().Underlying().(*types.Struct); spec == nil || len(spec.Values) > 0 || isStruct {
+		return false
+	}
+	return !slices.ContainsFunc(d.assignments(decl, v), func(a *ast.AssignStmt) bool {
+		list, _ := d.src.pathOf(a).statement()
+		return a.End() <= at && at < list[len(list)-1].End()
+	})
+}
+
+// variables returns the variables of a function, with its parameters and receiver, whose type passes a test.
+func (m *Mender) variables(decl *ast.FuncDecl, test func(types.Type) bool) []*types.Var {
+	var found []*types.Var
+	for id := range all[*ast.Ident](decl) {
+		if v, ok := m.info.Defs[id].(*types.Var); ok && !v.IsField() && id.Name != "_" && test(v.Type()) {
+			found = append(found, v)
+		}
+	}
+	return found
+}
