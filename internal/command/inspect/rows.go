@@ -12,13 +12,14 @@ import (
 )
 
 // A row is the exits that leave by one return for one cause. A real reconciler reaches a late return
-// with most combinations of generation and top, and a row for each would bury the rest.
+// with most combinations of observedGeneration and ready condition, and a row for each would bury
+// the rest.
 type row struct {
 	at           trace.Place
 	class, cause string
 	causes       []trace.Place
 
-	generation, top, written values
+	generation, ready, written values
 }
 
 // What stands in a row for a class or a value.
@@ -45,7 +46,7 @@ func rowsOf(r outcome.Reconciler) []*row {
 		class, cause := describe(e)
 		i := slices.IndexFunc(rows, func(r *row) bool { return sameLine(r.at, e.At) && r.class == class && r.cause == cause })
 		if i < 0 {
-			i, rows = len(rows), append(rows, &row{at: e.At, class: class, cause: cause, generation: values{}, top: values{}, written: values{}})
+			i, rows = len(rows), append(rows, &row{at: e.At, class: class, cause: cause, generation: values{}, ready: values{}, written: values{}})
 		}
 		rows[i].add(e)
 	}
@@ -90,20 +91,20 @@ func (r *row) add(e outcome.Exit) {
 	switch {
 	case e.Exempt != trace.NotExempt:
 		r.generation.add(absent, false)
-		r.top.add(absent, false)
+		r.ready.add(absent, false)
 	case e.Unknown:
 		r.generation.add(unknown, false)
-		r.top.add(unknown, false)
+		r.ready.add(unknown, false)
 	default:
-		// To bump a current generation changes nothing, so only an old one can be unsaved.
+		// To set a current generation changes nothing, so only an old one can be unsaved.
 		r.generation.add(word(e.Stored.Generation), e.Stored.Generation == trace.GenerationOld && e.Memory.Generation == trace.GenerationSet)
-		r.top.add(word(e.Stored.Ready), e.Stored.Ready != e.Memory.Ready && e.Stored.Ready != trace.ReadyUnknown && e.Memory.Ready != trace.ReadyUnknown)
+		r.ready.add(word(e.Stored.Ready), e.Stored.Ready != e.Memory.Ready && e.Stored.Ready != trace.ReadyUnknown && e.Memory.Ready != trace.ReadyUnknown)
 	}
 }
 
-func (r *row) varies() bool { return max(len(r.generation), len(r.top), len(r.written)) > 1 }
+func (r *row) varies() bool { return max(len(r.generation), len(r.ready), len(r.written)) > 1 }
 
-func (r *row) hasUnsaved() bool { return r.generation.hasUnsaved() || r.top.hasUnsaved() }
+func (r *row) hasUnsaved() bool { return r.generation.hasUnsaved() || r.ready.hasUnsaved() }
 
 func word[S trace.Generation | trace.ReadyState](state S) string {
 	switch string(state) {
@@ -111,6 +112,8 @@ func word[S trace.Generation | trace.ReadyState](state S) string {
 		return absent
 	case string(trace.GenerationUnknown): // and as ReadyUnknown
 		return unknown
+	case string(trace.GenerationSet): // whose value is that of the JSON
+		return "set"
 	}
 	return strings.ReplaceAll(string(state), "-", " ")
 }

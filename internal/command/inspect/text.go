@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	legend = "The generation and the top are as the API server has them after the exit, for a pass that " +
-		`began on a new generation with an old "ready" stored. An inherited top is still that of the earlier pass.`
+	legend = "The table shows observedGeneration and the ready condition as the API server has them after the exit, for a pass " +
+		`that began on a new generation with an old "ready" stored. An inherited condition is still that of the earlier pass.`
 	eitherLegend  = " A slash separates the outcomes of different paths to one exit."
 	unsavedLegend = " A star marks a value that was changed in memory, and not stored."
 )
@@ -72,7 +72,7 @@ func (v view) write() {
 	case v.WritesStatus:
 		rows = append(rows,
 			v.fact("generation", cmp.Or(v.GenerationField, "none"), trace.Note{}),
-			v.fact("top", cmp.Or(v.Ready, "none"), v.ReadyEvidence))
+			v.fact("ready", cmp.Or(v.Ready, "none"), v.ReadyEvidence))
 		if v.GenerationField != "" {
 			rows = append(rows, v.fact("policy", string(v.Policy), v.PolicyEvidence))
 		}
@@ -113,7 +113,7 @@ func (v view) gaps() [][]display.Cell {
 
 func (v view) table() [][]display.Cell {
 	var header []display.Cell
-	for _, title := range []string{"line", "exit", "generation", "top", "written", "cause"} {
+	for _, title := range []string{"line", "exit", "generation", "ready", "written", "cause"} {
 		header = append(header, display.Cell{Ink: display.Dim, Text: title})
 	}
 	table := [][]display.Cell{header}
@@ -125,7 +125,7 @@ func (v view) table() [][]display.Cell {
 		} else {
 			previous = line.Text
 		}
-		cells := []display.Cell{line, {Text: r.class}, r.generation.cell(), r.top.cell(), r.written.cell(), {Text: v.note(r.cause, r.at, r.causes...)}}
+		cells := []display.Cell{line, {Text: r.class}, r.generation.cell(), r.ready.cell(), r.written.cell(), {Text: v.note(r.cause, r.at, r.causes...)}}
 		if r.class == exempt {
 			for i := range cells {
 				cells[i].Ink = display.Dim
@@ -134,13 +134,13 @@ func (v view) table() [][]display.Cell {
 		table = append(table, cells)
 	}
 	// An empty column takes no room.
-	const generationColumn, topColumn = 2, 3
+	const generationColumn, readyColumn = 2, 3
 	for _, cells := range table {
 		if v.GenerationField == "" {
 			cells[generationColumn].Text = ""
 		}
 		if v.Ready == "" {
-			cells[topColumn].Text = ""
+			cells[readyColumn].Text = ""
 		}
 	}
 	return table

@@ -65,16 +65,16 @@ func TestWriteText(t *testing.T) {
   framework   controller-runtime
   primary     api/v1.Widget  fetched by the request's name (line 22)
   generation  Status.ObservedGeneration
-  top         Ready          made True (status.go:9)
+  ready       Ready          made True (status.go:9)
   policy      always         nothing shows another intent
 
-  line         exit               generation          top             written  cause
-  23           exempt             -                   -               no       no object to write to: Get fails (line 22)
-  steps.go:30  failure, no retry  old                 inherited*      no       validate fails (widget.go:29)
-  50           waiting            ?                   ?               ?
-  60           done               bumped              true            yes
-  70           skip               bumped/current/old  inherited/true  no/yes   it is paused (lines 65, 66, 67 and 1 more)
-               failure            current             true            no       Delete fails (line 69)
+  line         exit               generation       ready           written  cause
+  23           exempt             -                -               no       no object to write to: Get fails (line 22)
+  steps.go:30  failure, no retry  old              inherited*      no       validate fails (widget.go:29)
+  50           waiting            ?                ?               ?
+  60           done               set              true            yes
+  70           skip               current/old/set  inherited/true  no/yes   it is paused (lines 65, 66, 67 and 1 more)
+               failure            current          true            no       Delete fails (line 69)
 
   not understood
     escape  Widget is passed to hook (lines 44, 48)
@@ -83,7 +83,7 @@ Jobs.Reconcile  widget.go:80:2
   framework   controller-runtime
   primary     api/v1.Job
   generation  none
-  top         none
+  ready       none
 
   line  exit  written  cause
   90    done  yes/?
@@ -93,7 +93,7 @@ Labels.Reconcile  labels.go:5:2
   primary    core/v1.Pod
   status     never written
 
-The generation and the top are`
+The table shows observedGeneration and the ready condition`
 	if got := b.String(); !strings.HasPrefix(got, want) || !strings.Contains(got, "slash") || !strings.Contains(got, "star") {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
