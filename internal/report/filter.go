@@ -7,7 +7,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
-// unignored settles a check's findings and drops those in silent files or under an ignore comment.
+// unignored deduplicates a check's findings and drops those in silent files or under an ignore comment.
 // It adds one for each of the rule's ignore comments that matched nothing.
 //
 // It runs before the settings drop anything, so that a comment for a strict finding counts as used
@@ -19,7 +19,7 @@ func (d *door) unignored(findings []Finding) []Finding {
 	}
 
 	used := make(map[*target]bool)
-	kept := slices.DeleteFunc(settle(placed), func(f Finding) bool {
+	kept := slices.DeleteFunc(deduplicate(placed), func(f Finding) bool {
 		file := d.at(f.At.Pos)
 		ignored := file.silent
 		for t, scope := range file.targets(d.rule) {

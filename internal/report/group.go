@@ -43,9 +43,9 @@ func Ungroup(findings []Reported) []Reported {
 	return each
 }
 
-// settle sorts findings and keeps one for each case and position, and one for each exit: that of
+// deduplicate sorts findings and keeps one for each case and position, and one for each exit: that of
 // the first case in the catalog.
-func settle(findings []Finding) []Finding {
+func deduplicate(findings []Finding) []Finding {
 	slices.SortStableFunc(findings, compare)
 
 	type key struct {
@@ -69,8 +69,8 @@ func settle(findings []Finding) []Finding {
 	return kept
 }
 
-// compare orders findings by place and precedence. Among repeats it puts first the one most worth
-// keeping, whatever order the check gave them in.
+// compare orders findings by place and precedence. Among repeats it puts first the one to
+// keep, whatever order the check gave them in.
 func compare(a, b Finding) int {
 	return cmp.Or(
 		comparePositions(a.At.Position, b.At.Position),

@@ -30,7 +30,7 @@ func TestOneFindingForEachExitBehindACall(t *testing.T) {
 	on := func(id catalog.ID, line int) Finding {
 		return Finding{ID: id, Exit: true, At: trace.Place{Pos: 1, Beyond: token.Position{Line: line}}}
 	}
-	got := settle([]Finding{on(catalog.EarlyExitNewGeneration, 1), on(catalog.EarlyExitNewGeneration, 2), on(catalog.EarlyExitFailure, 2), on(catalog.EarlyExitWaiting, 3)})
+	got := deduplicate([]Finding{on(catalog.EarlyExitNewGeneration, 1), on(catalog.EarlyExitNewGeneration, 2), on(catalog.EarlyExitFailure, 2), on(catalog.EarlyExitWaiting, 3)})
 	if len(got) != 2 || got[0].ID != catalog.EarlyExitNewGeneration || got[1].ID != catalog.EarlyExitWaiting {
 		t.Errorf("kept %+v, want the first case of each exit, once", got)
 	}
@@ -47,7 +47,7 @@ func TestLoweredFinding(t *testing.T) {
 	}
 }
 
-func TestRepeatsSettleTheSameInAnyOrder(t *testing.T) {
+func TestTheSameRepeatIsKeptInAnyOrder(t *testing.T) {
 	at := trace.Place{Pos: 1}
 	findings := []Finding{
 		{ID: catalog.EarlyExitFailure, At: at, Message: "a", Strict: true},
@@ -56,7 +56,7 @@ func TestRepeatsSettleTheSameInAnyOrder(t *testing.T) {
 		{ID: catalog.EarlyExitFailure, At: at, Message: "d", Path: make([]trace.Note, 1)},
 	}
 	for i := range findings {
-		if got := settle(slices.Concat(findings[i:], findings[:i])); len(got) != 1 || got[0].Message != "c" {
+		if got := deduplicate(slices.Concat(findings[i:], findings[:i])); len(got) != 1 || got[0].Message != "c" {
 			t.Errorf("rotation %d: kept %+v, want c: not strict, with the shortest path", i, got)
 		}
 	}

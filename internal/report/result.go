@@ -61,7 +61,7 @@ const (
 	Crashed     FailureKind = "reconcilelint/crash" // the engine or a rule
 )
 
-// A Failure is a reason not to trust silence.
+// A Failure is a reason why findings may be missing.
 type Failure struct {
 	Kind    FailureKind
 	At      trace.Place

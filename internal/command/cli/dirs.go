@@ -32,11 +32,11 @@ func (o *options) path(name string) string {
 	return filepath.Join(o.dir, name)
 }
 
-// repository returns the top of the checkout that holds dir, or dir if there is none. An operator is
-// often in a subfolder, and annotations land only on names that start at the top.
+// repository returns the root of the checkout that holds dir, or dir if there is none. An operator is
+// often in a subfolder, and annotations land only on names that start at the root.
 func repository(dir string) string {
-	if top := findUp(dir, ".git"); top != "" {
-		return top
+	if root := findUp(dir, ".git"); root != "" {
+		return root
 	}
 	// A checkout in GitHub Actions may be an archive, without .git.
 	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {

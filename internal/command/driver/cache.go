@@ -15,7 +15,7 @@ import (
 )
 
 // A cacheKey is a hash of everything that an entry was computed from. No time stamp or version
-// number is trusted, which is why an entry cannot be stale.
+// number is relied on, which is why an entry cannot be stale.
 type cacheKey = diskcache.ActionID
 
 // A cache keeps entries on disk. It is only ever a shortcut, so whatever goes wrong with it is a miss.

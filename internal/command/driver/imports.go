@@ -50,7 +50,7 @@ func (s *session) restoreImports(pending []*node) {
 	for _, n := range pending {
 		p.useSource(n)
 	}
-	usable := p.settle()
+	usable := p.usable()
 	if len(usable) == 0 {
 		return
 	}
@@ -98,24 +98,24 @@ func (p plan) readFact(n *node) bool {
 	return ok
 }
 
-// settle returns the packages to take from the shelf. That has its own copy of every type that it
+// usable returns the packages to take from the shelf. That has its own copy of every type that it
 // mentions, so none of them may depend on a package that is read from source.
-func (p plan) settle() []*node {
+func (p plan) usable() []*node {
 	for {
 		var usable []*node
-		settled := true
+		changed := false
 		tainted := map[*node]bool{}
 		for _, n := range p.all {
 			tainted[n] = p.fromSource[n] || slices.ContainsFunc(n.deps, func(dep *node) bool { return tainted[dep] })
 			if _, needed := p.facts[n]; needed && tainted[n] && !p.fromSource[n] {
 				p.useSource(n)
-				settled = false
+				changed = true
 			}
 			if !tainted[n] && p.isShelved(n) {
 				usable = append(usable, n)
 			}
 		}
-		if settled {
+		if !changed {
 			return usable
 		}
 	}

@@ -34,7 +34,7 @@ func markOwn(g *Graph) {
 	}
 }
 
-// repositoryRoot finds the top of the checkout that holds a GOPATH package. An unpacked archive has
+// repositoryRoot finds the root of the checkout that holds a GOPATH package. An unpacked archive has
 // no version control directory, so the import path decides there.
 func repositoryRoot(p *Package) string {
 	for dir := p.Dir; ; dir = filepath.Dir(dir) {

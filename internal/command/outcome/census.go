@@ -12,7 +12,7 @@ type Census struct {
 	Packages      int `json:"packages"`
 	Reconcilers   int `json:"reconcilers"`
 	NotUnderstood int `json:"notUnderstood"`
-	WithoutTop    int `json:"withoutTop"`
+	WithoutReady  int `json:"withoutTop"`
 	// Gaps counts the reconcilers that have a gap of each kind.
 	Gaps map[trace.GapKind]int `json:"-"`
 }
@@ -26,7 +26,7 @@ func (r *Run) Census() Census {
 			if !reconciler.Understood() {
 				c.NotUnderstood++
 			} else if reconciler.LacksReady() {
-				c.WithoutTop++
+				c.WithoutReady++
 			}
 			kinds := map[trace.GapKind]bool{}
 			for _, gap := range reconciler.Gaps {

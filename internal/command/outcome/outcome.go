@@ -42,7 +42,7 @@ type File struct {
 	Digest     [sha256.Size]byte
 }
 
-// Trouble is why a run's silence cannot be trusted.
+// Trouble is why a run may have missed findings.
 type Trouble struct {
 	Problems []load.Problem
 	Crashes  []Crash

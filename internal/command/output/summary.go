@@ -11,7 +11,7 @@ import (
 )
 
 // Summary returns the line that closes a run. It counts what could not be judged as well as what was
-// found, so that silence can be trusted.
+// found, so that "no findings" does not overstate.
 func (r *Report) Summary() string {
 	if len(r.Run.Packages) == 0 && r.Run.Failed() {
 		return "nothing was analyzed, because of the errors above"
@@ -27,7 +27,7 @@ func (r *Report) Summary() string {
 
 	census := r.Run.Census()
 	line := findings + "; " + Reconcilers(census)
-	if census.NotUnderstood+census.WithoutTop > 0 {
+	if census.NotUnderstood+census.WithoutReady > 0 {
 		line += "; see reconcilelint inspect"
 	}
 	if r.Run.Failed() {
@@ -49,8 +49,8 @@ func Reconcilers(c outcome.Census) string {
 		}
 		text += fmt.Sprintf(", %d not fully understood (%s)", c.NotUnderstood, strings.Join(reasons, ", "))
 	}
-	if c.WithoutTop > 0 {
-		text += fmt.Sprintf(", %d with no ready condition", c.WithoutTop)
+	if c.WithoutReady > 0 {
+		text += fmt.Sprintf(", %d with no ready condition", c.WithoutReady)
 	}
 	return text
 }

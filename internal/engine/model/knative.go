@@ -52,7 +52,8 @@ var knative = library{
 	},
 }
 
-// ReadyOfSet stands, in place of an argument, for the top of the managed set that is the receiver.
+// ReadyOfSet stands, in place of an argument, for the ready condition of the managed set that is
+// the receiver.
 const ReadyOfSet ir.Arg = -2
 
 // IsKnativeEvent reports whether t is what ReconcileKind returns.

@@ -185,7 +185,7 @@ func allStarts(p *generate.Program) []protocol.Start {
 	starts = vary(starts, func(s *protocol.Start, v protocol.Ready) { s.Status.Ready = v },
 		protocol.ReadyEarlier, protocol.ReadyTrue, protocol.ReadyFalse, protocol.ReadyUnknown, protocol.ReadyAbsent)
 	starts = vary(starts, func(s *protocol.Start, v bool) { s.Status.Current = v }, false, true)
-	return vary(starts, func(s *protocol.Start, v bool) { s.Settled = v }, false, true)
+	return vary(starts, func(s *protocol.Start, v bool) { s.UpToDate = v }, false, true)
 }
 
 func vary[T any](starts []protocol.Start, set func(*protocol.Start, T), values ...T) []protocol.Start {

@@ -106,17 +106,17 @@ func TestAgainstExecution(t *testing.T) {
 
 	t.Run("claims hold", func(t *testing.T) {
 		runs, exits := e.judgeRuns(), e.judgeExits(t)
-		var notUnderstood, withoutTop, truncated, stale int
+		var notUnderstood, withoutReady, truncated, stale int
 		for i, c := range e.claims {
 			notUnderstood += count(!c.Understood)
-			withoutTop += count(!c.knowsReady())
+			withoutReady += count(!c.knowsReady())
 			truncated += count(e.replies[i].Truncated)
 			for _, run := range e.replies[i].Runs {
 				stale += count(!run.Stored.Current || run.Stored.Ready == protocol.ReadyEarlier)
 			}
 		}
-		t.Logf("%d programs: %d not fully understood, %d whose top is not Ready, %d with more ways to fail than were tried",
-			len(e.batch), notUnderstood, withoutTop, truncated)
+		t.Logf("%d programs: %d not fully understood, %d whose ready condition is not Ready, %d with more ways to fail than were tried",
+			len(e.batch), notUnderstood, withoutReady, truncated)
 		t.Logf("%d runs, of which %d left something stale:%s", runs.total, stale,
 			runs.table(Confirmed, Unknown, NotFetched, WriteFailed, MissedStale, Excused, Refuted, Unlisted))
 		t.Logf("%d exits said to leave something stale:%s", exits.total, exits.table(Confirmed, Untried, Imagined))
@@ -156,9 +156,9 @@ func (e experiment) controls(t *testing.T) {
 		want Verdict
 	}{
 		{"the server drops status writes", forgetful, MissedStale},
-		{"every exit is said to bump", changed(func(x *scratch.Exit) { x.Stored.Generation = trace.GenerationSet }), MissedStale},
+		{"every exit is said to set observedGeneration", changed(func(x *scratch.Exit) { x.Stored.Generation = trace.GenerationSet }), MissedStale},
 		{"every exit is said to lower Ready", changed(func(x *scratch.Exit) { x.Stored.Ready = trace.ReadyLowered }), MissedStale},
-		{"no exit is said to bump", changed(func(x *scratch.Exit) { x.Stored.Generation = trace.GenerationOld }), Refuted},
+		{"no exit is said to set observedGeneration", changed(func(x *scratch.Exit) { x.Stored.Generation = trace.GenerationOld }), Refuted},
 		{"no exit is said to set Ready", changed(func(x *scratch.Exit) { x.Stored.Ready = trace.ReadyInherited }), Refuted},
 		{"every exit is exempt", changed(func(x *scratch.Exit) { x.Exempt = trace.Housekeeping }), Excused},
 		{"there are no exits", e.withExits(func(scratch.Exit) []scratch.Exit { return nil }), Unlisted},

@@ -27,7 +27,7 @@ type variant struct {
 
 func TestRefactoringChangesNoFinding(t *testing.T) {
 	original := &variant{name: "original", change: unchanged}
-	control := &variant{name: "unbumped", change: (*generate.Program).DropBumps}
+	control := &variant{name: "nogeneration", change: (*generate.Program).DropObservedGeneration}
 	refactorings := []*variant{
 		{name: "rename", change: (*generate.Program).Rename, samePlaces: true},
 		{name: "switch", change: (*generate.Program).UseSwitches, samePlaces: true},
@@ -86,7 +86,7 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		})
 	}
 	if differing, _, _ := compare(control); len(control.batch) >= 20 && len(differing)*4 < len(control.batch) {
-		t.Errorf("dropping every bump changes the findings of only %d programs, so the check can hardly fail", len(differing))
+		t.Errorf("never setting observedGeneration changes the findings of only %d programs, so the check can hardly fail", len(differing))
 	}
 }
 

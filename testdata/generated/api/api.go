@@ -35,7 +35,7 @@ type WidgetStatus struct {
 	Endpoint           string             `json:"endpoint,omitempty"`
 }
 
-// Observe bumps the observed generation.
+// Observe sets observedGeneration.
 func (w *Widget) Observe() { w.Status.ObservedGeneration = w.Generation }
 
 // SetReady makes Ready True or False.

@@ -50,7 +50,7 @@ func newServer(start protocol.Start) client.Client {
 		c.Type, c.LastTransitionTime = "Ready", longAgo
 		w.Status.Conditions = append(w.Status.Conditions, c)
 	}
-	if start.Settled {
+	if start.UpToDate {
 		w.Status.Endpoint = "endpoint"
 		w.Status.Conditions = append(w.Status.Conditions,
 			metav1.Condition{Type: "Degraded", Status: metav1.ConditionTrue, Reason: "Failed", LastTransitionTime: longAgo})

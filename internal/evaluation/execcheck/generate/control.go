@@ -31,7 +31,7 @@ func (g *generator) passedOn(call string) *statement {
 func (g *generator) report(s *scope) []*statement {
 	var block []*statement
 	if g.percent(55) {
-		for _, duty := range []maker{(*generator).lower, (*generator).bump, (*generator).write} {
+		for _, duty := range []maker{(*generator).lower, (*generator).setGeneration, (*generator).write} {
 			if g.percent(65) {
 				block = append(block, duty(g, s)...)
 			}
@@ -126,7 +126,7 @@ func (g *generator) retry(s *scope) []*statement {
 	if g.percent(60) {
 		body = append(body, line("%s.Status = *%s.Status.DeepCopy()", latest, g.widget(s))...)
 	} else {
-		body = append(body, pick(g, (*generator).bump, (*generator).lower)(g, &scope{variables: []string{latest}})...)
+		body = append(body, pick(g, (*generator).setGeneration, (*generator).lower)(g, &scope{variables: []string{latest}})...)
 	}
 	attempt := g.declare(s, "attempt", attemptType, "")
 	attempt.form = closure
@@ -145,12 +145,12 @@ func (g *generator) deferral(s *scope) []*statement {
 	if s.fn.named && g.percent(70) {
 		outcome := &statement{form: branch, text: "retErr != nil", body: g.lower(inner), pinned: true}
 		if g.percent(50) {
-			outcome.orElse = pick(g, (*generator).bump, (*generator).raise)(g, inner)
+			outcome.orElse = pick(g, (*generator).setGeneration, (*generator).raise)(g, inner)
 		}
 		body = append(body, outcome)
 	}
 	if g.percent(40) {
-		body = append(body, g.bump(inner)...)
+		body = append(body, g.setGeneration(inner)...)
 	}
 	body = append(body, g.block(inner, g.IntN(2))...)
 	if len(body) == 0 || g.percent(85) {

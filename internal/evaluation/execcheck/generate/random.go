@@ -23,7 +23,7 @@ func New(seed uint64, number int) *Program {
 	}
 
 	// What every reconciler does goes in among the random statements, mostly in a sensible order.
-	duties := []maker{(*generator).raise, (*generator).bump, (*generator).write}
+	duties := []maker{(*generator).raise, (*generator).setGeneration, (*generator).write}
 	if g.percent(50) {
 		duties[0], duties[1] = duties[1], duties[0]
 	}
@@ -129,7 +129,7 @@ func (g *generator) choose(s *scope) maker {
 		maker  maker
 	}
 	options := []option{
-		{8, (*generator).bump}, {4, (*generator).raise}, {8, (*generator).lower}, {5, (*generator).edit},
+		{8, (*generator).setGeneration}, {4, (*generator).raise}, {8, (*generator).lower}, {5, (*generator).edit},
 		{8, (*generator).write}, {4, (*generator).snapshot}, {3, (*generator).copy}, {3, (*generator).flag},
 	}
 	if s.depth < 3 {

@@ -16,18 +16,18 @@ func (p *Program) UseSwitches() { p.switches = true }
 // MoveHelpers turns every helper into a function of another package.
 func (p *Program) MoveHelpers() { p.moved = true }
 
-// DropBumps removes every assignment of the generation field. Unlike the others, it changes behaviour.
-func (p *Program) DropBumps() {
+// DropObservedGeneration removes every assignment of that field. Unlike the others, it changes behaviour.
+func (p *Program) DropObservedGeneration() {
 	for _, f := range p.functions() {
 		for s := range walk(f.body) {
-			if w, rest, _ := strings.Cut(s.text, "."); s.bumps() {
+			if w, rest, _ := strings.Cut(s.text, "."); s.setsGeneration() {
 				s.text = "_ = []any{" + w + ", " + strings.TrimPrefix(strings.Replace(rest, "Observe()", "nil", 1), "Status.ObservedGeneration = ") + "}"
 			}
 		}
 	}
 }
 
-func (s *statement) bumps() bool {
+func (s *statement) setsGeneration() bool {
 	_, rest, _ := strings.Cut(s.text, ".")
 	return strings.HasPrefix(rest, "Status.ObservedGeneration = ") || rest == "Observe()"
 }
@@ -74,12 +74,13 @@ func (p *Program) Extract() {
 	p.helpers = append(p.helpers, f)
 }
 
-// showsIntent reports whether a span would become a helper that is handed an error and may bump. By the
-// rules that says that only success is to be recorded, which the same statements in line do not.
+// showsIntent reports whether a span would become a helper that is handed an error and may set
+// observedGeneration. By the rules that says that only success is to be recorded, which the same
+// statements in line do not.
 func (p *Program) showsIntent(s span) bool {
 	body := (*s.block)[s.from:s.to]
 	return slices.ContainsFunc(p.freeVariables(body), func(name string) bool { return p.types[name] == errorType }) &&
-		slices.ContainsFunc(slices.Collect(walk(body)), func(s *statement) bool { return s.callee != nil || s.bumps() })
+		slices.ContainsFunc(slices.Collect(walk(body)), func(s *statement) bool { return s.callee != nil || s.setsGeneration() })
 }
 
 func movableSpans(f *function, block *[]*statement) []span {

@@ -4,7 +4,7 @@ import "fmt"
 
 // The statements in this file edit, copy, fetch and write the object.
 
-func (g *generator) bump(s *scope) []*statement {
+func (g *generator) setGeneration(s *scope) []*statement {
 	w := g.widget(s)
 	if g.percent(20) {
 		return line("%s.Observe()", w)

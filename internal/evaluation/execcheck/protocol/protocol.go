@@ -21,8 +21,8 @@ type Start struct {
 	Fast, Large bool
 	Size        int
 	Status      Status
-	// Settled says that the rest of the status already has the values that programs give it.
-	Settled bool
+	// UpToDate says that the rest of the status already has the values that programs give it.
+	UpToDate bool
 }
 
 // A Status is the part of a stored status that the engine makes claims about.
