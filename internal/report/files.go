@@ -3,10 +3,11 @@ package report
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/declname"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
@@ -30,7 +31,7 @@ func readFiles(fset *token.FileSet, files []*ast.File, tests bool) sourceFiles {
 	for _, syntax := range files {
 		name := fset.File(syntax.FileStart).Name()
 		f := &sourceFile{syntax: syntax, name: name}
-		f.silent = isGenerated(fset, syntax) || !tests && strings.HasSuffix(name, "_test.go")
+		f.silent = isGenerated(fset, syntax) || !tests && ir.IsTestFile(name)
 		if !f.silent {
 			f.directives = readDirectives(fset, syntax)
 		}
@@ -99,11 +100,7 @@ func enclosingFunc(file *ast.File, pos token.Pos) string {
 		if pos < start || pos > fn.End() {
 			continue
 		}
-		if fn.Recv.NumFields() == 0 {
-			return fn.Name.Name
-		}
-		receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
-		return strings.Trim(receiver, "(*)") + "." + fn.Name.Name
+		return declname.Func(fn)
 	}
 	return ""
 }

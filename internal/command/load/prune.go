@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/declname"
 )
 
 // Prune drops the declarations that no importer can reach, and the imports that only they and
@@ -83,7 +85,7 @@ func (r *reach) index(file *ast.File) {
 			if decl.Recv == nil {
 				add(decl.Name.Name, decl)
 			} else if len(decl.Recv.List) > 0 {
-				add(receiverName(decl.Recv.List[0].Type), decl)
+				add(declname.Receiver(decl.Recv.List[0].Type), decl)
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
@@ -92,7 +94,7 @@ func (r *reach) index(file *ast.File) {
 					add(spec.Name.Name, spec)
 					// Methods may be declared through an alias, and belong to its target.
 					if spec.Assign.IsValid() {
-						add(receiverName(spec.Type), spec)
+						add(declname.Receiver(spec.Type), spec)
 					}
 				case *ast.ValueSpec:
 					var node ast.Node = spec
@@ -106,25 +108,6 @@ func (r *reach) index(file *ast.File) {
 					}
 				}
 			}
-		}
-	}
-}
-
-func receiverName(e ast.Expr) string {
-	for {
-		switch x := e.(type) {
-		case *ast.Ident:
-			return x.Name
-		case *ast.StarExpr:
-			e = x.X
-		case *ast.ParenExpr:
-			e = x.X
-		case *ast.IndexExpr:
-			e = x.X
-		case *ast.IndexListExpr:
-			e = x.X
-		default:
-			return "_"
 		}
 	}
 }

@@ -5,9 +5,10 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
 // When an external test imports a package that imports the one under test, the go command builds that
@@ -25,7 +26,7 @@ var testBuild = &analysis.Analyzer{
 	FactTypes:  []analysis.Fact{new(withTests)},
 	ResultType: reflect.TypeFor[bool](),
 	Run: func(pass *analysis.Pass) (any, error) {
-		isTest := func(f *ast.File) bool { return strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go") }
+		isTest := func(f *ast.File) bool { return ir.IsTestFile(pass.Fset.File(f.FileStart).Name()) }
 		isMarked := func(p *types.Package) bool { return pass.ImportPackageFact(p, new(withTests)) }
 		marked := slices.ContainsFunc(pass.Files, isTest) || slices.ContainsFunc(pass.Pkg.Imports(), isMarked)
 		if marked {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
 // keepFindings works around a bug of the go command, and returns the unit's configuration file to use.
@@ -68,7 +70,7 @@ func hasTestVariant(cfg *unitchecker.Config) bool {
 	entries, _ := os.ReadDir(cfg.Dir) // if that fails, so did the go command
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
 		path := filepath.Join(cfg.Dir, e.Name())
-		if !strings.HasSuffix(path, "_test.go") || slices.Contains(cfg.IgnoredFiles, path) || strings.ContainsAny(e.Name()[:1], "._") {
+		if !ir.IsTestFile(path) || slices.Contains(cfg.IgnoredFiles, path) || strings.ContainsAny(e.Name()[:1], "._") {
 			return false
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)

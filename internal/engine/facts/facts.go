@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -89,7 +88,7 @@ func (r *Result) lower(pass *analysis.Pass, own bool) {
 // withoutTests keeps the predicate's answer the same whether or not a driver adds the tests.
 func withoutTests(pass *analysis.Pass) []*ast.File {
 	files := slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
-		return strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go")
+		return ir.IsTestFile(pass.Fset.File(f.FileStart).Name())
 	})
 	if len(files) == 0 {
 		return pass.Files

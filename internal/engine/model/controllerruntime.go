@@ -111,9 +111,6 @@ func matchClient(c Callee) (ir.Model, bool) {
 // IsReconcileResult reports whether t is controller-runtime's reconcile.Result.
 func IsReconcileResult(t types.Type) bool { return Is(t, ctrlReconcile, "Result") }
 
-// IsReconcileRequest reports whether t is controller-runtime's reconcile.Request.
-func IsReconcileRequest(t types.Type) bool { return Is(t, ctrlReconcile, "Request") }
-
 // IsReconcileFunc reports whether t is one of controller-runtime's adapters from a function.
 func IsReconcileFunc(t types.Type) bool {
 	return Is(t, ctrlReconcile, "Func") || Is(t, ctrlReconcile, "TypedFunc")
