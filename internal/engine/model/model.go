@@ -56,10 +56,7 @@ func NewCallee(obj types.Object, sig *types.Signature, on types.Type) Callee {
 
 // Lookup returns the model of a function. Its effect is [ir.NoEffect] if there is none.
 func Lookup(c Callee) ir.Model {
-	key := c.Name
-	if c.Receiver != "" {
-		key = c.Receiver + "." + c.Name
-	}
+	key := c.key()
 	for _, lib := range libraries {
 		if m, ok := lib.packages[c.Package].find(key); ok {
 			return m
@@ -75,19 +72,30 @@ func Lookup(c Callee) ir.Model {
 	return ir.Model{}
 }
 
-func (t table) find(key string) (ir.Model, bool) {
-	if t == nil {
-		return ir.Model{}, false
+// key returns the name of the function in its package's table.
+func (c Callee) key() string {
+	if c.Receiver == "" {
+		return c.Name
 	}
-	if m, ok := t[key]; ok {
-		return m, true
+	return c.Receiver + "." + c.Name
+}
+
+func (t table) find(name string) (ir.Model, bool) {
+	m, ok := t[t.keyOf(name)]
+	return m, ok
+}
+
+// keyOf returns the key that is the name, or else the longest pattern that matches it, or else "".
+func (t table) keyOf(name string) string {
+	if _, ok := t[name]; ok {
+		return name
 	}
-	for n := len(key); n >= 0; n-- {
-		if m, ok := t[key[:n]+"*"]; ok {
-			return m, true
+	for n := len(name); n >= 0 && len(t) > 0; n-- {
+		if _, ok := t[name[:n]+"*"]; ok {
+			return name[:n] + "*"
 		}
 	}
-	return ir.Model{}, false
+	return ""
 }
 
 // Modelled reports whether a package is described by its model alone. Its functions that have none
