@@ -65,6 +65,11 @@ func Matters(path string, own bool, files []*ast.File) bool {
 	return false
 }
 
+// handlesStatus guesses from the names in a declaration, as its types are not known yet. It accepts:
+//
+//	func (s *Status) MarkReadyCondition()
+//	func IsReady(list []metav1.Condition) bool
+//	func Save(ctx context.Context, obj client.Object) error
 func handlesStatus(fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	if strings.HasPrefix(name, "DeepCopy") || strings.Contains(strings.ToLower(name), "convert") {

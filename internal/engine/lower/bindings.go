@@ -140,6 +140,9 @@ func (l *lowerer) returned(fn *ssa.Function, seen map[ssa.Value]bool) []ir.Targe
 
 // arguments returns what the package's calls pass for a parameter. An option that nobody here
 // uses puts nothing in its field; any other function without callers is given its value elsewhere.
+//
+//	func WithCloud(c Cloud) Option { return func(r *R) { r.cloud = c } } // nothing
+//	func New(c Cloud) *R           { return &R{cloud: c} }               // unknown
 func (l *lowerer) arguments(p *ssa.Parameter, seen map[ssa.Value]bool) []ir.Target {
 	fn := p.Parent()
 	calls := l.callers[fn]

@@ -14,7 +14,10 @@ func isBody(b *ssa.BasicBlock) bool {
 		return true
 	case "switch.next", "typeswitch.next":
 		// What follows a case that did not match is fused with it, be that the default, which is
-		// like an else, or the code after the switch. Only the syntax tells them apart.
+		// like an else, or the code after the switch. Only the syntax tells them apart:
+		//
+		//	switch { case a: return; default: f() }
+		//	switch { case a: return }; f()
 		return len(b.Preds) == 1 && len(b.Preds[0].Succs) == 2 &&
 			inSiblingClauses(b.Parent().Syntax(), casePos(b.Preds[0]), firstPos(b))
 	}
@@ -46,7 +49,8 @@ func firstPos(b *ssa.BasicBlock) token.Pos {
 	return token.NoPos
 }
 
-// inSiblingClauses reports whether two positions are in different clauses of one switch.
+// inSiblingClauses reports whether two positions are in different clauses of one switch. It
+// descends only into the nodes that hold them; an inspector.Cursor would first index the whole file.
 func inSiblingClauses(syntax ast.Node, a, b token.Pos) bool {
 	if syntax == nil {
 		return false

@@ -70,6 +70,10 @@ func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
 	return l.targets(v, map[ssa.Value]bool{})
 }
 
+// takesFromQueue matches the first call of a worker, whose other callees may then be reconcilers:
+//
+//	key, quit := c.queue.Get()
+//	err := c.sync(ctx, key)
 func takesFromQueue(c *ssa.CallCommon) bool {
 	return c.IsInvoke() && c.Method.Name() == "Get" && c.Method.Pkg() != nil &&
 		model.Canonical(c.Method.Pkg().Path()) == "k8s.io/client-go/util/workqueue"
@@ -86,6 +90,11 @@ func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
 	}
 }
 
+// skipsStatusUpdates matches the option below. A value that is not constant counts as true.
+//
+//	widgetreconciler.NewImpl(ctx, r, func(*controller.Impl) controller.Options {
+//		return controller.Options{SkipStatusUpdates: true}
+//	})
 func (l *lowerer) skipsStatusUpdates(store *ssa.Store) bool {
 	addr, ok := store.Addr.(*ssa.FieldAddr)
 	if !ok || !model.IsKnativeOptions(addr.X.Type()) || l.field(addr.X.Type(), addr.Field).Name != "SkipStatusUpdates" {

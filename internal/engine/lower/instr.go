@@ -163,6 +163,9 @@ func (s *slicer) unary(v *ssa.UnOp) *draft {
 }
 
 // mayBeAbsent reports whether a value is a pointer to a condition that a lookup may have left nil.
+//
+//	c := meta.FindStatusCondition(list, "Ready") // may be
+//	d := &list[i]                                // is not
 func mayBeAbsent(v ssa.Value) bool {
 	switch v.(type) {
 	case *ssa.Alloc, *ssa.IndexAddr, *ssa.FieldAddr:

@@ -130,6 +130,9 @@ func typeString(t types.Type) string {
 
 // required reads a field's tag as controller-gen does. An +optional marker is not seen, which only
 // hides the paths on which the field is nil.
+//
+//	Source *Source `json:"source"`           // required
+//	Backup *Backup `json:"backup,omitempty"` // may be nil
 func required(s *types.Struct, i int) bool {
 	_, pointer := s.Field(i).Type().Underlying().(*types.Pointer)
 	tag := reflect.StructTag(s.Tag(i)).Get("json")
@@ -258,6 +261,11 @@ func (l *lowerer) declareTypes() {
 }
 
 // findMarkers takes a marker to belong to the next type, as it often stands in a comment of its own.
+//
+//	// +kubebuilder:subresource:status
+//
+//	// A Widget is ...
+//	type Widget struct{ ... }
 func (l *lowerer) findMarkers(f *ast.File) {
 	for _, group := range f.Comments {
 		if !slices.ContainsFunc(group.List, func(c *ast.Comment) bool {

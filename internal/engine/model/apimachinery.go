@@ -81,6 +81,11 @@ func Sealed(t types.Type) bool { return Is(t, metaV1, "Object") || IsObjectMeta(
 
 // isView reports whether t is an interface for objects to which a project has added only getters, and
 // none for status. A callee that asks for that could still assert its way to more, which is not seen.
+//
+//	type Sized interface {
+//		metav1.Object
+//		GetSize() int32
+//	}
 func isView(t types.Type) bool {
 	iface, ok := types.Unalias(t).Underlying().(*types.Interface)
 	if !ok || !HasMethod(t, "GetGeneration") {

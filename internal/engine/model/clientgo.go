@@ -38,6 +38,9 @@ var clientGo = library{
 }
 
 // matchLister finds what lister-gen produces: Get by name beside List by selector.
+//
+//	w, err := c.lister.Widgets(namespace).Get(name)
+//	all, err := c.lister.List(labels.Everything())
 func matchLister(c Callee) (ir.Model, bool) {
 	if c.Signature.Params().Len() != 1 || c.Signature.Results().Len() != 2 || !IsError(c.result(1)) {
 		return ir.Model{}, false
@@ -52,6 +55,9 @@ func matchLister(c Callee) (ir.Model, bool) {
 }
 
 // matchTypedClient finds what client-gen produces, from before and after it took a context.
+//
+//	w, err = c.client.Widgets(namespace).UpdateStatus(ctx, w, metav1.UpdateOptions{})
+//	w, err = c.client.Widgets(namespace).UpdateStatus(w)
 func matchTypedClient(c Callee) (ir.Model, bool) {
 	switch c.Name {
 	case "Get", "List", "Create", "Update", "UpdateStatus", "Patch", "Apply", "ApplyStatus", "Delete",
@@ -91,6 +97,8 @@ func isTypedClient(c Callee) bool {
 }
 
 // matchApplyConfiguration finds what applyconfiguration-gen produces: constructors and With methods.
+//
+//	ac.Widget(name, namespace).WithStatus(ac.WidgetStatus().WithObservedGeneration(n))
 func matchApplyConfiguration(c Callee) (ir.Model, bool) {
 	named := Named(c.result(0))
 	if named == nil || c.Signature.Results().Len() != 1 {

@@ -46,6 +46,10 @@ var capiOldConditions = table{
 
 // matchCAPIConditions tells the two APIs apart by signature, as one import path has held both.
 // A type has one list behind GetConditions; calls that go to its other list are left out.
+//
+//	GetConditions() []metav1.Condition          // the new API
+//	GetConditions() clusterv1.Conditions        // the old one
+//	GetV1Beta1Conditions() clusterv1.Conditions // left out
 func matchCAPIConditions(c Callee) (ir.Model, bool) {
 	if !under(c.Package, capiUtil) || !strings.Contains(c.Package, "/conditions") || c.On != nil {
 		return ir.Model{}, false

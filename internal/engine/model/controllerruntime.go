@@ -78,6 +78,10 @@ var controllerRuntime = library{
 }
 
 // matchClient finds the methods of client.Client, also on a narrower interface of a project's own.
+//
+//	type getter interface {
+//		Get(context.Context, client.ObjectKey, client.Object, ...client.GetOption) error
+//	}
 func matchClient(c Callee) (ir.Model, bool) {
 	if c.On == nil || !types.IsInterface(c.On) || !c.Signature.Variadic() && c.Package != ctrlClient {
 		return ir.Model{}, false
