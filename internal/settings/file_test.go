@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -67,7 +68,10 @@ func TestFileErrors(t *testing.T) {
 func TestDanglingLinkIsAnError(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.Symlink("gone.yml", filepath.Join(dir, FileName)); err != nil {
-		t.Skip(err)
+		if runtime.GOOS == "windows" {
+			t.Skip("links need a privilege here:", err)
+		}
+		t.Fatal(err)
 	}
 	if _, err := Nearest(dir); err == nil {
 		t.Error("fell back to the defaults")

@@ -63,14 +63,15 @@ func written(t *testing.T, r *Report, format Format) string {
 	return b.String()
 }
 
-// sarifSchema returns the OASIS schema, of which this module has a copy among its test data.
+// sarifSchema returns the OASIS schema, of which gosec has a copy among its test data. Our build of
+// golangci-lint depends on gosec, so its go.sum vouches for the copy, and the two share a download.
 func sarifSchema(t *testing.T) *jsonschema.Schema {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "github.com/securego/gosec/v2@v2.29.0")
-	cmd.Dir = t.TempDir() // outside our module, whose go.sum it would change
+	cmd := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "github.com/securego/gosec/v2")
+	cmd.Dir, cmd.Stderr = "../../../integrations/golangci-lint", t.Output()
 	out, err := cmd.Output()
 	if err != nil {
-		t.Skipf("cannot download the schema: %v\n%s", err, out)
+		t.Fatalf("cannot download the schema: %v\n%s", err, out)
 	}
 	var module struct{ Dir string }
 	if err := json.Unmarshal(out, &module); err != nil {

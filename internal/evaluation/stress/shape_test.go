@@ -25,8 +25,7 @@ func (s shape) name() string {
 	return fmt.Sprint(s.Template, s.Size)
 }
 
-// write makes a package of the shape, and returns its directory.
-func (s shape) write(tb testing.TB, m *scratch.Module) string {
+func (s shape) source(tb testing.TB) string {
 	tb.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", s.Template+".tmpl"))
 	if err != nil {
@@ -38,10 +37,16 @@ func (s shape) write(tb testing.TB, m *scratch.Module) string {
 	if err := all.ExecuteTemplate(&source, "file", s); err != nil {
 		tb.Fatal(err)
 	}
+	return source.String()
+}
+
+// write makes a package of the shape, and returns its directory.
+func (s shape) write(tb testing.TB, m *scratch.Module) string {
+	tb.Helper()
 	dir := "./correct/" + s.name()
 	if s.Planted {
 		dir = "./planted/" + s.name()
 	}
-	m.Write(tb, dir+"/shape.go", source.String())
+	m.Write(tb, dir+"/shape.go", s.source(tb))
 	return dir
 }

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -25,38 +26,60 @@ const (
 	mayGiveUp      demand = false // if it says so, and why
 )
 
+var hardShapes = []struct {
+	template string
+	size     int
+	demand   demand
+}{
+	{"edits", 64, mustUnderstand},
+	{"flags", 64, mustUnderstand},
+	{"cleanups", 64, mustUnderstand},
+	{"defers", 4, mustUnderstand},
+	{"defers", 64, mayGiveUp},
+	{"diamond", 6, mustUnderstand},
+	{"diamond", 30, mayGiveUp},
+	{"idlediamond", 30, mustUnderstand},
+	{"chain", 30, mustUnderstand},
+	{"chain", 200, mayGiveUp},
+	{"recursion", 0, mayGiveUp},
+	{"steplist", 50, mustUnderstand},
+	{"callbacks", 0, mustUnderstand},
+	{"deferloop", 0, mustUnderstand},
+	{"deferrangefunc", 0, mayGiveUp},
+	{"rangefunc", 0, mayGiveUp},
+	{"recover", 0, mustUnderstand},
+	{"goto", 0, mustUnderstand},
+	{"cyclicscope", 0, mustUnderstand},
+	{"decorator", 0, mustUnderstand},
+	{"parts", 300, mustUnderstand},
+	{"reconcilers", 100, mustUnderstand},
+	{"branches", 200, mustUnderstand},
+}
+
+func TestEveryTemplateIsUsedAndHasABugToPlant(t *testing.T) {
+	used := map[string]bool{"common.tmpl": true}
+	for _, test := range hardShapes {
+		used[test.template+".tmpl"] = true
+		correct, flawed := shape{test.template, test.size, false}, shape{test.template, test.size, true}
+		if correct.source(t) == flawed.source(t) {
+			t.Errorf("%s is the same with the bug planted", correct.name())
+		}
+	}
+	files, err := os.ReadDir("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range files {
+		if !used[f.Name()] {
+			t.Errorf("no shape uses %s", f.Name())
+		}
+	}
+}
+
 func TestHardShapes(t *testing.T) {
 	m := scratch.New(t)
 	m.Timeout = timeCap
-	for _, test := range []struct {
-		template string
-		size     int
-		demand   demand
-	}{
-		{"edits", 64, mustUnderstand},
-		{"flags", 64, mustUnderstand},
-		{"cleanups", 64, mustUnderstand},
-		{"defers", 4, mustUnderstand},
-		{"defers", 64, mayGiveUp},
-		{"diamond", 6, mustUnderstand},
-		{"diamond", 30, mayGiveUp},
-		{"idlediamond", 30, mustUnderstand},
-		{"chain", 30, mustUnderstand},
-		{"chain", 200, mayGiveUp},
-		{"recursion", 0, mayGiveUp},
-		{"steplist", 50, mustUnderstand},
-		{"callbacks", 0, mustUnderstand},
-		{"deferloop", 0, mustUnderstand},
-		{"deferrangefunc", 0, mayGiveUp},
-		{"rangefunc", 0, mayGiveUp},
-		{"recover", 0, mustUnderstand},
-		{"goto", 0, mustUnderstand},
-		{"cyclicscope", 0, mustUnderstand},
-		{"decorator", 0, mustUnderstand},
-		{"parts", 300, mustUnderstand},
-		{"reconcilers", 100, mustUnderstand},
-		{"branches", 200, mustUnderstand},
-	} {
+	for _, test := range hardShapes {
 		correct, flawed := shape{test.template, test.size, false}, shape{test.template, test.size, true}
 		t.Run(correct.name(), func(t *testing.T) {
 			findings, _ := analyze(t, m, correct, test.demand)
