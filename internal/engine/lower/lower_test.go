@@ -115,7 +115,7 @@ func TestACallThroughAnInterfaceKeepsItsReceiver(t *testing.T) {
 	}
 }
 
-// The exception is a method whose model stands for every body and reads no argument.
+// A model that reads no argument stands for every body, so here even a receiver goes.
 func TestWhatIsOnlyPrintedIsSlicedAway(t *testing.T) {
 	for _, test := range []struct {
 		typ, body string
