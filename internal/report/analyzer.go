@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine"
+	"github.com/reconcilelint/reconcilelint/internal/engine/facts"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -24,7 +25,7 @@ func NewAnalyzer(rule catalog.Rule, check Check) *analysis.Analyzer {
 		Name:       string(rule),
 		Doc:        rule.Help(),
 		URL:        rule.URL(),
-		Requires:   []*analysis.Analyzer{engine.Analyzer, settings.Analyzer, Shared},
+		Requires:   []*analysis.Analyzer{engine.Analyzer, facts.Analyzer, settings.Analyzer, Shared},
 		ResultType: reflect.TypeFor[*Result](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			d := &door{

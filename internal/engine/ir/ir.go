@@ -230,6 +230,10 @@ const (
 	Retains    // it stores or returns a parameter that could hold an object
 	Derefs     // it dereferences a condition that a call returned
 	TakesError // it has a parameter of type error
+	// StatusOnly: with its callees, it is proven to do nothing but edit and write the status of its
+	// arguments, log and send events. Unlike the other traits, this says what it cannot do.
+	StatusOnly
+	ReadOnly // it is StatusOnly, and edits no status
 )
 
 // Transitive is the traits that a caller inherits.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sideeffect"
 )
 
 // ownTraits returns what the kept instructions do, not counting callees that have graphs.
@@ -225,11 +226,23 @@ func assigned(v ssa.Value) bool {
 	})
 }
 
+// proveStatusOnly marks the functions whose calls a fix may copy. It reads their syntax, since the graphs
+// lack what was sliced away.
+func (l *lowerer) proveStatusOnly() {
+	checker := sideeffect.NewChecker(l.Info, l.Files, l.Imports)
+	for _, fn := range l.funcs {
+		if obj, ok := fn.Object().(*types.Func); ok {
+			l.lowered[fn].Traits |= checker.Traits(obj)
+		}
+	}
+}
+
 // maxWeight caps a function's weight, which doubles with each level of a call diamond.
 const maxWeight = 1 << 24
 
 // propagateTraits gives each function the traits and the weight of what it calls or creates.
 func (l *lowerer) propagateTraits() {
+	l.proveStatusOnly()
 	callees := make(map[*ir.Func][]*ir.Func, len(l.out.Funcs))
 	for _, f := range l.out.Funcs {
 		for name := range f.References {

@@ -10,10 +10,11 @@ import (
 )
 
 // copy returns the text of a node for use at another position of the package, with the given changes
-// and without its comments. Every name in it must mean there what it means where it stands.
+// and without its comments. Every name in it must mean there what it means where it stands, and it may
+// do nothing but edit and write status, log and send events.
 func (d *draft) copy(n ast.Node, at token.Pos, changes ...span) string {
 	from := d.sourceAt(n.Pos())
-	if from == nil || from.hasLongString(n) {
+	if from == nil || from.hasLongString(n) || !d.mayRunAt(n, at, changes) {
 		d.spoilt = true
 		return ""
 	}
@@ -83,7 +84,7 @@ func (d *draft) rebind(obj types.Object, at token.Pos) string {
 	settled := isContext(v.Type()) || !slices.ContainsFunc(d.assignments(decl, v), func(a *ast.AssignStmt) bool {
 		return a.Pos() > at && !d.isWriteReply(a)
 	})
-	d.require(d.lookup(v.Name(), at) == v && settled && !d.isUnset(decl, v, at))
+	d.require(d.lookup(v.Name(), at) == v && settled && !d.isUnset(decl, v, at) && !d.mayBeNil(decl, v, at))
 	return v.Name()
 }
 
@@ -103,6 +104,32 @@ func (d *draft) isUnset(decl *ast.FuncDecl, v *types.Var, at token.Pos) bool {
 	return !slices.ContainsFunc(d.assignments(decl, v), func(a *ast.AssignStmt) bool {
 		list, _ := d.src.pathOf(a).statement()
 		return a.End() <= at && at < list[len(list)-1].End()
+	})
+}
+
+// mayBeNil reports whether a pointer or an interface is one that its function tests for nil, or a result
+// whose error is still being checked at a position:
+//
+//	dep, err := r.build(w)
+//	if err != nil {
+//		// here
+func (d *draft) mayBeNil(decl *ast.FuncDecl, v *types.Var, at token.Pos) bool {
+	if _, pointer := v.Type().Underlying().(*types.Pointer); !pointer && !types.IsInterface(v.Type()) {
+		return false
+	}
+	tested := has(decl, func(b *ast.BinaryExpr) bool { return d.variable(b.X) == v && d.isNil(b.Y) })
+	if tested && (d.reconciler == nil || !isPrimary(d.reconciler, v.Type())) {
+		return true
+	}
+	return has(decl, func(assign *ast.AssignStmt) bool {
+		if len(assign.Lhs) == len(assign.Rhs) || !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return d.variable(e) == v }) {
+			return false
+		}
+		list, i := d.src.pathOf(assign).statement()
+		if list[i] == assign && i+1 < len(list) {
+			i++
+		}
+		return list[i].Pos() < at && at < list[i].End()
 	})
 }
 

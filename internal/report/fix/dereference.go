@@ -28,7 +28,7 @@ func (m *Mender) Dereference(deref trace.Dereference) []analysis.SuggestedFix {
 		if !ok || sel.Pos() != deref.At.Pos || !m.selectsFromCondition(sel) {
 			continue
 		}
-		d := m.newDraft(src)
+		d := m.newDraft(nil, src)
 		if v := m.variable(sel.X); v != nil {
 			d.guardVariable(v, sel)
 		} else if lookup, ok := sel.X.(*ast.CallExpr); ok {
@@ -78,6 +78,9 @@ func (d *draft) comparison(sel *ast.SelectorExpr) (*ast.BinaryExpr, ast.Expr) {
 	other := test.X
 	if other == sel {
 		other = test.Y
+	}
+	if !d.onlyReads(other) {
+		return nil, nil // a nil test in front would skip it
 	}
 	// Code that asks for an empty string or for Unknown may well want an absent condition to pass.
 	if text, ok := d.stringOf(other); ok && (text == "" || text == "Unknown") {
@@ -161,7 +164,7 @@ func (d *draft) guardComparison(name string, test *ast.BinaryExpr) {
 func (m *Mender) onlyLogs(stmt ast.Stmt) bool {
 	if stmt, ok := stmt.(*ast.ExprStmt); ok {
 		call, ok := stmt.X.(*ast.CallExpr)
-		return ok && m.does(call, ir.Log)
+		return ok && m.does(call, ir.Log) && m.onlyReads(call)
 	}
 	return false
 }

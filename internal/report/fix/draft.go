@@ -12,16 +12,19 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
 // A draft is a fix being written. Whatever cannot be done safely spoils it, and a spoilt draft
 // yields no fix, so its writers need not check each step.
 type draft struct {
 	*Mender
-	src     *source
-	spans   []span
-	imports map[string]importSpec // those to add, by name
-	spoilt  bool
+	// reconciler is the one whose primary copied code may edit. It is nil for a fix that adds no edit.
+	reconciler *trace.Reconciler
+	src        *source
+	spans      []span
+	imports    map[string]importSpec // those to add, by name
+	spoilt     bool
 }
 
 type importSpec struct {
@@ -29,8 +32,8 @@ type importSpec struct {
 	renamed bool
 }
 
-func (m *Mender) newDraft(src *source) *draft {
-	return &draft{Mender: m, src: src, imports: map[string]importSpec{}}
+func (m *Mender) newDraft(r *trace.Reconciler, src *source) *draft {
+	return &draft{Mender: m, reconciler: r, src: src, imports: map[string]importSpec{}}
 }
 
 func (d *draft) require(ok bool) { d.spoilt = d.spoilt || !ok }
@@ -53,6 +56,9 @@ func (d *draft) fix(message string) []analysis.SuggestedFix {
 			continue
 		}
 		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: s.pos, End: s.end, NewText: text})
+	}
+	if !d.compiles(d.src, d.src.splicedBetween(d.src.syntax.FileStart, d.src.syntax.FileEnd, spans)) {
+		return nil
 	}
 	return []analysis.SuggestedFix{fix}
 }
@@ -84,7 +90,8 @@ func (d *draft) rewrite(n ast.Stmt, text string) {
 
 // move puts a statement before another of its block, and takes its comments along.
 func (d *draft) move(stmt, before ast.Stmt) {
-	d.require(d.src.ownsLines(stmt) && d.src.startsLine(before.Pos()))
+	d.copy(stmt, before.Pos())
+	d.require(d.src.ownsLines(stmt) && d.src.startsLine(before.Pos()) && !d.hasLabel(before.Pos(), stmt.Pos()))
 	pos, end := d.src.above(stmt), d.src.nextLine(stmt.End())
 	d.insert(d.src.above(before), d.src.between(pos, end))
 	// A paragraph that is taken away takes one of its blank lines with it.
@@ -92,6 +99,12 @@ func (d *draft) move(stmt, before ast.Stmt) {
 		pos = d.src.lineStart(pos - 1)
 	}
 	d.spans = append(d.spans, span{pos, end, ""})
+}
+
+// hasLabel reports whether a goto could land between two positions, and so skip code that is moved up.
+func (m *Mender) hasLabel(from, to token.Pos) bool {
+	decl := m.declAt(from)
+	return decl == nil || has(decl, func(s *ast.LabeledStmt) bool { return from <= s.Pos() && s.Pos() <= to })
 }
 
 // name returns how to spell a package-level object at a position.

@@ -28,7 +28,7 @@ func (m *Mender) reroute(r *trace.Reconciler, write trace.Place) []analysis.Sugg
 	if !ok {
 		return nil
 	}
-	d, client := m.newDraft(src), m.typeOf(sel.X)
+	d, client := m.newDraft(r, src), m.typeOf(sel.X)
 	if m.does(call, ir.UpdateCopy) {
 		d.require(m.accepts(m.method(client, "UpdateStatus"), call))
 		d.replace(sel.Sel, "UpdateStatus")

@@ -231,7 +231,7 @@ func (x *exit) addBump() []analysis.SuggestedFix {
 	if x.err == nil && !w.step.found() && x.some(func(e *trace.Exit) bool { return !x.isLoweredInBranch(e) }) && !x.returnsNewError() {
 		return nil
 	}
-	d := x.newDraft(x.src)
+	d := x.newDraft(x.r, x.src)
 	d.insertBefore(w.anchor, x.bump(d, w))
 	return d.fix("Record the generation with the failure")
 }
@@ -275,7 +275,7 @@ func (x *exit) bump(d *draft, w write) string {
 			if !proven && !x.actsOn(s.stmt, sent) {
 				continue
 			}
-			trial := x.newDraft(x.src)
+			trial := x.newDraft(x.r, x.src)
 			if trial.copy(s.stmt, w.anchor.Pos()); !trial.spoilt {
 				return d.copy(s.stmt, w.anchor.Pos())
 			}
@@ -350,7 +350,7 @@ func (x *exit) addWrite() []analysis.SuggestedFix {
 		}
 	}
 	for _, w := range x.plainWrites(lowering) {
-		d := x.newDraft(x.src)
+		d := x.newDraft(x.r, x.src)
 		d.copy(w.step.call, lowering.stmt.Pos()) // a patch's base must be older than the lowering
 		var added []string
 		if x.needsBump() && !w.bumps {

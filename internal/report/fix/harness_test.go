@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -27,28 +28,31 @@ const fixturesDir = "../../../testdata/cases"
 
 var (
 	update = flag.Bool("update", false, "rewrite the golden files")
-	// command is the built reconcilelint.
-	command string
+	binDir string
+	// build returns the path of reconcilelint, which the first test to need it builds.
+	build = sync.OnceValues(func() (string, error) {
+		command := filepath.Join(binDir, "reconcilelint.exe") // Windows needs the suffix, and others allow it
+		if out, err := exec.Command("go", "build", "-o", command, "../../../cmd/reconcilelint").CombinedOutput(); err != nil {
+			return "", fmt.Errorf("go build: %w\n%s", err, out)
+		}
+		return command, nil
+	})
 )
 
 func TestMain(m *testing.M) {
-	flag.Parse()
-	if testing.Short() {
-		return // every test builds the command and loads controller-runtime
-	}
-	dir, err := os.MkdirTemp("", "reconcilelint")
-	if err != nil {
+	var err error
+	if binDir, err = os.MkdirTemp("", "reconcilelint"); err != nil {
 		panic(err)
 	}
-	command = filepath.Join(dir, "reconcilelint.exe") // Windows needs the suffix, and others allow it
-	status := 1
-	if out, err := exec.Command("go", "build", "-o", command, "../../../cmd/reconcilelint").CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "go build: %v\n%s", err, out)
-	} else {
-		status = m.Run()
+	m.Run()
+	_ = os.RemoveAll(binDir) // it is in the temporary directory
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("builds the command and loads the Kubernetes modules")
 	}
-	_ = os.RemoveAll(dir) // it is in the temporary directory
-	os.Exit(status)
 }
 
 func must(t *testing.T, err error) {
@@ -62,6 +66,7 @@ func must(t *testing.T, err error) {
 type module string
 
 func newModule(t *testing.T) module {
+	skipIfShort(t)
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(fixturesDir)))
 	return module(dir)
@@ -116,6 +121,9 @@ func (f finding) dir() string { return filepath.ToSlash(filepath.Dir(f.Location.
 // findings that are left.
 func (m module) lint(t *testing.T, args ...string) []finding {
 	t.Helper()
+	skipIfShort(t)
+	command, err := build()
+	must(t, err)
 	const exitFindings = 3
 	var stderr bytes.Buffer
 	cmd := exec.Command(command, append([]string{"-format=json"}, args...)...)

@@ -25,7 +25,7 @@ func (x *exit) addLowering() []analysis.SuggestedFix {
 		return nil
 	}
 	for _, idiom := range slices.Concat(x.siblingIdioms(), x.raiseIdioms()) {
-		d := x.newDraft(x.src)
+		d := x.newDraft(x.r, x.src)
 		x.follow(d, idiom)
 		if fix := d.fix("Lower " + x.r.Ready + " before returning"); fix != nil {
 			return fix

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/sideeffect"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -26,7 +27,7 @@ type Mender struct {
 	settings *settings.Settings
 
 	sources map[*ast.File]*source
-	decls   map[*types.Func]*ast.FuncDecl
+	checker *sideeffect.Checker
 	callees map[*ast.FuncDecl][]*ast.FuncDecl
 	// exits holds the fix for each return, which many paths may share.
 	exits map[token.Pos][]analysis.SuggestedFix

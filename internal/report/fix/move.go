@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -38,9 +39,8 @@ func (m *Mender) UnsavedBump(r *trace.Reconciler, e *trace.Exit) []analysis.Sugg
 	if !write.found() {
 		return nil
 	}
-	d, object := m.newDraft(src), m.sent(write, e.Write)
+	d, object := m.newDraft(r, src), m.sent(write, e.Write)
 	d.require(m.mentions(list[at], object) && m.leavesOnlyOnFailure(list, to))
-	d.copy(list[at], list[to].Pos())
 	field := r.GenerationField[strings.LastIndexByte(r.GenerationField, '.')+1:]
 	for i := to; i < at; i++ {
 		d.require(!mentionsName(list[i], field))
@@ -130,23 +130,37 @@ func (m *Mender) hoistBase(r *trace.Reconciler, base trace.Place) []analysis.Sug
 		return nil
 	}
 
-	d := m.newDraft(src)
+	d := m.newDraft(r, src)
 	for _, stmt := range list[to:at] {
 		d.require(!m.mayReplace(stmt, object))
 	}
 	if v := m.declaredBy(list[at]); v != nil {
-		d.copy(list[at], list[to].Pos())
 		d.require(m.onlyPatchesStatus(decl, v) && !slices.ContainsFunc(list[to:at], func(s ast.Stmt) bool { return mentionsName(s, v.Name()) }))
 		d.move(list[at], list[to])
 	} else {
 		// The copy is made in the call of the patch, and needs a name.
-		const name = "base"
+		name := m.baseName(decl, call)
 		patch := innermost[*ast.CallExpr](src.pathOf(call)[1:])
 		d.require(patch != nil && holds(call, snapshot.Pos()) && m.does(patch, ir.SubPatch) && !mentionsName(decl, name))
+		d.require(!m.hasLabel(list[to].Pos(), snapshot.Pos()))
 		d.insertBefore(list[to], name+" := "+d.copy(snapshot, list[to].Pos()))
 		d.replace(snapshot, name)
 	}
 	return d.fix("Take the base of the patch before the edit")
+}
+
+// baseName numbers the bases of a function, so that two fixes do not declare one name.
+func (m *Mender) baseName(decl *ast.FuncDecl, base *ast.CallExpr) string {
+	n := 1
+	for call := range all[*ast.CallExpr](decl) {
+		if call.End() <= base.Pos() && m.does(call, ir.MergeFrom) && has(call.Args[0], anyNode[*ast.CallExpr]) {
+			n++
+		}
+	}
+	if n == 1 {
+		return "base"
+	}
+	return "base" + strconv.Itoa(n)
 }
 
 // swallowed returns the edits that a base already held.

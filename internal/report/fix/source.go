@@ -135,17 +135,20 @@ func sortSpans(spans []span) {
 
 // spliced returns the text of a node with those of the spans that lie inside it, which must not overlap.
 func (s *source) spliced(n ast.Node, spans []span) string {
+	return s.splicedBetween(n.Pos(), n.End(), spans)
+}
+
+func (s *source) splicedBetween(from, end token.Pos, spans []span) string {
 	spans = slices.Clone(spans)
 	sortSpans(spans)
 	var b strings.Builder
-	from := n.Pos()
 	for _, sp := range spans {
-		if from <= sp.pos && sp.end <= n.End() {
+		if from <= sp.pos && sp.end <= end {
 			b.WriteString(s.between(from, sp.pos) + sp.text)
 			from = sp.end
 		}
 	}
-	return b.String() + s.between(from, n.End())
+	return b.String() + s.between(from, end)
 }
 
 // formatted returns statements as gofmt would write them at an indentation, each line ended.

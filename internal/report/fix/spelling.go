@@ -35,7 +35,7 @@ func (m *Mender) Respell(read trace.Read, written string) []analysis.SuggestedFi
 	if len(found) != 1 || innermost[*ast.CaseClause](src.pathOf(found[0])[:2]) != nil {
 		return nil // a switch may have a case for the other spelling already
 	}
-	d, text := m.newDraft(src), strconv.Quote(written)
+	d, text := m.newDraft(nil, src), strconv.Quote(written)
 	if c := m.usedConstant(written, m.typeOf(found[0])); c != nil {
 		text = d.name(c, found[0].Pos())
 	}

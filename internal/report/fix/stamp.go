@@ -44,7 +44,7 @@ func (m *Mender) stamp(r *trace.Reconciler, literal trace.Literal) []analysis.Su
 	if lit == nil {
 		return nil
 	}
-	d := m.newDraft(src)
+	d := m.newDraft(r, src)
 	added := d.addField(lit, stampField, d.generation(r, lit, lit.Pos()))
 	if src.line(lit.Lbrace) == src.line(lit.Rbrace) {
 		d.spans = append(d.spans, added)
@@ -128,7 +128,7 @@ func (d *draft) generation(r *trace.Reconciler, lit *ast.CompositeLit, at token.
 		}
 	}
 	if usual != nil {
-		trial := d.newDraft(d.src)
+		trial := d.newDraft(r, d.src)
 		if text := trial.copy(usual, at); !trial.spoilt && len(trial.imports) == 0 && (d.variable(usual) == nil || !d.isReassigned(decl, usual)) {
 			return text
 		}

@@ -165,18 +165,6 @@ func (m *Mender) reachable(decl *ast.FuncDecl) []*ast.FuncDecl {
 
 // declOf returns the function of this package that an expression names, or nil.
 func (m *Mender) declOf(e ast.Expr) *ast.FuncDecl {
-	if m.decls == nil {
-		m.decls = map[*types.Func]*ast.FuncDecl{}
-		for _, file := range m.pass.Files {
-			for _, decl := range file.Decls {
-				if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-					if fn, ok := m.info.Defs[decl.Name].(*types.Func); ok {
-						m.decls[fn] = decl
-					}
-				}
-			}
-		}
-	}
 	switch e := e.(type) {
 	case *ast.SelectorExpr:
 		return m.declOf(e.Sel)
@@ -184,7 +172,7 @@ func (m *Mender) declOf(e ast.Expr) *ast.FuncDecl {
 		return m.declOf(e.X)
 	case *ast.Ident:
 		if fn, ok := m.info.Uses[e].(*types.Func); ok {
-			return m.decls[fn.Origin()]
+			return m.effects().Decl(fn)
 		}
 	}
 	return nil

@@ -123,7 +123,7 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 			text = "return " + copyOf(last, x.src.of(own))
 			d.require(!slices.ContainsFunc(x.ret.Results[:len(x.ret.Results)-1], func(e ast.Expr) bool { return !x.isZero(e) }))
 		}
-		d.require(len(x.src.commentsIn(x.ret)) == 0)
+		d.require(len(x.src.commentsIn(x.ret)) == 0 && x.onlyReads(own)) // the copy may name the error twice
 		d.insertBefore(x.ret, added...)
 		d.rewrite(x.ret, text)
 		return

@@ -8,8 +8,6 @@ import (
 	"iter"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
@@ -242,29 +240,10 @@ func (m *Mender) signature(call *ast.CallExpr) *types.Signature {
 }
 
 // callee describes what is called. Its name is empty if that is not known.
-func (m *Mender) callee(call *ast.CallExpr) model.Callee {
-	obj, sig := typeutil.Callee(m.info, call), m.signature(call)
-	if obj == nil || sig == nil {
-		return model.Callee{}
-	}
-	var on types.Type
-	if sel, ok := call.Fun.(*ast.SelectorExpr); ok && m.info.Selections[sel] != nil {
-		on = m.typeOf(sel.X)
-		// A promoted method is called on the embedded field that has it.
-		if fn, ok := obj.(*types.Func); ok && len(m.info.Selections[sel].Index()) > 1 {
-			on = fn.Signature().Recv().Type()
-		}
-	}
-	return model.NewCallee(obj, sig, on)
-}
+func (m *Mender) callee(call *ast.CallExpr) model.Callee { return m.effects().Callee(call) }
 
 // modelOf returns what the engine knows about a library call.
-func (m *Mender) modelOf(call *ast.CallExpr) ir.Model {
-	if c := m.callee(call); c.Name != "" {
-		return model.Lookup(c)
-	}
-	return ir.Model{}
-}
+func (m *Mender) modelOf(call *ast.CallExpr) ir.Model { return m.effects().Model(call) }
 
 func (m *Mender) does(call *ast.CallExpr, effects ...ir.Effect) bool {
 	return slices.Contains(effects, m.modelOf(call).Effect)
