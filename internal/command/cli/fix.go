@@ -8,7 +8,9 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/command/baseline"
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/edit"
+	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/command/output"
 )
 
@@ -34,6 +36,12 @@ func (c *command) applyFixes(ctx context.Context, r *output.Report, accepted bas
 		if round == maxFixRounds {
 			return nil, fmt.Errorf("the fixes did not settle in %d rounds; this is a bug in reconcilelint: please review the changes and report it", maxFixRounds)
 		}
+		if err := c.typeCheck(ctx, r, plan); err != nil {
+			if fixed > 0 {
+				c.say("fixed %s in %s before that", display.Count(fixed, "finding"), display.Count(len(files), "file"))
+			}
+			return nil, err
+		}
 		for _, change := range plan.Changes {
 			if err := change.Write(); err != nil {
 				return nil, fmt.Errorf("writing the fixes to %s: %w", r.Paths.Name(change.File), err)
@@ -51,8 +59,39 @@ func (c *command) applyFixes(ctx context.Context, r *output.Report, accepted bas
 	return r, nil
 }
 
-func (c *command) printDiff(r *output.Report) error {
+// typeCheck fails, after printing the errors, unless the packages compile with a plan's changes. Each fix
+// has been checked alone by its rule, but two may clash.
+func (c *command) typeCheck(ctx context.Context, r *output.Report, plan *edit.Plan) error {
+	if len(plan.Changes) == 0 {
+		return nil
+	}
+	edited := map[string][]byte{}
+	for _, change := range plan.Changes {
+		edited[change.File] = change.After
+	}
+	patterns := c.args
+	if len(patterns) == 0 {
+		patterns = []string{"./..."}
+	}
+	problems, err := driver.TypeCheck(ctx, load.Config{Dir: c.dir, Tags: c.tags, Tests: c.tests}, patterns, edited)
+	if err != nil || len(problems) == 0 {
+		return err
+	}
+	for _, p := range problems {
+		if p.At.IsValid() {
+			c.note("%s: with the fixes: %s", r.Paths.Position(p.At), p.Message)
+		} else {
+			c.say("with the fixes: %s", p.Message)
+		}
+	}
+	return errors.New("the fixes would not compile, so the files are left as they are; this is a bug in reconcilelint: please report it, and use -disable to apply the other fixes")
+}
+
+func (c *command) printDiff(ctx context.Context, r *output.Report) error {
 	plan := edit.NewPlan(r.Findings)
+	if err := c.typeCheck(ctx, r, plan); err != nil {
+		return err
+	}
 	for _, change := range plan.Changes {
 		if err := c.print(change.Diff(filepath.ToSlash(r.Paths.Name(change.File)))); err != nil {
 			return err

@@ -28,7 +28,7 @@ func (c *command) lint(ctx context.Context) (exitCode, error) {
 		return 0, err
 	}
 	if c.diff {
-		err = c.printDiff(r)
+		err = c.printDiff(ctx, r)
 	} else {
 		err = r.Write(c.stdout, c.format)
 	}
