@@ -2,7 +2,6 @@
 package edit
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -65,7 +64,7 @@ func NewPlan(findings []outcome.Finding) *Plan {
 // A draft is a file with the edits accepted so far.
 type draft struct {
 	before, after []byte
-	edits         []outcome.Edit
+	edits         []udiff.Edit
 }
 
 // revise returns the drafts of the files that a fix touches, with the fix in them.
@@ -87,41 +86,27 @@ func revise(drafts map[string]draft, fix *outcome.Fix) (map[string]draft, error)
 			}
 			d.edits = slices.Clone(d.edits)
 		}
-		earlier := drafts[name].edits
-		if !slices.ContainsFunc(earlier, func(other outcome.Edit) bool { return same(e, other) }) {
+		if change := (udiff.Edit{Start: e.Start, End: e.End, New: e.NewText}); !slices.Contains(drafts[name].edits, change) {
 			// Two insertions at one place do not collide: their order is that of the findings.
-			if slices.ContainsFunc(d.edits, func(other outcome.Edit) bool { return e.Start < other.End && other.Start < e.End }) {
+			if slices.ContainsFunc(d.edits, func(other udiff.Edit) bool { return e.Start < other.End && other.Start < e.End }) {
 				return nil, ErrOverlap
 			}
-			d.edits = append(d.edits, e)
+			d.edits = append(d.edits, change)
 		}
 		revised[name] = d
 	}
 	for _, name := range slices.Sorted(maps.Keys(revised)) {
 		d := revised[name]
-		var err error
-		if d.after, err = tidy(d.before, splice(d.before, d.edits)); err != nil {
+		edited, err := udiff.ApplyBytes(d.before, d.edits)
+		if err != nil {
+			return nil, err
+		}
+		if d.after, err = tidy(d.before, edited); err != nil {
 			return nil, fmt.Errorf("the result would not parse (%w), which is a bug in reconcilelint", err)
 		}
 		revised[name] = d
 	}
 	return revised, nil
-}
-
-func same(a, b outcome.Edit) bool {
-	return a.Start == b.Start && a.End == b.End && a.NewText == b.NewText
-}
-
-func splice(text []byte, edits []outcome.Edit) []byte {
-	var out []byte
-	from := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b outcome.Edit) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
-	}) {
-		out = append(append(out, text[from:e.Start]...), e.NewText...)
-		from = e.End
-	}
-	return append(out, text[from:]...)
 }
 
 // Diff returns the change as a unified diff that git apply and patch -p1 accept.

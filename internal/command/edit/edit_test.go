@@ -31,7 +31,7 @@ func (s source) replace(old, with string) outcome.Edit {
 	return outcome.Edit{File: s.File, Start: start, End: start + len(old), NewText: with}
 }
 
-func fix(edits ...outcome.Edit) outcome.Finding {
+func finding(edits ...outcome.Edit) outcome.Finding {
 	return outcome.Finding{Fix: &outcome.Fix{Edits: edits}}
 }
 
@@ -45,7 +45,7 @@ func TestTidying(t *testing.T) {
 		},
 	} {
 		s := write(t, test.before)
-		plan := NewPlan([]outcome.Finding{fix(s.replace(test.old, test.with))})
+		plan := NewPlan([]outcome.Finding{finding(s.replace(test.old, test.with))})
 		if len(plan.Changes) != 1 || string(plan.Changes[0].After) != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, plan.Changes, test.want)
 		}
@@ -55,9 +55,9 @@ func TestTidying(t *testing.T) {
 func TestAFixIsMadeWholeOrNotAtAll(t *testing.T) {
 	one, two := write(t, "package p\n\nvar a = 1 + 2\n"), write(t, "package p\n\nvar b = 3\n")
 	plan := NewPlan([]outcome.Finding{
-		fix(one.replace("1 + 2", "4")),
-		fix(two.replace("3", "5"), one.replace("2", "6")),
-		fix(one.replace("1 + 2", "4")),
+		finding(one.replace("1 + 2", "4")),
+		finding(two.replace("3", "5"), one.replace("2", "6")),
+		finding(one.replace("1 + 2", "4")),
 	})
 	if plan.Fixed != 2 || len(plan.Skipped) != 1 || !errors.Is(plan.Skipped[0].Reason, ErrOverlap) {
 		t.Errorf("fixed %d and skipped %v, want 2 and one overlap", plan.Fixed, plan.Skipped)
@@ -72,7 +72,7 @@ func TestAFileSavedDuringTheRunIsLeftAlone(t *testing.T) {
 	if err := os.WriteFile(s.Name, []byte("package p\n\nvar b = 2\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if plan := NewPlan([]outcome.Finding{fix(s.replace("1", "3"))}); len(plan.Changes) != 0 || len(plan.Skipped) != 1 {
+	if plan := NewPlan([]outcome.Finding{finding(s.replace("1", "3"))}); len(plan.Changes) != 0 || len(plan.Skipped) != 1 {
 		t.Errorf("got %+v, want one skipped fix", plan)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 var (
@@ -39,10 +41,7 @@ func tidy(before, edited []byte) ([]byte, error) {
 	if err := format.Node(&buf, fset, file); err != nil {
 		return nil, err
 	}
-	if 2*bytes.Count(before, crlf) > bytes.Count(before, lf) {
-		return bytes.ReplaceAll(buf.Bytes(), lf, crlf), nil
-	}
-	return buf.Bytes(), nil
+	return bytes.ReplaceAll(buf.Bytes(), lf, []byte(fix.LineEnding(before))), nil
 }
 
 // dropOrphanedImports needs no types: UsesImport guesses a package's name from its path, and a guess

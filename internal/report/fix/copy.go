@@ -6,26 +6,29 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/analysis/edit"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
 // copy returns the text of a node for use at another position of the package, with the given changes
 // and without its comments. Every name in it must mean there what it means where it stands, and it may
 // do nothing but edit and write status, log and send events.
-func (d *draft) copy(n ast.Node, at token.Pos, changes ...span) string {
+func (d *draft) copy(n ast.Node, at token.Pos, changes ...analysis.TextEdit) string {
 	from := d.sourceAt(n.Pos())
 	if from == nil || from.hasLongString(n) || !d.mayRunAt(n, at, changes) {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
-	spans := slices.Clone(changes)
+	edits := slices.Clone(changes)
 	for _, group := range from.commentsIn(n) {
-		comment := replacing(group, "")
+		comment := edit.Delete(group)
 		if from.ownsLines(group) {
-			comment.pos, comment.end = from.lineStart(group.Pos()), from.nextLine(group.End())
+			comment.Pos, comment.End = from.lineStart(group.Pos()), from.nextLine(group.End())
 		}
 		if !covered(changes, group) {
-			spans = append(spans, comment)
+			edits = append(edits, comment)
 		}
 	}
 	var visit func(ast.Node) bool
@@ -35,10 +38,10 @@ func (d *draft) copy(n ast.Node, at token.Pos, changes ...span) string {
 		}
 		switch child := child.(type) {
 		case *ast.BranchStmt:
-			d.spoilt = true
+			d.refuse()
 		case *ast.SelectorExpr:
 			if d.info.Selections[child] == nil {
-				spans = append(spans, replacing(child, d.name(d.info.Uses[child.Sel], at)))
+				edits = append(edits, edit.ReplaceWithString(child, d.name(d.info.Uses[child.Sel], at)))
 			} else {
 				ast.Inspect(child.X, visit)
 			}
@@ -52,12 +55,12 @@ func (d *draft) copy(n ast.Node, at token.Pos, changes ...span) string {
 			if other := d.lookup(name, child.Pos()); other != nil && other.Pkg() == d.pass.Pkg {
 				d.require(!holds(n, other.Pos())) // or the copy's own variable would capture the name
 			}
-			spans = append(spans, replacing(child, name))
+			edits = append(edits, edit.ReplaceWithString(child, name))
 		}
 		return true
 	}
 	ast.Inspect(n, visit)
-	return from.spliced(n, spans)
+	return from.spliced(n, edits)
 }
 
 // rebind returns the name, at a position, of what a copy uses.
@@ -68,14 +71,14 @@ func (d *draft) rebind(obj types.Object, at token.Pos) string {
 	}
 	decl := innermost[*ast.FuncDecl](d.src.pathTo(at))
 	if decl == nil {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
 	if !holds(decl, v.Pos()) {
 		// In another function, the only variable of the type of an object, a scope or a reconciler plays its part.
 		same := d.variables(decl, func(t types.Type) bool { return types.Identical(t, v.Type()) })
 		if len(same) != 1 || model.Struct(v.Type()) == nil && !model.IsObjectLike(v.Type()) {
-			d.spoilt = true
+			d.refuse()
 			return ""
 		}
 		v = same[0]
@@ -117,7 +120,7 @@ func (d *draft) mayBeNil(decl *ast.FuncDecl, v *types.Var, at token.Pos) bool {
 	if _, pointer := v.Type().Underlying().(*types.Pointer); !pointer && !types.IsInterface(v.Type()) {
 		return false
 	}
-	tested := has(decl, func(b *ast.BinaryExpr) bool { return d.variable(b.X) == v && d.isNil(b.Y) })
+	tested := has(decl, func(b *ast.BinaryExpr) bool { return d.variable(d.match(nilComparison, b).expr("x")) == v })
 	if tested && (d.reconciler == nil || !isPrimary(d.reconciler, v.Type())) {
 		return true
 	}

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
+	"honnef.co/go/tools/analysis/edit"
+	"honnef.co/go/tools/go/types/typeutil"
+	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -147,7 +149,7 @@ func (d *draft) guardVariable(v *types.Var, first *ast.SelectorExpr) {
 		comment := strings.TrimRight(d.src.between(wrapped.End(), end), "\n")
 		text, ok := formatted("if "+v.Name()+" != nil {\n"+d.src.of(wrapped)+comment+"\n}", d.src.indent(wrapped.Pos()))
 		d.require(ok && !d.src.hasLongString(wrapped))
-		d.spans = append(d.spans, span{d.src.lineStart(wrapped.Pos()), end, text})
+		d.replace(edit.Range{d.src.lineStart(wrapped.Pos()), end}, text)
 	}
 }
 
@@ -160,13 +162,14 @@ func (d *draft) guardComparison(name string, test *ast.BinaryExpr) {
 	d.insert(test.Pos(), prefix)
 }
 
-// onlyLogs reports whether a statement is a log line that nobody would miss, unlike an error's.
+var callStatement = pattern.MustParse(`(Binding "call" (CallExpr _ _))`)
+
+// onlyLogs reports whether a statement is a log line that nobody would miss, unlike an error's:
+//
+//	log.Info("Not ready", "reason", ready.Reason)
 func (m *Mender) onlyLogs(stmt ast.Stmt) bool {
-	if stmt, ok := stmt.(*ast.ExprStmt); ok {
-		call, ok := stmt.X.(*ast.CallExpr)
-		return ok && m.does(call, ir.Log) && m.onlyReads(call)
-	}
-	return false
+	call, ok := m.match(callStatement, stmt).expr("call").(*ast.CallExpr)
+	return ok && m.does(call, ir.Log) && m.onlyReads(call)
 }
 
 // guardLookup mends the selection of a field straight from a lookup.
@@ -192,7 +195,7 @@ func (d *draft) guardLookup(lookup *ast.CallExpr, sel *ast.SelectorExpr) {
 	for _, name := range []string{"cond", "condition", "found"} {
 		if !mentionsName(branch, name) {
 			prefix, _ := nilTest(name, test)
-			d.replace(test, name+" := "+d.src.of(lookup)+"; "+prefix+d.src.spliced(test, []span{replacing(lookup, name)}))
+			d.replace(test, name+" := "+d.src.of(lookup)+"; "+prefix+d.src.spliced(test, []analysis.TextEdit{edit.ReplaceWithString(lookup, name)}))
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"bytes"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/analysis/edit"
+	"honnef.co/go/tools/go/ast/astutil"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -22,7 +25,7 @@ type draft struct {
 	// reconciler is the one whose primary copied code may edit. It is nil for a fix that adds no edit.
 	reconciler *trace.Reconciler
 	src        *source
-	spans      []span
+	edits      []analysis.TextEdit
 	imports    map[string]importSpec // those to add, by name
 	spoilt     bool
 }
@@ -32,40 +35,57 @@ type importSpec struct {
 	renamed bool
 }
 
+// newDraft starts a fix in a file. The reconciler may be nil if the fix adds no edit of status.
 func (m *Mender) newDraft(r *trace.Reconciler, src *source) *draft {
 	return &draft{Mender: m, reconciler: r, src: src, imports: map[string]importSpec{}}
 }
 
+// require spoils the draft unless ok.
 func (d *draft) require(ok bool) { d.spoilt = d.spoilt || !ok }
 
+// fix returns the draft as one fix with a title, or none if it is spoilt or would not compile.
 func (d *draft) fix(message string) []analysis.SuggestedFix {
-	if d.spoilt || len(d.spans) == 0 {
+	if d.spoilt || len(d.edits) == 0 {
 		return nil
 	}
-	spans := append(d.importSpans(), d.spans...)
-	sortSpans(spans)
-	fix := analysis.SuggestedFix{Message: message}
-	for i, s := range spans {
-		if i > 0 && s.pos < spans[i-1].end {
+	edits := append(d.importEdits(), d.edits...)
+	sortEdits(edits)
+	var merged []analysis.TextEdit
+	for i, e := range edits {
+		if i > 0 && e.Pos < edits[i-1].End {
 			return nil
 		}
-		text := []byte(strings.ReplaceAll(s.text, "\n", d.src.eol))
+		e.NewText = bytes.ReplaceAll(e.NewText, []byte("\n"), []byte(d.src.eol))
 		// Drivers do not agree on the order of two edits at one position.
-		if last := len(fix.TextEdits) - 1; last >= 0 && fix.TextEdits[last].End == s.pos {
-			fix.TextEdits[last].End, fix.TextEdits[last].NewText = s.end, append(fix.TextEdits[last].NewText, text...)
-			continue
+		if last := len(merged) - 1; last >= 0 && merged[last].End == e.Pos {
+			merged[last].End, merged[last].NewText = e.End, append(merged[last].NewText, e.NewText...)
+		} else {
+			merged = append(merged, e)
 		}
-		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: s.pos, End: s.end, NewText: text})
 	}
-	if !d.compiles(d.src, d.src.splicedBetween(d.src.syntax.FileStart, d.src.syntax.FileEnd, spans)) {
+	if !d.compiles(d.src, d.src.spliced(edit.Range{d.src.syntax.FileStart, d.src.syntax.FileEnd}, edits)) {
 		return nil
 	}
-	return []analysis.SuggestedFix{fix}
+	return []analysis.SuggestedFix{edit.Fix(message, merged...)}
 }
 
-func (d *draft) replace(n ast.Node, text string) { d.spans = append(d.spans, replacing(n, text)) }
+// refuse spoils the draft.
+func (d *draft) refuse() { d.require(false) }
 
-func (d *draft) insert(pos token.Pos, text string) { d.spans = append(d.spans, span{pos, pos, text}) }
+// isSpoilt reports whether the draft can no longer yield a fix.
+func (d *draft) isSpoilt() bool { return d.spoilt }
+
+// addsImports reports whether the draft needs a package that its file does not import.
+func (d *draft) addsImports() bool { return len(d.imports) > 0 }
+
+// add adds an edit as it is.
+func (d *draft) add(e analysis.TextEdit) { d.edits = append(d.edits, e) }
+
+// replace replaces a node or a range by text.
+func (d *draft) replace(r edit.Ranger, text string) { d.add(edit.ReplaceWithString(r, text)) }
+
+// insert puts text at a position.
+func (d *draft) insert(pos token.Pos, text string) { d.replace(edit.Range{pos, pos}, text) }
 
 // insertBefore puts statements before another, and above its comment.
 func (d *draft) insertBefore(stmt ast.Stmt, statements ...string) {
@@ -98,7 +118,7 @@ func (d *draft) move(stmt, before ast.Stmt) {
 	if d.src.isBlankLine(pos-1) && (d.src.isBlankLine(end) || d.src.trimmedLine(end) == "}") {
 		pos = d.src.lineStart(pos - 1)
 	}
-	d.spans = append(d.spans, span{pos, end, ""})
+	d.add(edit.Delete(edit.Range{pos, end}))
 }
 
 // hasLabel reports whether a goto could land between two positions, and so skip code that is moved up.
@@ -113,7 +133,7 @@ func (d *draft) name(obj types.Object, at token.Pos) string {
 		return obj.Name()
 	}
 	if obj.Pkg() == nil || obj.Pkg() == d.pass.Pkg || !obj.Exported() {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
 	return d.qualifier(obj.Pkg(), at) + "." + obj.Name()
@@ -149,8 +169,8 @@ func (m *Mender) importOf(file *ast.File, pkg *types.Package) *types.PkgName {
 	return nil
 }
 
-func (d *draft) importSpans() []span {
-	var spans []span
+func (d *draft) importEdits() []analysis.TextEdit {
+	var edits []analysis.TextEdit
 	for _, name := range slices.SortedFunc(maps.Keys(d.imports), func(a, b string) int {
 		return strings.Compare(d.imports[a].path, d.imports[b].path)
 	}) {
@@ -160,7 +180,7 @@ func (d *draft) importSpans() []span {
 			line = name + " " + line
 		}
 		if pos := d.src.importPlace(spec.path); pos.IsValid() {
-			spans = append(spans, span{pos, pos, "\t" + line + "\n"})
+			edits = append(edits, edit.ReplaceWithString(edit.Range{pos, pos}, "\t"+line+"\n"))
 			continue
 		}
 		after := d.src.syntax.Name.End()
@@ -170,15 +190,15 @@ func (d *draft) importSpans() []span {
 			}
 		}
 		pos := d.src.nextLine(after)
-		spans = append(spans, span{pos, pos, "\nimport " + line + "\n"})
+		edits = append(edits, edit.ReplaceWithString(edit.Range{pos, pos}, "\nimport "+line+"\n"))
 	}
-	return spans
+	return edits
 }
 
 // importPlace returns the line on which an import belongs: in order, in the group of the import that
 // is most like it. It returns no position if the file has no list of imports.
 func (s *source) importPlace(importPath string) token.Pos {
-	var best []*ast.ImportSpec
+	var best []ast.Spec
 	bestScore := -1
 	for _, group := range s.importGroups() {
 		for _, spec := range group {
@@ -199,28 +219,20 @@ func (s *source) importPlace(importPath string) token.Pos {
 }
 
 // importGroups returns the runs of imports that gofmt sorts together.
-func (s *source) importGroups() [][]*ast.ImportSpec {
-	var groups [][]*ast.ImportSpec
+func (s *source) importGroups() [][]ast.Spec {
+	var groups [][]ast.Spec
 	for _, decl := range s.syntax.Decls {
-		decl, ok := decl.(*ast.GenDecl)
-		if !ok || decl.Tok != token.IMPORT || !decl.Lparen.IsValid() {
-			continue
-		}
-		line := -1
-		for spec := range all[*ast.ImportSpec](decl) {
-			if !s.ownsLines(spec) {
-				continue
-			}
-			if s.line(spec.Pos()) > line+1 {
-				groups = append(groups, nil)
-			}
-			groups[len(groups)-1], line = append(groups[len(groups)-1], spec), s.line(spec.End())
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT && decl.Lparen.IsValid() {
+			specs := slices.DeleteFunc(slices.Clone(decl.Specs), func(spec ast.Spec) bool { return !s.ownsLines(spec) })
+			groups = append(groups, astutil.GroupSpecs(s.fset, specs)...)
 		}
 	}
 	return groups
 }
 
-func pathOfImport(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
+func pathOfImport(spec ast.Spec) string {
+	return strings.Trim(spec.(*ast.ImportSpec).Path.Value, "\"`")
+}
 
 // likeness is 0 for a standard package and one that is not, and otherwise grows with their common prefix.
 func likeness(a, b string) int {

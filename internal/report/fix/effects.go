@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/facts"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -27,7 +29,7 @@ func (m *Mender) onlyReads(n ast.Node) bool {
 
 // mayRunAt reports whether a copy of a node, with some changes, would at a position only edit and write
 // the status of the primary, log and send events.
-func (d *draft) mayRunAt(n ast.Node, at token.Pos, changes []span) bool {
+func (d *draft) mayRunAt(n ast.Node, at token.Pos, changes []analysis.TextEdit) bool {
 	omit := func(n ast.Node) bool { return covered(changes, n) }
 	effects := d.effects().Code(n, at, omit)
 	if effects == nil || d.mayPanic(n, omit) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/go/types/typeutil"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -152,7 +153,7 @@ func (s editScan) outside(e ast.Expr) bool {
 }
 
 // shares reports whether a value lets its holder edit the object outside its status.
-func (s editScan) shares(e ast.Expr) bool { return s.outside(e) && isReference(s.typeOf(e)) }
+func (s editScan) shares(e ast.Expr) bool { return s.outside(e) && typeutil.IsPointerLike(s.typeOf(e)) }
 
 func (s editScan) edits(n ast.Node) bool {
 	switch n := n.(type) {

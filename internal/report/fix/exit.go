@@ -5,11 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -147,27 +147,8 @@ func (x *exit) isOpenToFixes() bool {
 	if len(x.r.Guards) > 0 && x.some(func(e *trace.Exit) bool { return e.Guard == nil || e.SetGeneration.IsValid() }) {
 		return false
 	}
-	return !x.isWaived()
-}
-
-// isWaived reports whether an ignore comment for either rule may cover the return. A fix for the
-// other rule would go against it, and leave it unused.
-func (x *exit) isWaived() bool {
-	for _, group := range x.src.syntax.Comments {
-		for _, c := range group.List {
-			if !strings.HasPrefix(c.Text, "//lint:") || !strings.Contains(c.Text, string(catalog.EarlyExit)) && !strings.Contains(c.Text, string(catalog.ObservedGen)) {
-				continue
-			}
-			next := x.src.line(group.End())
-			if x.src.startsLine(group.Pos()) {
-				next++
-			}
-			if strings.HasPrefix(c.Text, "//lint:file-ignore") || slices.ContainsFunc(x.path, func(n ast.Node) bool { return x.src.line(n.Pos()) == next }) {
-				return true
-			}
-		}
-	}
-	return false
+	// A fix for one rule would go against an ignore comment for the other, and leave it unused.
+	return !report.Ignored(x.pass, catalog.EarlyExit, x.ret.Pos()) && !report.Ignored(x.pass, catalog.ObservedGen, x.ret.Pos())
 }
 
 // A write is the status write that is to store what a fix adds.
@@ -276,12 +257,12 @@ func (x *exit) bump(d *draft, w write) string {
 				continue
 			}
 			trial := x.newDraft(x.r, x.src)
-			if trial.copy(s.stmt, w.anchor.Pos()); !trial.spoilt {
+			if trial.copy(s.stmt, w.anchor.Pos()); !trial.isSpoilt() {
 				return d.copy(s.stmt, w.anchor.Pos())
 			}
 		}
 	}
-	d.spoilt = true
+	d.refuse()
 	return ""
 }
 

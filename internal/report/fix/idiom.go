@@ -52,7 +52,7 @@ func (x *exit) siblingIdioms() []idiom {
 	rank := func(i idiom) int {
 		distance := int(max(i.sibling.ret.Pos()-x.ret.Pos(), x.ret.Pos()-i.sibling.ret.Pos()))
 		if i.witness.Class != x.class() {
-			distance += len(x.src.text)
+			distance += int(x.body().End() - x.body().Pos())
 		}
 		return distance
 	}
@@ -87,7 +87,7 @@ func (x *exit) raiseIdioms() []idiom {
 func (x *exit) follow(d *draft, how idiom) {
 	w, copied, ok := x.writeFor(how)
 	if !ok {
-		d.spoilt = true
+		d.refuse()
 		return
 	}
 	changes := x.reword(d, how, w.anchor.Pos())

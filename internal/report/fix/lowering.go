@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -73,6 +74,10 @@ func (x *exit) followsRaise() bool {
 	return found
 }
 
+var reasonTest = pattern.MustParse(`(Or
+	(SwitchStmt _ (SelectorExpr condition (Ident "Reason")) _)
+	(BinaryExpr (SelectorExpr condition (Ident "Reason")) _ value))`)
+
 // branchesOnReason reports whether the reconciler may keep state in the top's reason, such as a timeout
 // that is final, which a new reason would wipe out.
 func (x *exit) branchesOnReason() bool {
@@ -80,14 +85,12 @@ func (x *exit) branchesOnReason() bool {
 	if src == nil || !slices.ContainsFunc(x.r.Conditions.Reads, func(read trace.Read) bool { return read.Condition == x.r.Ready }) {
 		return false
 	}
-	isReason := func(e ast.Expr) bool {
-		sel, ok := e.(*ast.SelectorExpr)
-		return ok && sel.Sel.Name == "Reason" && model.IsCondition(x.typeOf(sel.X))
-	}
 	root := innermost[*ast.FuncDecl](src.pathTo(x.r.At.Pos))
 	return root == nil || slices.ContainsFunc(x.reachable(root), func(decl *ast.FuncDecl) bool {
-		return has(decl, func(s *ast.SwitchStmt) bool { return isReason(s.Tag) }) ||
-			has(decl, func(b *ast.BinaryExpr) bool { return isReason(b.X) && x.info.Types[b.Y].Value != nil })
+		return has(decl, func(n ast.Node) bool {
+			b := x.match(reasonTest, n)
+			return b != nil && model.IsCondition(x.typeOf(b.expr("condition"))) && (b.expr("value") == nil || x.info.Types[b.expr("value")].Value != nil)
+		})
 	})
 }
 

@@ -2,13 +2,13 @@ package fix
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -63,17 +63,19 @@ func bumpsInPart(r *trace.Reconciler) bool {
 	return done(trace.GenerationOld, true) && done(trace.GenerationOld, false) && !done(trace.GenerationSet, true)
 }
 
-// isBump reports whether a step to a bump does nothing else: it assigns, or calls a setter with the generation.
+var assignsOrSets = pattern.MustParse(`(Or (AssignStmt [_] _ _) (CallExpr _ [value]))`)
+
+// isBump reports whether a step that sets observedGeneration does nothing else:
+//
+//	w.Status.ObservedGeneration = w.Generation
+//	obj.SetObservedGeneration(obj.GetGeneration())
 func (m *Mender) isBump(s step) bool {
-	if !s.found() {
-		return false
+	b := m.match(assignsOrSets, s.stmt)
+	if b == nil || s.call == nil {
+		return b != nil
 	}
-	if s.call == nil {
-		return len(s.stmt.(*ast.AssignStmt).Lhs) == 1
-	}
-	stmt, ok := s.stmt.(*ast.ExprStmt)
-	return ok && stmt.X == s.call && len(s.call.Args) == 1 && strings.Contains(m.callee(s.call).Name, "Generation") &&
-		isBasic(m.typeOf(s.call.Args[0]), types.IsInteger)
+	value := b.expr("value")
+	return value != nil && s.call.Pos() == s.stmt.Pos() && strings.Contains(m.callee(s.call).Name, "Generation") && isBasic(m.typeOf(value), types.IsInteger)
 }
 
 // leavesOnlyOnFailure reports whether a statement with a write goes on to the next unless that fails.
@@ -85,15 +87,16 @@ func (m *Mender) leavesOnlyOnFailure(list []ast.Stmt, i int) bool {
 	return branch.Else == nil && m.failedIn(branch.Cond) != nil
 }
 
-// checksError reports whether a statement only handles the error that the one before it assigned.
+var plainIf = pattern.MustParse(`(IfStmt nil cond _ nil)`)
+
+// checksError reports whether a statement only handles the error that the one before it assigned:
+//
+//	err = r.Status().Update(ctx, w)
+//	if err != nil { ... }
 func (m *Mender) checksError(before, stmt ast.Stmt) bool {
 	assign, assigns := before.(*ast.AssignStmt)
-	branch, branches := stmt.(*ast.IfStmt)
-	if !assigns || !branches || branch.Init != nil || branch.Else != nil {
-		return false
-	}
-	err := m.failedIn(branch.Cond)
-	return err != nil && m.variable(assign.Lhs[len(assign.Lhs)-1]) == err
+	cond := m.match(plainIf, stmt).expr("cond")
+	return assigns && cond != nil && m.failedIn(cond) != nil && m.variable(assign.Lhs[len(assign.Lhs)-1]) == m.failedIn(cond)
 }
 
 // Loss mends a late base or a write to the wrong endpoint.
@@ -209,14 +212,17 @@ func (m *Mender) snapshotIn(base *ast.CallExpr) *ast.CallExpr {
 	return nil
 }
 
-// declaredBy returns the variable that a statement declares as a copy or a patch, and that is all it does.
+// declaredBy returns the variable that a statement declares as a copy or a patch, and that is all it does:
+//
+//	patch := client.MergeFrom(w.DeepCopy())
 func (m *Mender) declaredBy(stmt ast.Stmt) *types.Var {
-	assign, ok := stmt.(*ast.AssignStmt)
-	if !ok || assign.Tok != token.DEFINE || len(assign.Lhs) != 1 || has(stmt, func(call *ast.CallExpr) bool { return !m.does(call, ir.MergeFrom, ir.DeepCopy) }) {
+	if has(stmt, func(call *ast.CallExpr) bool { return !m.does(call, ir.MergeFrom, ir.DeepCopy) }) {
 		return nil
 	}
-	return m.variable(assign.Lhs[0])
+	return m.variable(m.match(declaration, stmt).expr("name"))
 }
+
+var declaration = pattern.MustParse(`(AssignStmt [name] ":=" _)`)
 
 // onlyPatchesStatus reports whether a variable has no use but as the base of status patches. Any
 // other would see an older object once it is moved.

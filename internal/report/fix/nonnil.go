@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"honnef.co/go/tools/pattern"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
@@ -78,15 +80,12 @@ func neverGoesOn(list []ast.Stmt) bool {
 	return false
 }
 
+var nilComparison = pattern.MustParse(`(Or (BinaryExpr x op@(Or "==" "!=") (Builtin "nil")) (BinaryExpr (Builtin "nil") op@(Or "==" "!=") x))`)
+
 // comparedWithNil returns x, if an expression says by the given outcome that x is not nil. Otherwise it returns nil.
 func (m *Mender) comparedWithNil(e ast.Expr, outcome bool) ast.Expr {
-	b, ok := e.(*ast.BinaryExpr)
-	switch {
-	case !ok || b.Op != token.EQL && b.Op != token.NEQ || (b.Op == token.NEQ) != outcome:
-	case m.isNil(b.Y):
-		return ast.Unparen(b.X)
-	case m.isNil(b.X):
-		return ast.Unparen(b.Y)
+	if b := m.match(nilComparison, e); (b["op"] == token.NEQ) == outcome {
+		return b.expr("x")
 	}
 	return nil
 }

@@ -9,11 +9,19 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+	"honnef.co/go/tools/analysis/edit"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
 // A source is a file of the package with its text.
 type source struct {
 	syntax *ast.File
+	root   inspector.Cursor
+	fset   *token.FileSet
 	lines  *token.File
 	text   []byte
 	eol    string
@@ -47,11 +55,16 @@ func (m *Mender) read(file *ast.File) *source {
 	if err != nil || len(text) != lines.Size() {
 		return nil
 	}
-	src := &source{syntax: file, lines: lines, text: text, eol: "\n"}
+	root := inspector.New([]*ast.File{file}).Root()
+	return &source{syntax: file, root: root, fset: m.pass.Fset, lines: lines, text: text, eol: LineEnding(text)}
+}
+
+// LineEnding returns the ending that most lines of a text have.
+func LineEnding(text []byte) string {
 	if 2*bytes.Count(text, []byte("\r\n")) > bytes.Count(text, []byte("\n")) {
-		src.eol = "\r\n"
+		return "\r\n"
 	}
-	return src
+	return "\n"
 }
 
 // between returns a range of the text, with Unix line endings.
@@ -117,38 +130,29 @@ func (s *source) commentsIn(n ast.Node) []*ast.CommentGroup {
 	return inside
 }
 
-// A span replaces a range of text. It inserts if the range is empty.
-type span struct {
-	pos, end token.Pos
-	text     string
+// covered reports whether an edit replaces all of a node.
+func covered(edits []analysis.TextEdit, n ast.Node) bool {
+	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool { return e.Pos <= n.Pos() && n.End() <= e.End })
 }
 
-func replacing(n ast.Node, text string) span { return span{n.Pos(), n.End(), text} }
-
-func covered(spans []span, n ast.Node) bool {
-	return slices.ContainsFunc(spans, func(s span) bool { return s.pos <= n.Pos() && n.End() <= s.end })
+func sortEdits(edits []analysis.TextEdit) {
+	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
 }
 
-func sortSpans(spans []span) {
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(cmp.Compare(a.pos, b.pos), cmp.Compare(a.end, b.end)) })
-}
-
-// spliced returns the text of a node with those of the spans that lie inside it, which must not overlap.
-func (s *source) spliced(n ast.Node, spans []span) string {
-	return s.splicedBetween(n.Pos(), n.End(), spans)
-}
-
-func (s *source) splicedBetween(from, end token.Pos, spans []span) string {
-	spans = slices.Clone(spans)
-	sortSpans(spans)
+// spliced returns a range of the text with those of the edits that lie inside it, which must not overlap.
+func (s *source) spliced(r edit.Ranger, edits []analysis.TextEdit) string {
+	edits = slices.Clone(edits)
+	sortEdits(edits)
 	var b strings.Builder
-	for _, sp := range spans {
-		if from <= sp.pos && sp.end <= end {
-			b.WriteString(s.between(from, sp.pos) + sp.text)
-			from = sp.end
+	from := r.Pos()
+	for _, e := range edits {
+		if from <= e.Pos && e.End <= r.End() {
+			b.WriteString(s.between(from, e.Pos))
+			b.Write(e.NewText)
+			from = e.End
 		}
 	}
-	return b.String() + s.between(from, end)
+	return b.String() + s.between(from, r.End())
 }
 
 // formatted returns statements as gofmt would write them at an indentation, each line ended.
@@ -172,3 +176,6 @@ func formatted(statements, indent string) (string, bool) {
 func (s *source) hasLongString(n ast.Node) bool {
 	return has(n, func(lit *ast.BasicLit) bool { return strings.Contains(lit.Value, "\n") })
 }
+
+// inTest reports whether a position is in a test file.
+func (m *Mender) inTest(pos token.Pos) bool { return ir.IsTestFile(m.pass.Fset.Position(pos).Filename) }

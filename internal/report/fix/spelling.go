@@ -2,7 +2,6 @@ package fix
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -71,8 +70,4 @@ func (m *Mender) usedConstant(value string, t types.Type) *types.Const {
 		found = c
 	}
 	return found
-}
-
-func (m *Mender) inTest(pos token.Pos) bool {
-	return strings.HasSuffix(m.pass.Fset.Position(pos).Filename, "_test.go")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/analysis/edit"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -47,13 +48,13 @@ func (m *Mender) stamp(r *trace.Reconciler, literal trace.Literal) []analysis.Su
 	d := m.newDraft(r, src)
 	added := d.addField(lit, stampField, d.generation(r, lit, lit.Pos()))
 	if src.line(lit.Lbrace) == src.line(lit.Rbrace) {
-		d.spans = append(d.spans, added)
+		d.add(added)
 	} else {
 		// The other values may have to be aligned anew. A literal whose type is implied needs one to parse.
 		const typ = "T"
-		text, ok := formatted(typ+src.spliced(lit, []span{{lit.Pos(), lit.Lbrace, ""}, added}), src.indent(lit.Lbrace))
+		text, ok := formatted(typ+src.spliced(lit, []analysis.TextEdit{edit.Delete(edit.Range{lit.Pos(), lit.Lbrace}), added}), src.indent(lit.Lbrace))
 		d.require(ok && !src.hasLongString(lit))
-		d.spans = append(d.spans, span{lit.Lbrace, lit.End(), strings.TrimPrefix(strings.TrimSpace(text), typ)})
+		d.replace(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
 	}
 	return d.fix("Set the condition's ObservedGeneration")
 }
@@ -85,7 +86,7 @@ func (m *Mender) unstampedIn(n ast.Node) []*ast.CompositeLit {
 
 func (m *Mender) lacksStamp(lit *ast.CompositeLit) bool {
 	t := m.typeOf(lit)
-	if !model.IsCondition(t) || element(lit, "Status") == nil || element(lit, stampField) != nil {
+	if !model.IsCondition(t) || m.element(lit, "Status") == nil || m.element(lit, stampField) != nil {
 		return false
 	}
 	// A promoted field cannot be named in a literal.
@@ -94,26 +95,26 @@ func (m *Mender) lacksStamp(lit *ast.CompositeLit) bool {
 	})
 }
 
-// addField returns the span that adds a last element to a literal that has some.
-func (d *draft) addField(lit *ast.CompositeLit, name, value string) span {
+// addField returns the edit that adds a last element to a literal that has some.
+func (d *draft) addField(lit *ast.CompositeLit, name, value string) analysis.TextEdit {
 	src, last := d.sourceAt(lit.Pos()), lit.Elts[len(lit.Elts)-1]
 	if src == nil {
-		d.spoilt = true
-		return span{}
+		d.refuse()
+		return analysis.TextEdit{}
 	}
 	if src.line(last.End()) == src.line(lit.Rbrace) {
-		return span{last.End(), last.End(), ", " + name + ": " + value}
+		return edit.ReplaceWithString(edit.Range{last.End(), last.End()}, ", "+name+": "+value)
 	}
 	pos := src.lineStart(lit.Rbrace)
 	d.require(src.startsLine(lit.Rbrace))
-	return span{pos, pos, src.indent(last.Pos()) + name + ": " + value + ",\n"}
+	return edit.ReplaceWithString(edit.Range{pos, pos}, src.indent(last.Pos())+name+": "+value+",\n")
 }
 
 // generation returns an expression, for use at a position, of the generation that a literal is about.
 func (d *draft) generation(r *trace.Reconciler, lit *ast.CompositeLit, at token.Pos) string {
 	decl := innermost[*ast.FuncDecl](d.src.pathTo(at))
 	if decl == nil {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
 	// The other conditions of the function know best, above all where the object is fetched again and
@@ -122,20 +123,20 @@ func (d *draft) generation(r *trace.Reconciler, lit *ast.CompositeLit, at token.
 	if stamped := r.Conditions.Stamped.Pos; holds(decl, stamped) {
 		list, i := d.src.pathTo(stamped).statement()
 		for other := range all[*ast.CompositeLit](list[i]) {
-			if value := element(other, stampField); value != nil && model.IsCondition(d.typeOf(other)) {
+			if value := d.element(other, stampField); value != nil && model.IsCondition(d.typeOf(other)) {
 				usual = value
 			}
 		}
 	}
 	if usual != nil {
 		trial := d.newDraft(r, d.src)
-		if text := trial.copy(usual, at); !trial.spoilt && len(trial.imports) == 0 && (d.variable(usual) == nil || !d.isReassigned(decl, usual)) {
+		if text := trial.copy(usual, at); !trial.isSpoilt() && !trial.addsImports() && (d.variable(usual) == nil || !d.isReassigned(decl, usual)) {
 			return text
 		}
 	}
 	object := d.primaryNear(r, decl, lit)
 	if object == nil {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
 	t, text := d.typeOf(object), d.copy(object, at)

@@ -6,6 +6,10 @@ import (
 	"go/types"
 	"slices"
 
+	"honnef.co/go/tools/go/ast/astutil"
+	"honnef.co/go/tools/go/types/typeutil"
+	"honnef.co/go/tools/pattern"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -51,7 +55,7 @@ func (m *Mender) stepOf(stmt ast.Stmt, place trace.Place) step {
 		return step{}
 	}
 	for _, part := range head(stmt) {
-		if assign, ok := part.(*ast.AssignStmt); ok && assign == stmt && assign.Pos() == pos && assign.Tok == token.ASSIGN && !isBlank(assign.Lhs[0]) {
+		if assign, ok := part.(*ast.AssignStmt); ok && assign == stmt && assign.Pos() == pos && assign.Tok == token.ASSIGN && !astutil.IsBlank(assign.Lhs[0]) {
 			return step{stmt: stmt, direct: true}
 		}
 		for _, call := range callsMadeBy(part) {
@@ -77,11 +81,6 @@ func callsMadeBy(root ast.Node) []*ast.CallExpr {
 		return !literal
 	})
 	return calls
-}
-
-func isBlank(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == "_"
 }
 
 // lastStep returns the last step to a place in a list of statements, and the index of its statement.
@@ -115,16 +114,12 @@ func (m *Mender) literalOf(e ast.Expr) *ast.FuncLit {
 	return lit
 }
 
+var singleAssignment = pattern.MustParse(`(AssignStmt [_] _ [value])`)
+
 // initial returns the value with which a variable is declared by :=, or nil.
 func (m *Mender) initial(v *types.Var) ast.Expr {
-	src := m.sourceAt(v.Pos())
-	if src == nil {
-		return nil
-	}
-	if p := src.pathTo(v.Pos()); len(p) > 1 {
-		if assign, ok := p[1].(*ast.AssignStmt); ok && len(assign.Lhs) == 1 {
-			return assign.Rhs[0]
-		}
+	if src := m.sourceAt(v.Pos()); src != nil {
+		return m.match(singleAssignment, src.pathTo(v.Pos())[1]).expr("value")
 	}
 	return nil
 }
@@ -229,28 +224,20 @@ func (m *Mender) takesBaseNow(patch *ast.CallExpr) bool {
 	return len(patch.Args) > 2 && m.mentions(patch.Args[2], m.root(patch.Args[1]))
 }
 
+var statusAssignment = pattern.MustParse(`(AssignStmt (SelectorExpr object (Ident "Status")):_ _ _)`)
+
 // mayReplace reports whether a node may replace an object's status in memory: by assigning it, or by
 // reading the object from the API server or writing it there.
 func (m *Mender) mayReplace(n ast.Node, object *types.Var) bool {
 	assigns := has(n, func(assign *ast.AssignStmt) bool {
-		sel, ok := assign.Lhs[0].(*ast.SelectorExpr)
-		return ok && sel.Sel.Name == "Status" && m.variable(sel.X) == object
+		return m.variable(m.match(statusAssignment, assign).expr("object")) == object
 	})
 	return object == nil || assigns || len(m.assignments(n, object)) > 0 || has(n, func(call *ast.CallExpr) bool {
 		if !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return isContext(m.typeOf(arg)) }) {
 			return false
 		}
 		return m.root(call.Fun) == object || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			return m.root(arg) == object && isReference(m.typeOf(arg)) && !m.does(call, ir.Log, ir.LogError, ir.Event)
+			return m.root(arg) == object && typeutil.IsPointerLike(m.typeOf(arg)) && !m.does(call, ir.Log, ir.LogError, ir.Event)
 		})
 	})
-}
-
-// isReference reports whether a value of the type lets its holder edit what it came from.
-func isReference(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
-		return true
-	}
-	return false
 }

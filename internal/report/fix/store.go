@@ -2,9 +2,14 @@ package fix
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/analysis/edit"
+	"honnef.co/go/tools/go/ast/astutil"
+	"honnef.co/go/tools/go/types/typeutil"
+	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -21,8 +26,8 @@ func (x *exit) errorName() string {
 }
 
 // mapError returns the changes that put this exit's error, as a value, where a sibling's code has its own.
-func (x *exit) mapError(d *draft, n ast.Node, theirs *types.Var, value string, changes []span) []span {
-	var spans []span
+func (x *exit) mapError(d *draft, n ast.Node, theirs *types.Var, value string, changes []analysis.TextEdit) []analysis.TextEdit {
+	var edits []analysis.TextEdit
 	for id := range all[*ast.Ident](n) {
 		v := x.variable(id)
 		if v == nil || !model.IsError(v.Type()) || holds(n, v.Pos()) || covered(changes, id) {
@@ -36,9 +41,9 @@ func (x *exit) mapError(d *draft, n ast.Node, theirs *types.Var, value string, c
 		shadow := x.lookup(x.errorName(), id.Pos())
 		d.require(v == theirs && text != "" && (shadow == nil || !holds(n, shadow.Pos())))
 		d.require(x.err == nil || types.AssignableTo(x.err.Type(), v.Type()))
-		spans = append(spans, replacing(id, text))
+		edits = append(edits, edit.ReplaceWithString(id, text))
 	}
-	return spans
+	return edits
 }
 
 // returnedError returns the error that the return gives, or nil if it gives none or does not spell it out.
@@ -84,9 +89,14 @@ func (m *Mender) returnsError(call *ast.CallExpr) bool {
 // maxCopiedLines keeps a fix from repeating what ought to be a helper, such as a retry loop.
 const maxCopiedLines = 12
 
+var (
+	checkedCall = pattern.MustParse(`(IfStmt (AssignStmt _ ":=" _) _ _ nil)`)
+	zeroValue   = pattern.MustParse(`(Or (CompositeLit _ []) (Builtin "nil"))`)
+)
+
 // store adds statements before the return, and then a copy of a write, whose own error is handled as
 // it is where it stands if that fits here.
-func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, changes []span) {
+func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, changes []analysis.TextEdit) {
 	copyOf := func(n ast.Node, value string) string {
 		d.require(x.src.line(n.End())-x.src.line(n.Pos()) < maxCopiedLines && !has(n, anyNode[*ast.FuncLit]))
 		return d.copy(n, x.ret.Pos(), append(x.mapError(d, n, theirs, value, changes), changes...)...)
@@ -102,13 +112,12 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 		d.insertBefore(x.ret, append(added, copyOf(stmt, x.errorName()))...)
 		return
 	case *ast.AssignStmt:
-		if !slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return !isBlank(e) }) {
+		if !slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return !astutil.IsBlank(e) }) {
 			d.insertBefore(x.ret, append(added, copyOf(stmt, x.errorName()))...)
 			return
 		}
 	case *ast.IfStmt:
-		init, declares := stmt.Init.(*ast.AssignStmt)
-		if declares && init.Tok == token.DEFINE && stmt.Else == nil && x.failedIn(stmt.Cond) != nil && (x.err != nil || !passesError(stmt)) {
+		if x.match(checkedCall, stmt) != nil && x.failedIn(stmt.Cond) != nil && (x.err != nil || !passesError(stmt)) {
 			d.insertBefore(x.ret, append(added, copyOf(stmt, x.errorName()))...)
 			return
 		}
@@ -118,10 +127,10 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 			break
 		}
 		// The write is joined with the error, or is a helper that is handed the error and returns it.
-		text := x.src.spliced(x.ret, []span{replacing(own, copyOf(last, x.src.of(own)))})
+		text := x.src.spliced(x.ret, []analysis.TextEdit{edit.ReplaceWithString(own, copyOf(last, x.src.of(own)))})
 		if len(stmt.Results) < len(x.ret.Results) {
 			text = "return " + copyOf(last, x.src.of(own))
-			d.require(!slices.ContainsFunc(x.ret.Results[:len(x.ret.Results)-1], func(e ast.Expr) bool { return !x.isZero(e) }))
+			d.require(!slices.ContainsFunc(x.ret.Results[:len(x.ret.Results)-1], func(e ast.Expr) bool { return x.match(zeroValue, e) == nil }))
 		}
 		d.require(len(x.src.commentsIn(x.ret)) == 0 && x.onlyReads(own)) // the copy may name the error twice
 		d.insertBefore(x.ret, added...)
@@ -137,7 +146,7 @@ func (x *exit) store(d *draft, added []string, s step, theirs *types.Var, change
 func (x *exit) checked(d *draft, text string, call *ast.CallExpr) string {
 	results := x.results()
 	if !x.returnsError(call) || len(results) == 0 || !model.IsError(x.typeOf(results[len(results)-1])) {
-		d.spoilt = true
+		d.refuse()
 		return ""
 	}
 	name, blanks, zeros := "err", "", ""
@@ -167,11 +176,6 @@ func (x *exit) zero(d *draft, typ ast.Expr) string {
 	case isBasic(t, types.IsString):
 		return `""`
 	}
-	d.require(isReference(t) && !isParameter)
+	d.require(typeutil.IsPointerLike(t) && !isParameter)
 	return "nil"
-}
-
-func (x *exit) isZero(e ast.Expr) bool {
-	lit, ok := e.(*ast.CompositeLit)
-	return ok && len(lit.Elts) == 0 || x.isNil(e)
 }

@@ -8,6 +8,9 @@ import (
 	"iter"
 	"slices"
 
+	"golang.org/x/tools/go/ast/inspector"
+	"honnef.co/go/tools/pattern"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
@@ -45,23 +48,20 @@ func leaves(stmt ast.Stmt) bool {
 // A path is the nodes that hold a position, innermost first.
 type path []ast.Node
 
-func (s *source) pathTo(pos token.Pos) path {
-	var p path
-	ast.Inspect(s.syntax, func(n ast.Node) bool {
-		inside := n != nil && holds(n, pos)
-		if inside {
-			p = append(p, n)
-		}
-		return inside
-	})
-	slices.Reverse(p)
-	return p
-}
+// pathTo returns the path that starts at the innermost node around a position.
+func (s *source) pathTo(pos token.Pos) path { return enclosing(s.root.FindByPos(pos, pos+1)) }
 
 // pathOf returns the path that starts at a node.
-func (s *source) pathOf(n ast.Node) path {
-	p := s.pathTo(n.Pos())
-	return p[slices.Index(p, n):]
+func (s *source) pathOf(n ast.Node) path { return enclosing(s.root.FindNode(n)) }
+
+func enclosing(start inspector.Cursor, found bool) path {
+	var p path
+	if found {
+		for c := range start.Enclosing() {
+			p = append(p, c.Node())
+		}
+	}
+	return p
 }
 
 // innermost returns the first node of a type on a path, or nil.
@@ -263,13 +263,13 @@ func (m *Mender) field(t types.Type, name string) *types.Var {
 	return v
 }
 
+var keyedElement = pattern.MustParse(`(KeyValueExpr (Ident key) value)`)
+
 // element returns the value that a literal gives a field, or nil.
-func element(lit *ast.CompositeLit, name string) ast.Expr {
+func (m *Mender) element(lit *ast.CompositeLit, name string) ast.Expr {
 	for _, e := range lit.Elts {
-		if pair, ok := e.(*ast.KeyValueExpr); ok {
-			if key, ok := pair.Key.(*ast.Ident); ok && key.Name == name {
-				return pair.Value
-			}
+		if b := m.match(keyedElement, e); b["key"] == name {
+			return b.expr("value")
 		}
 	}
 	return nil

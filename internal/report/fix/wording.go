@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/analysis/edit"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -28,14 +31,14 @@ type wording struct {
 	d  *draft
 	at token.Pos
 
-	changes   []span
+	changes   []analysis.TextEdit
 	hasReason bool
 }
 
 // reword returns the changes to an idiom's lowering: this exit's reason and message, the stamp if other
 // conditions carry one, and for a raise the opposite status. It spoils the draft if the step would still
 // say something that is only true where it stands.
-func (x *exit) reword(d *draft, how idiom, at token.Pos) []span {
+func (x *exit) reword(d *draft, how idiom, at token.Pos) []analysis.TextEdit {
 	w := &wording{exit: x, d: d, at: at}
 	node := how.lowering.node()
 	if assign, ok := node.(*ast.AssignStmt); ok {
@@ -66,7 +69,7 @@ func (w *wording) rewordField(assign *ast.AssignStmt, how idiom) {
 	value := assign.Rhs[0]
 	w.d.require(len(assign.Lhs) == 1 && strings.HasPrefix(w.r.Ready, "status.") && w.info.Types[value].Value != nil)
 	if isBasic(w.typeOf(value), types.IsBoolean) {
-		w.changes = append(w.changes, replacing(value, "false"))
+		w.changes = append(w.changes, edit.ReplaceWithString(value, "false"))
 		return
 	}
 	phase, _ := w.stringOf(value)
@@ -84,14 +87,14 @@ func (w *wording) turnRound(call *ast.CallExpr) {
 		if sel, ok := call.Fun.(*ast.SelectorExpr); ok && w.info.Selections[sel] == nil {
 			raise := w.info.Uses[sel.Sel]
 			if lower := raise.Pkg().Scope().Lookup("MarkFalse"); lower != nil && types.Identical(lower.Type(), raise.Type()) {
-				w.changes = append(w.changes, replacing(sel, w.d.name(lower, w.at)))
+				w.changes = append(w.changes, edit.ReplaceWithString(sel, w.d.name(lower, w.at)))
 				return
 			}
 		}
 	}
 	statuses := w.constantsIn(call, "True")
 	if len(statuses) != 1 {
-		w.d.spoilt = true
+		w.d.refuse()
 		return
 	}
 	text := `"False"`
@@ -100,7 +103,7 @@ func (w *wording) turnRound(call *ast.CallExpr) {
 			text = w.d.name(opposite, w.at)
 		}
 	}
-	w.changes = append(w.changes, replacing(statuses[0], text))
+	w.changes = append(w.changes, edit.ReplaceWithString(statuses[0], text))
 }
 
 // constantsIn returns the outermost constant expressions in a tree that have one of the values.
@@ -143,15 +146,15 @@ func (w *wording) rewordLiteral(lit *ast.CompositeLit, how idiom) {
 	if !model.IsCondition(w.typeOf(lit)) {
 		return
 	}
-	if reason := element(lit, "Reason"); reason != nil {
+	if reason := w.element(lit, "Reason"); reason != nil {
 		w.setReason(reason)
 	}
-	if message := element(lit, "Message"); message != nil {
+	if message := w.element(lit, "Message"); message != nil {
 		w.d.require(isBasic(w.typeOf(message), types.IsString))
-		w.changes = append(w.changes, replacing(message, w.message()))
+		w.changes = append(w.changes, edit.ReplaceWithString(message, w.message()))
 	} else if f := w.field(w.typeOf(lit), "Message"); f != nil && types.Identical(f.Type(), types.Typ[types.String]) {
 		// A sibling that keeps its error out of the status may have a reason to.
-		if w.quotesError() && element(lit, "Reason") != nil && (how.sibling == nil || how.sibling.err == nil) {
+		if w.quotesError() && w.element(lit, "Reason") != nil && (how.sibling == nil || how.sibling.err == nil) {
 			w.changes = append(w.changes, w.d.addField(lit, "Message", w.message()))
 		}
 	}
@@ -192,11 +195,11 @@ func (w *wording) rewordArguments(call *ast.CallExpr) {
 			if w.quotesError() {
 				text = `"%s", ` + w.err.Name()
 			}
-			w.changes = append(w.changes, span{arg.Pos(), call.Args[len(call.Args)-1].End(), text})
+			w.changes = append(w.changes, edit.ReplaceWithString(edit.Range{arg.Pos(), call.Args[len(call.Args)-1].End()}, text))
 			return
 		default:
 			w.d.require(types.Identical(sig.Params().At(i).Type(), types.Typ[types.String]))
-			w.changes = append(w.changes, replacing(arg, w.message()))
+			w.changes = append(w.changes, edit.ReplaceWithString(arg, w.message()))
 		}
 	}
 }
@@ -220,7 +223,7 @@ func (w *wording) setReason(old ast.Expr) {
 	if c := w.declaredReason(old, own, general); c != nil {
 		text = w.d.name(c, w.at)
 	}
-	w.changes = append(w.changes, replacing(old, text))
+	w.changes = append(w.changes, edit.ReplaceWithString(old, text))
 }
 
 func (w *wording) declaredReason(old ast.Expr, own string, general []string) *types.Const {
