@@ -28,7 +28,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			ID: catalog.ConditionSetNilDeref, At: d.At, Subject: d.Condition,
 			Message: what + " may be absent here, and then this dereferences nil and panics",
 			Path:    []trace.Note{{At: d.Lookup, Text: "the lookup returns nil for an absent condition"}},
-			Fixes:   m.Dereference(d),
+			Fixes:   fixDereference(m, d),
 		})
 	}
 	for _, r := range pkg.Reconcilers {
@@ -37,7 +37,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	return findings
 }
 
-func neverSet(m *fix.Mender, r *trace.Reconciler) []report.Finding {
+func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	if !r.Conditions.Owned || r.Conditions.Open {
 		return nil
 	}
@@ -53,7 +53,7 @@ func neverSet(m *fix.Mender, r *trace.Reconciler) []report.Finding {
 		}
 		if near := nearSpelling(read.Condition, r.Conditions.Written); near != "" {
 			f.Message += fmt.Sprintf("; did you mean %s?", near)
-			f.Fixes = m.Respell(read, near)
+			f.Fixes = fixSpelling(m, read, near)
 		}
 		findings = append(findings, f)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/exitfix"
 )
 
 // Analyzer is the earlyexit rule.
@@ -34,7 +35,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {
-				f.Fixes = m.Exit(r, f.At)
+				f.Fixes = exitfix.For(m, r, f.At)
 				findings, reported[f.At] = append(findings, f), true
 			}
 		}
@@ -66,9 +67,9 @@ func judge(r *trace.Reconciler, e *trace.Exit) (catalog.ID, string) {
 		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place for as long as the spec is unchanged", e.Class, stale)
 	case e.Transient && !bumped:
 		return catalog.EarlyExitTransient, fmt.Sprintf("failed read leaves %s in place until a retry succeeds", stale)
-	case bumped:
+	case exitfix.StaleReadyCase(e) == catalog.EarlyExitNewGeneration:
 		return catalog.EarlyExitNewGeneration, fmt.Sprintf("%s exit stores the new generation beside %s, so kubectl wait passes for a spec that is not applied", e.Class, stale)
-	case e.Class == trace.Failure:
+	case exitfix.StaleReadyCase(e) == catalog.EarlyExitFailure:
 		return catalog.EarlyExitFailure, fmt.Sprintf("failure exit leaves %s in place, so it reads as healthy while reconciling fails", stale)
 	default:
 		return catalog.EarlyExitWaiting, fmt.Sprintf("waiting exit leaves %s in place, so it reads as healthy while what it needs is not", stale)

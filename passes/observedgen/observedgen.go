@@ -12,6 +12,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
+	"github.com/reconcilelint/reconcilelint/passes/internal/exitfix"
 )
 
 // Analyzer is the observedgen rule.
@@ -39,9 +40,9 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			if f, ok := judge(r, e); ok {
 				switch f.ID {
 				case catalog.ObservedGenUnsaved:
-					f.Fixes = m.UnsavedBump(r, e)
+					f.Fixes = fixUnsaved(m, r, e)
 				case catalog.ObservedGenStaleWrite, catalog.ObservedGenUnrecorded:
-					f.Fixes = m.Exit(r, f.At)
+					f.Fixes = exitfix.For(m, r, f.At)
 				}
 				findings = append(findings, f)
 			}
@@ -126,7 +127,7 @@ func leavesTopTrue(e *trace.Exit) bool {
 	return e.Stored.Ready == trace.ReadyRaised || e.Stored.Ready == trace.ReadyInherited
 }
 
-func unstampedConditions(m *fix.Mender, r *trace.Reconciler) []report.Finding {
+func unstampedConditions(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	stamped := r.Conditions.Stamped
 	if !stamped.IsValid() && r.GenerationField != "" {
 		return nil
@@ -137,7 +138,7 @@ func unstampedConditions(m *fix.Mender, r *trace.Reconciler) []report.Finding {
 			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Condition,
 			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Condition),
 			Path:    []trace.Note{{At: stamped, Text: "this one carries it"}},
-			Fixes:   m.Stamp(r, literal),
+			Fixes:   fixCondition(m, r, literal),
 		}
 		if !stamped.IsValid() {
 			f.Strict = true

@@ -20,7 +20,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	for _, r := range pkg.Reconcilers {
 		for _, loss := range r.Losses {
 			f := judge(r, loss)
-			f.Fixes = m.Loss(r, loss)
+			f.Fixes = fixLoss(m, r, loss)
 			findings = append(findings, f)
 		}
 	}

@@ -6,19 +6,19 @@ import (
 	"honnef.co/go/tools/pattern"
 )
 
-// bindings holds what the names in a pattern have matched. It is nil if the pattern did not match.
-type bindings pattern.State
+// Bindings holds what the names in a pattern have matched. It is nil if the pattern did not match.
+type Bindings pattern.State
 
-// match compares a node with a pattern in Staticcheck's notation, which sees through parentheses.
-func (m *Mender) match(q pattern.Pattern, n ast.Node) bindings {
-	if matcher := (pattern.Matcher{TypesInfo: m.info}); n != nil && matcher.Match(q, n) {
+// Match compares a node with a pattern in Staticcheck's notation, which sees through parentheses.
+func (f *Fixer) Match(q pattern.Pattern, n ast.Node) Bindings {
+	if matcher := (pattern.Matcher{TypesInfo: f.Info}); n != nil && matcher.Match(q, n) {
 		return matcher.State
 	}
 	return nil
 }
 
-// expr returns the expression that a name has matched, or nil.
-func (b bindings) expr(name string) ast.Expr {
+// Expr returns the expression that a name has matched, or nil.
+func (b Bindings) Expr(name string) ast.Expr {
 	e, _ := b[name].(ast.Expr)
 	return e
 }

@@ -12,12 +12,12 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
-// A proof says whether an expression that is neither a negation, a conjunction nor a disjunction
+// A Proof says whether an expression that is neither a negation, a conjunction nor a disjunction
 // shows that some value is not nil, by coming out as given.
-type proof func(e ast.Expr, outcome bool) bool
+type Proof func(e ast.Expr, outcome bool) bool
 
 // follows extends a proof to any condition.
-func (p proof) follows(cond ast.Expr, outcome bool) bool {
+func (p Proof) follows(cond ast.Expr, outcome bool) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
 		return e.Op == token.NOT && p.follows(e.X, !outcome)
@@ -33,9 +33,9 @@ func (p proof) follows(cond ast.Expr, outcome bool) bool {
 	return p(ast.Unparen(cond), outcome)
 }
 
-// guard returns the test that proves it wherever the first node of a path runs, or nil. It does not
+// Guard returns the test that proves it wherever the first node of a path runs, or nil. It does not
 // look out of a function literal, and the caller must rule out assignments since the test.
-func (p proof) guard(at path) ast.Expr {
+func (p Proof) Guard(at Path) ast.Expr {
 	for i := 1; i < len(at); i++ {
 		child := at[i-1]
 		var before []ast.Stmt
@@ -59,7 +59,7 @@ func (p proof) guard(at path) ast.Expr {
 			before = n.List
 		}
 		for _, stmt := range slices.Backward(before) {
-			if branch, ok := stmt.(*ast.IfStmt); ok && stmt.End() <= child.Pos() && neverGoesOn(branch.Body.List) && p.follows(branch.Cond, false) {
+			if branch, ok := stmt.(*ast.IfStmt); ok && stmt.End() <= child.Pos() && NeverGoesOn(branch.Body.List) && p.follows(branch.Cond, false) {
 				return branch.Cond
 			}
 		}
@@ -67,7 +67,8 @@ func (p proof) guard(at path) ast.Expr {
 	return nil
 }
 
-func neverGoesOn(list []ast.Stmt) bool {
+// NeverGoesOn reports whether a list of statements ends in a return, a break or a continue.
+func NeverGoesOn(list []ast.Stmt) bool {
 	if len(list) == 0 {
 		return false
 	}
@@ -82,60 +83,89 @@ func neverGoesOn(list []ast.Stmt) bool {
 
 var nilComparison = pattern.MustParse(`(Or (BinaryExpr x op@(Or "==" "!=") (Builtin "nil")) (BinaryExpr (Builtin "nil") op@(Or "==" "!=") x))`)
 
-// comparedWithNil returns x, if an expression says by the given outcome that x is not nil. Otherwise it returns nil.
-func (m *Mender) comparedWithNil(e ast.Expr, outcome bool) ast.Expr {
-	if b := m.match(nilComparison, e); (b["op"] == token.NEQ) == outcome {
-		return b.expr("x")
+// ComparedWithNil returns x, if an expression says by the given outcome that x is not nil. Otherwise it returns nil.
+func (f *Fixer) ComparedWithNil(e ast.Expr, outcome bool) ast.Expr {
+	if b := f.Match(nilComparison, e); (b["op"] == token.NEQ) == outcome {
+		return b.Expr("x")
 	}
 	return nil
 }
 
 // failure proves that an error variable is not nil.
-func (m *Mender) failure(err *types.Var) proof {
+func (f *Fixer) failure(err *types.Var) Proof {
 	return func(e ast.Expr, outcome bool) bool {
-		x := m.comparedWithNil(e, outcome)
-		if call, ok := x.(*ast.CallExpr); ok && m.does(call, ir.IgnoreError) {
-			x = m.object(call)
-		} else if call, ok := e.(*ast.CallExpr); ok && outcome && m.does(call, ir.ErrorIs, ir.ErrorMatch) {
-			x = m.object(call)
+		x := f.ComparedWithNil(e, outcome)
+		if call, ok := x.(*ast.CallExpr); ok && f.Does(call, ir.IgnoreError) {
+			x = f.Object(call)
+		} else if call, ok := e.(*ast.CallExpr); ok && outcome && f.Does(call, ir.ErrorIs, ir.ErrorMatch) {
+			x = f.Object(call)
 		}
-		return x != nil && m.variable(x) == err
+		return x != nil && f.Variable(x) == err
 	}
 }
 
-// failedIn returns an error variable that is not nil if a condition holds, or nil.
-func (m *Mender) failedIn(cond ast.Expr) *types.Var {
-	for id := range all[*ast.Ident](cond) {
-		if v := m.variable(id); v != nil && model.IsError(v.Type()) && m.failure(v).follows(cond, true) {
+// FailedIn returns an error variable that is not nil if a condition holds, or nil.
+func (f *Fixer) FailedIn(cond ast.Expr) *types.Var {
+	for id := range All[*ast.Ident](cond) {
+		if v := f.Variable(id); v != nil && model.IsError(v.Type()) && f.failure(v).follows(cond, true) {
 			return v
 		}
 	}
 	return nil
 }
 
-// failedAt returns the error variable that the innermost test before a statement found not to be nil,
+// FailedAt returns the error variable that the innermost test before a statement found not to be nil,
 // if it still is. Otherwise it returns nil.
-func (m *Mender) failedAt(p path) *types.Var {
-	decl := innermost[*ast.FuncDecl](p)
+//
+//	if err != nil {
+//		err = fmt.Errorf("publishing: %w", err)
+//		return err
+func (f *Fixer) FailedAt(p Path) *types.Var {
+	decl := Innermost[*ast.FuncDecl](p)
 	if decl == nil {
 		return nil
 	}
 	var found *types.Var
 	var latest token.Pos
-	for _, v := range m.variables(decl, model.IsError) {
-		if m.lookup(v.Name(), p[0].Pos()) != v {
+	for _, v := range f.Variables(decl, model.IsError) {
+		if f.Lookup(v.Name(), p[0].Pos()) != v {
 			continue
 		}
-		test := m.failure(v).guard(p)
+		test := f.failure(v).Guard(p)
 		if test == nil || test.Pos() < latest {
 			continue
 		}
-		if !slices.ContainsFunc(m.assignments(decl, v), func(a *ast.AssignStmt) bool {
+		if !slices.ContainsFunc(f.Assignments(decl, v), func(a *ast.AssignStmt) bool {
 			wrap, ok := a.Rhs[0].(*ast.CallExpr)
-			return test.Pos() < a.Pos() && a.Pos() < p[0].Pos() && (!ok || !m.does(wrap, ir.NewError))
+			return test.Pos() < a.Pos() && a.Pos() < p[0].Pos() && (!ok || !f.Does(wrap, ir.NewError))
 		}) {
 			found, latest = v, test.Pos()
 		}
 	}
 	return found
+}
+
+// LeavesOnlyOnFailure reports whether a statement with a write goes on to the next unless that fails.
+//
+//	if err := r.Status().Update(ctx, w); err != nil {
+//		return err
+//	}
+func (f *Fixer) LeavesOnlyOnFailure(list []ast.Stmt, i int) bool {
+	branch, ok := list[i].(*ast.IfStmt)
+	if !ok {
+		return !Leaves(list[i])
+	}
+	return branch.Else == nil && f.FailedIn(branch.Cond) != nil
+}
+
+var plainIf = pattern.MustParse(`(IfStmt nil cond _ nil)`)
+
+// ChecksError reports whether a statement only handles the error that the one before it assigned:
+//
+//	err = r.Status().Update(ctx, w)
+//	if err != nil { ... }
+func (f *Fixer) ChecksError(before, stmt ast.Stmt) bool {
+	assign, assigns := before.(*ast.AssignStmt)
+	cond := f.Match(plainIf, stmt).Expr("cond")
+	return assigns && cond != nil && f.FailedIn(cond) != nil && f.Variable(assign.Lhs[len(assign.Lhs)-1]) == f.FailedIn(cond)
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-// A source is a file of the package with its text.
-type source struct {
-	syntax *ast.File
+// A Source is a file of the package with its text.
+type Source struct {
+	Syntax *ast.File
 	root   inspector.Cursor
 	fset   *token.FileSet
 	lines  *token.File
@@ -27,14 +27,14 @@ type source struct {
 	eol    string
 }
 
-// sourceAt returns the file that holds a position, or nil if it is not one that can be edited.
-func (m *Mender) sourceAt(pos token.Pos) *source {
-	for _, file := range m.pass.Files {
+// SourceAt returns the file that holds a position, or nil if it is not one that can be edited.
+func (f *Fixer) SourceAt(pos token.Pos) *Source {
+	for _, file := range f.Pass.Files {
 		if file.FileStart <= pos && pos < file.FileEnd {
-			src, ok := m.sources[file]
+			src, ok := f.sources[file]
 			if !ok {
-				src = m.read(file)
-				m.sources[file] = src
+				src = f.read(file)
+				f.sources[file] = src
 			}
 			return src
 		}
@@ -42,12 +42,12 @@ func (m *Mender) sourceAt(pos token.Pos) *source {
 	return nil
 }
 
-func (m *Mender) read(file *ast.File) *source {
-	lines := m.pass.Fset.File(file.FileStart)
-	if m.pass.Fset.Position(file.Package).Filename != lines.Name() {
+func (f *Fixer) read(file *ast.File) *Source {
+	lines := f.Pass.Fset.File(file.FileStart)
+	if f.Pass.Fset.Position(file.Package).Filename != lines.Name() {
 		return nil // the output of cgo or of another generator
 	}
-	readFile := m.pass.ReadFile // in an editor, this sees the unsaved text
+	readFile := f.Pass.ReadFile // in an editor, this sees the unsaved text
 	if readFile == nil {
 		readFile = os.ReadFile
 	}
@@ -56,7 +56,7 @@ func (m *Mender) read(file *ast.File) *source {
 		return nil
 	}
 	root := inspector.New([]*ast.File{file}).Root()
-	return &source{syntax: file, root: root, fset: m.pass.Fset, lines: lines, text: text, eol: LineEnding(text)}
+	return &Source{Syntax: file, root: root, fset: f.Pass.Fset, lines: lines, text: text, eol: LineEnding(text)}
 }
 
 // LineEnding returns the ending that most lines of a text have.
@@ -67,71 +67,75 @@ func LineEnding(text []byte) string {
 	return "\n"
 }
 
-// between returns a range of the text, with Unix line endings.
-func (s *source) between(pos, end token.Pos) string {
+// Between returns a range of the text, with Unix line endings.
+func (s *Source) Between(pos, end token.Pos) string {
 	return strings.ReplaceAll(string(s.text[s.lines.Offset(pos):s.lines.Offset(end)]), "\r\n", "\n")
 }
 
-func (s *source) of(n ast.Node) string { return s.between(n.Pos(), n.End()) }
+// Of returns the text of a node.
+func (s *Source) Of(n ast.Node) string { return s.Between(n.Pos(), n.End()) }
 
-// line ignores //line directives.
-func (s *source) line(pos token.Pos) int { return s.lines.PositionFor(pos, false).Line }
+// Line ignores //line directives.
+func (s *Source) Line(pos token.Pos) int { return s.lines.PositionFor(pos, false).Line }
 
-func (s *source) lineStart(pos token.Pos) token.Pos { return s.lines.LineStart(s.line(pos)) }
+// LineStart returns the start of a position's line.
+func (s *Source) LineStart(pos token.Pos) token.Pos { return s.lines.LineStart(s.Line(pos)) }
 
-func (s *source) nextLine(pos token.Pos) token.Pos {
-	if line := s.line(pos); line < s.lines.LineCount() {
+// NextLine returns the start of the line below a position, or the end of the file.
+func (s *Source) NextLine(pos token.Pos) token.Pos {
+	if line := s.Line(pos); line < s.lines.LineCount() {
 		return s.lines.LineStart(line + 1)
 	}
-	return s.syntax.FileEnd
+	return s.Syntax.FileEnd
 }
 
-func (s *source) trimmedLine(pos token.Pos) string {
-	return strings.TrimSpace(s.between(s.lineStart(pos), s.nextLine(pos)))
+func (s *Source) trimmedLine(pos token.Pos) string {
+	return strings.TrimSpace(s.Between(s.LineStart(pos), s.NextLine(pos)))
 }
 
-func (s *source) isBlankLine(pos token.Pos) bool { return s.trimmedLine(pos) == "" }
+func (s *Source) isBlankLine(pos token.Pos) bool { return s.trimmedLine(pos) == "" }
 
-// indent returns the white space at the start of a position's line.
-func (s *source) indent(pos token.Pos) string {
-	line := s.between(s.lineStart(pos), pos)
+// Indent returns the white space at the start of a position's line.
+func (s *Source) Indent(pos token.Pos) string {
+	line := s.Between(s.LineStart(pos), pos)
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-func (s *source) startsLine(pos token.Pos) bool {
-	return s.between(s.lineStart(pos), pos) == s.indent(pos)
+// StartsLine reports whether only white space comes before a position on its line.
+func (s *Source) StartsLine(pos token.Pos) bool {
+	return s.Between(s.LineStart(pos), pos) == s.Indent(pos)
 }
 
-// ownsLines reports whether a node shares its lines with nothing but a comment after it.
-func (s *source) ownsLines(n ast.Node) bool {
-	rest := strings.TrimSpace(s.between(n.End(), s.nextLine(n.End())))
-	return s.startsLine(n.Pos()) && (rest == "" || strings.HasPrefix(rest, "//"))
+// OwnsLines reports whether a node shares its lines with nothing but a comment after it.
+func (s *Source) OwnsLines(n ast.Node) bool {
+	rest := strings.TrimSpace(s.Between(n.End(), s.NextLine(n.End())))
+	return s.StartsLine(n.Pos()) && (rest == "" || strings.HasPrefix(rest, "//"))
 }
 
 // above returns the start of a node's line, or of the comment that stands directly over it.
-func (s *source) above(n ast.Node) token.Pos {
+func (s *Source) above(n ast.Node) token.Pos {
 	pos := n.Pos()
-	for _, group := range slices.Backward(s.syntax.Comments) {
-		if s.line(group.End()) == s.line(n.Pos())-1 && s.startsLine(group.Pos()) {
+	for _, group := range slices.Backward(s.Syntax.Comments) {
+		if s.Line(group.End()) == s.Line(n.Pos())-1 && s.StartsLine(group.Pos()) {
 			pos = group.Pos()
 		}
 	}
-	return s.lineStart(pos)
+	return s.LineStart(pos)
 }
 
-// commentsIn returns the comments inside a node.
-func (s *source) commentsIn(n ast.Node) []*ast.CommentGroup {
+// CommentsIn returns the comments inside a node.
+func (s *Source) CommentsIn(n ast.Node) []*ast.CommentGroup {
 	var inside []*ast.CommentGroup
-	for _, group := range s.syntax.Comments {
-		if holds(n, group.Pos()) {
+	for _, group := range s.Syntax.Comments {
+		if Holds(n, group.Pos()) {
 			inside = append(inside, group)
 		}
 	}
 	return inside
 }
 
-// covered reports whether an edit replaces all of a node.
-func covered(edits []analysis.TextEdit, n ast.Node) bool {
+// Covered reports whether an edit replaces all of a node.
+func Covered(edits []analysis.TextEdit, n ast.Node) bool {
 	return slices.ContainsFunc(edits, func(e analysis.TextEdit) bool { return e.Pos <= n.Pos() && n.End() <= e.End })
 }
 
@@ -139,25 +143,25 @@ func sortEdits(edits []analysis.TextEdit) {
 	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
 }
 
-// spliced returns a range of the text with those of the edits that lie inside it, which must not overlap.
-func (s *source) spliced(r edit.Ranger, edits []analysis.TextEdit) string {
+// Spliced returns a range of the text with those of the edits that lie inside it, which must not overlap.
+func (s *Source) Spliced(r edit.Ranger, edits []analysis.TextEdit) string {
 	edits = slices.Clone(edits)
 	sortEdits(edits)
 	var b strings.Builder
 	from := r.Pos()
 	for _, e := range edits {
 		if from <= e.Pos && e.End <= r.End() {
-			b.WriteString(s.between(from, e.Pos))
+			b.WriteString(s.Between(from, e.Pos))
 			b.Write(e.NewText)
 			from = e.End
 		}
 	}
-	return b.String() + s.between(from, r.End())
+	return b.String() + s.Between(from, r.End())
 }
 
-// formatted returns statements as gofmt would write them at an indentation, each line ended.
+// Formatted returns statements as gofmt would write them at an indentation, each line ended.
 // They must hold no raw string of several lines, which indenting would change.
-func formatted(statements, indent string) (string, bool) {
+func Formatted(statements, indent string) (string, bool) {
 	const head, tail = "package p\n\nfunc _() {\n", "}\n"
 	out, err := format.Source([]byte(head + statements + "\n" + tail))
 	if err != nil {
@@ -173,9 +177,10 @@ func formatted(statements, indent string) (string, bool) {
 	return b.String(), true
 }
 
-func (s *source) hasLongString(n ast.Node) bool {
-	return has(n, func(lit *ast.BasicLit) bool { return strings.Contains(lit.Value, "\n") })
+// HasLongString reports whether a node holds a raw string of several lines.
+func (s *Source) HasLongString(n ast.Node) bool {
+	return Has(n, func(lit *ast.BasicLit) bool { return strings.Contains(lit.Value, "\n") })
 }
 
-// inTest reports whether a position is in a test file.
-func (m *Mender) inTest(pos token.Pos) bool { return ir.IsTestFile(m.pass.Fset.Position(pos).Filename) }
+// InTest reports whether a position is in a test file.
+func (f *Fixer) InTest(pos token.Pos) bool { return ir.IsTestFile(f.Pass.Fset.Position(pos).Filename) }

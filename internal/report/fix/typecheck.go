@@ -15,13 +15,13 @@ import (
 // compiles reports whether a file would type-check with a new text. That finds a goto over a new variable,
 // a hidden result, an unused import and whatever else a fix did not think of, also under a driver that
 // applies fixes unseen.
-func (m *Mender) compiles(src *source, text string) bool {
+func (f *Fixer) compiles(src *Source, text string) bool {
 	// The driver's file set and types are shared with other analyzers, so both are made anew.
 	fset := token.NewFileSet()
 	var files []*ast.File
-	for _, file := range m.pass.Files {
-		fset.AddExistingFiles(m.pass.Fset.File(file.FileStart))
-		if file != src.syntax {
+	for _, file := range f.Pass.Files {
+		fset.AddExistingFiles(f.Pass.Fset.File(file.FileStart))
+		if file != src.Syntax {
 			files = append(files, withoutBodies(file))
 		}
 	}
@@ -31,7 +31,7 @@ func (m *Mender) compiles(src *source, text string) bool {
 	}
 	sound := true
 	config := types.Config{
-		Importer: importer{m.pass.Pkg}, Sizes: m.pass.TypesSizes, GoVersion: m.pass.Pkg.GoVersion(),
+		Importer: importer{f.Pass.Pkg}, Sizes: f.Pass.TypesSizes, GoVersion: f.Pass.Pkg.GoVersion(),
 		Error: func(err error) {
 			// Without their bodies, the other files have errors of their own.
 			if e, ok := errors.AsType[types.Error](err); !ok || edited.FileStart <= e.Pos && e.Pos <= edited.FileEnd {
@@ -39,7 +39,7 @@ func (m *Mender) compiles(src *source, text string) bool {
 			}
 		},
 	}
-	_, _ = config.Check(m.pass.Pkg.Path(), fset, append(files, edited), nil) // config.Error has seen them all
+	_, _ = config.Check(f.Pass.Pkg.Path(), fset, append(files, edited), nil) // config.Error has seen them all
 	return sound
 }
 

@@ -1,4 +1,4 @@
-package fix_test
+package fixtest_test
 
 import (
 	"fmt"
@@ -119,7 +119,7 @@ func TestFixAllUnderOtherPolicies(t *testing.T) {
 	}
 }
 
-func TestDisabledRuleKeepsTheTop(t *testing.T) {
+func TestDisabledRuleKeepsTheReadyCondition(t *testing.T) {
 	const dir, lowers = "./fixes/sibling", catalog.ObservedGenUnrecorded
 	count := func(flags ...string) (reported, fixable int) {
 		findings := slices.DeleteFunc(module(fixturesDir).lint(t, append(flags, dir)...), func(f finding) bool { return f.ID != lowers })

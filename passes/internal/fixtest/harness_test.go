@@ -1,4 +1,4 @@
-package fix_test
+package fixtest_test
 
 import (
 	"bytes"

@@ -1,0 +1,162 @@
+// Package patchbase is the fix that observedgen and statuslost share: it takes the base of a patch before
+// the edits that the patch is to carry.
+package patchbase
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/analysis"
+	"honnef.co/go/tools/pattern"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
+)
+
+// Hoist takes the base of a patch before all the edits that it has swallowed.
+//
+//	w.Status.Endpoint = endpoint
+//	base := w.DeepCopy()
+//	return r.Status().Patch(ctx, w, client.MergeFrom(base))
+func Hoist(f *fix.Fixer, r *trace.Reconciler, base trace.Place) []analysis.SuggestedFix {
+	src := f.SourceAt(base.Pos)
+	if src == nil || generation.IsSetInPart(r) && slices.ContainsFunc(r.Exits, func(e *trace.Exit) bool { return e.Base == base }) {
+		return nil
+	}
+	p := src.PathTo(base.Pos)
+	list, _ := p.Statement()
+	call, decl := p.Call(base.Pos), fix.Innermost[*ast.FuncDecl](p)
+	if list == nil || call == nil || decl == nil || !f.Does(call, ir.MergeFrom, ir.DeepCopy) {
+		return nil
+	}
+	snapshot := snapshotIn(f, call)
+	if snapshot == nil {
+		return nil
+	}
+	list, at := src.PathOf(snapshot).Statement()
+	to := firstEdit(f, list[:at], swallowed(r, base))
+	object := f.Root(snapshot)
+	if to < 0 || object == nil {
+		return nil
+	}
+
+	d := f.NewDraft(r, src)
+	for _, stmt := range list[to:at] {
+		d.Require(!f.MayReplace(stmt, object))
+	}
+	if v := declaredBy(f, list[at]); v != nil {
+		d.Require(onlyPatchesStatus(f, decl, v) && !slices.ContainsFunc(list[to:at], func(s ast.Stmt) bool { return fix.MentionsName(s, v.Name()) }))
+		d.Move(list[at], list[to])
+	} else {
+		// The copy is made in the call of the patch, and needs a name.
+		name := baseName(f, decl, call)
+		patch := fix.Innermost[*ast.CallExpr](src.PathOf(call)[1:])
+		d.Require(patch != nil && fix.Holds(call, snapshot.Pos()) && f.Does(patch, ir.SubPatch) && !fix.MentionsName(decl, name))
+		d.Require(!f.HasLabel(list[to].Pos(), snapshot.Pos()))
+		d.InsertBefore(list[to], name+" := "+d.Copy(snapshot, list[to].Pos()))
+		d.Replace(snapshot, name)
+	}
+	return d.Fix("Take the base of the patch before the edit")
+}
+
+// baseName numbers the bases of a function, so that two fixes do not declare one name.
+func baseName(f *fix.Fixer, decl *ast.FuncDecl, base *ast.CallExpr) string {
+	n := 1
+	for call := range fix.All[*ast.CallExpr](decl) {
+		if call.End() <= base.Pos() && f.Does(call, ir.MergeFrom) && fix.Has(call.Args[0], fix.AnyNode[*ast.CallExpr]) {
+			n++
+		}
+	}
+	if n == 1 {
+		return "base"
+	}
+	return "base" + strconv.Itoa(n)
+}
+
+// swallowed returns the edits that a base already held.
+func swallowed(r *trace.Reconciler, base trace.Place) []trace.Place {
+	var edits []trace.Place
+	for _, loss := range r.Losses {
+		if loss.Kind == trace.LateBase && loss.By.At == base {
+			edits = append(edits, loss.Edit)
+		}
+	}
+	for _, e := range r.Exits {
+		if e.Base == base && e.Judged() && e.Stored.Generation == trace.GenerationOld {
+			edits = append(edits, e.SetGeneration)
+		}
+	}
+	return edits
+}
+
+// firstEdit returns the index of the first statement that leads to one of the edits, or -1 unless
+// each is made by some statement.
+func firstEdit(f *fix.Fixer, list []ast.Stmt, edits []trace.Place) int {
+	first := -1
+	for _, change := range edits {
+		i := slices.IndexFunc(list, func(stmt ast.Stmt) bool { return f.LeadsTo(stmt, change.Pos) })
+		if i < 0 {
+			return -1
+		}
+		if first < 0 || i < first {
+			first = i
+		}
+	}
+	return first
+}
+
+// snapshotIn returns the deep copy that a base is made of, in the call or in the declaration of its argument.
+func snapshotIn(f *fix.Fixer, base *ast.CallExpr) *ast.CallExpr {
+	var e ast.Expr = base
+	if f.Does(base, ir.MergeFrom) {
+		if e = base.Args[0]; f.Root(e) != nil && !fix.Has(e, fix.AnyNode[*ast.CallExpr]) {
+			e = f.Initial(f.Root(e))
+		}
+	}
+	if call, ok := e.(*ast.CallExpr); ok && f.Does(call, ir.DeepCopy) {
+		return call
+	}
+	return nil
+}
+
+// declaredBy returns the variable that a statement declares as a copy or a patch, and that is all it does:
+//
+//	patch := client.MergeFrom(w.DeepCopy())
+func declaredBy(f *fix.Fixer, stmt ast.Stmt) *types.Var {
+	if fix.Has(stmt, func(call *ast.CallExpr) bool { return !f.Does(call, ir.MergeFrom, ir.DeepCopy) }) {
+		return nil
+	}
+	return f.Variable(f.Match(declaration, stmt).Expr("name"))
+}
+
+var declaration = pattern.MustParse(`(AssignStmt [name] ":=" _)`)
+
+// onlyPatchesStatus reports whether a variable has no use but as the base of status patches. Any
+// other would see an older object once it is moved.
+//
+//	before := w.DeepCopy()
+//	if !equality.Semantic.DeepEqual(before.Status, w.Status) { // another use
+func onlyPatchesStatus(f *fix.Fixer, decl *ast.FuncDecl, v *types.Var) bool {
+	src := f.SourceAt(decl.Pos())
+	return !fix.Has(decl, func(id *ast.Ident) bool {
+		if f.Info.Uses[id] != v {
+			return false
+		}
+		for _, n := range src.PathOf(id) {
+			switch n := n.(type) {
+			case *ast.CallExpr:
+				if !f.Does(n, ir.MergeFrom) {
+					return !f.Does(n, ir.SubPatch) || len(n.Args) < 3 || !fix.Holds(n.Args[2], id.Pos())
+				}
+			case ast.Stmt:
+				patch := declaredBy(f, n)
+				return patch == nil || !onlyPatchesStatus(f, decl, patch)
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,103 @@
+package statuslost
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
+	"github.com/reconcilelint/reconcilelint/passes/internal/patchbase"
+)
+
+// fixLoss fixes a late base or a write to the wrong endpoint.
+func fixLoss(f *fix.Fixer, r *trace.Reconciler, loss trace.Loss) []analysis.SuggestedFix {
+	switch loss.Kind {
+	case trace.LateBase:
+		return patchbase.Hoist(f, r, loss.By.At)
+	case trace.WrongEndpoint:
+		return reroute(f, r, loss.By.At)
+	}
+	return nil
+}
+
+// reroute sends a plain write through the status writer.
+//
+//	w.Status.Endpoint = endpoint
+//	return r.Update(ctx, w) // becomes r.Status().Update
+func reroute(f *fix.Fixer, r *trace.Reconciler, write trace.Place) []analysis.SuggestedFix {
+	src := f.SourceAt(write.Pos)
+	if src == nil {
+		return nil
+	}
+	call := src.PathTo(write.Pos).Call(write.Pos)
+	if call == nil || !f.Does(call, ir.Update, ir.UpdateCopy) || editsMore(f, r, call) || exposesExits(f, r, src, call) {
+		return nil
+	}
+	sel, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return nil
+	}
+	d, client := f.NewDraft(r, src), f.TypeOf(sel.X)
+	if f.Does(call, ir.UpdateCopy) {
+		d.Require(accepts(f, method(f, client, "UpdateStatus"), call))
+		d.Replace(sel.Sel, "UpdateStatus")
+	} else {
+		status := method(f, client, "Status")
+		d.Require(status != nil && status.Params().Len() == 0 && status.Results().Len() == 1 &&
+			accepts(f, method(f, status.Results().At(0).Type(), sel.Sel.Name), call))
+		d.Insert(sel.Sel.Pos(), "Status().")
+	}
+	return d.Fix("Write through the status subresource")
+}
+
+// method returns the signature of a type's method, or nil.
+func method(f *fix.Fixer, t types.Type, name string) *types.Signature {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, f.Pass.Pkg, name)
+	if fn, ok := obj.(*types.Func); ok {
+		return fn.Signature()
+	}
+	return nil
+}
+
+// accepts reports whether a call could be made to another function in place of its own.
+func accepts(f *fix.Fixer, sig *types.Signature, call *ast.CallExpr) bool {
+	own := f.Signature(call)
+	if sig == nil || call.Ellipsis.IsValid() || !types.Identical(sig.Results(), own.Results()) ||
+		sig.Params().Len() != own.Params().Len() || sig.Variadic() != own.Variadic() {
+		return false
+	}
+	for i, arg := range call.Args {
+		if !types.AssignableTo(f.TypeOf(arg), fix.ParameterType(sig, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// exposesExits reports whether a status write in place of a call would be wrong in a new way: the
+// first of a reconciler whose failures leave the ready condition alone, or one that stores the generation on the
+// wrong exits.
+func exposesExits(f *fix.Fixer, r *trace.Reconciler, src *fix.Source, call *ast.CallExpr) bool {
+	if !r.WritesStatus && r.Ready != "" && r.NeverSetsGeneration || generation.IsSetInPart(r) {
+		return true
+	}
+	list, _ := src.PathOf(call).Statement()
+	return slices.ContainsFunc(r.Exits, func(e *trace.Exit) bool {
+		if !e.Judged() || e.Class != trace.Failure && e.Class != trace.Waiting {
+			return false
+		}
+		stale := e.Memory.Ready == trace.ReadyInherited
+		if list == nil || list[len(list)-1].Pos() != e.At.Pos {
+			return !r.WritesStatus && e.Stored.Ready == trace.ReadyInherited && !e.Transient
+		}
+		if e.Memory.Generation == trace.GenerationSet {
+			return stale || e.Guard != nil
+		}
+		return stale && !r.WritesStatus || e.Memory.Generation == trace.GenerationOld && generation.IsDueOnFailure(r)
+	})
+}
