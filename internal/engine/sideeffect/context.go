@@ -3,7 +3,6 @@ package sideeffect
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
@@ -34,7 +33,7 @@ func (p *proof) useContext(e ast.Expr) {
 	case *ast.Ident:
 		if v, ok := p.info.Uses[e].(*types.Var); !ok || isGlobal(v) {
 			p.failed = true
-		} else if !slices.Contains(p.resolving, v) {
+		} else {
 			p.useContextVariable(v)
 		}
 	default:
@@ -43,9 +42,7 @@ func (p *proof) useContext(e ast.Expr) {
 }
 
 func (p *proof) useContextVariable(v *types.Var) {
-	p.resolving = append(p.resolving, v)
-	defer func() { p.resolving = p.resolving[:len(p.resolving)-1] }()
-	for _, def := range p.definitions(v) {
+	p.resolve(v, func(def definition) {
 		switch {
 		case def.kind == parameter:
 			p.Contexts = append(p.Contexts, v)
@@ -55,7 +52,7 @@ func (p *proof) useContextVariable(v *types.Var) {
 		default:
 			p.failed = true
 		}
-	}
+	})
 }
 
 // comesLater reports whether an assignment cannot have run before the code: it stands below, no loop or
@@ -73,10 +70,6 @@ func (p *proof) comesLater(def definition) bool {
 			}
 		case *ast.LabeledStmt:
 			if n.Pos() <= p.at {
-				return false
-			}
-		case *ast.DeferStmt:
-			if holds(n, p.at) {
 				return false
 			}
 		}

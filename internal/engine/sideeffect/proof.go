@@ -22,7 +22,24 @@ type proof struct {
 	omit func(ast.Node) bool
 	// resolving holds the variables whose definitions are being followed, since those may be cyclic.
 	resolving []*types.Var
+	resolved  int
 	defs      map[*types.Var][]definition
+}
+
+// maxResolved bounds the work on variables that are assigned to each other, which can be exponential.
+const maxResolved = 10_000
+
+// resolve follows the definitions of a variable, unless that is being done already.
+func (p *proof) resolve(v *types.Var, follow func(definition)) {
+	p.resolved++
+	if p.require(p.resolved <= maxResolved); p.failed || slices.Contains(p.resolving, v) {
+		return
+	}
+	p.resolving = append(p.resolving, v)
+	for _, def := range p.definitions(v) {
+		follow(def)
+	}
+	p.resolving = p.resolving[:len(p.resolving)-1]
 }
 
 func (c *Checker) newProof(n ast.Node, at token.Pos) *proof {

@@ -260,18 +260,12 @@ func (p *proof) variable(v *types.Var) []region {
 	if isGlobal(v) {
 		return only(shared)
 	}
-	if slices.Contains(p.resolving, v) {
-		return nil
-	}
-	p.resolving = append(p.resolving, v)
-	defer func() { p.resolving = p.resolving[:len(p.resolving)-1] }()
-
 	// Which object a variable around the code holds is for the caller to judge.
 	if !p.owns(v) && !isStatus(v.Type()) {
 		return []region{given(v)}
 	}
 	var regions []region
-	for _, def := range p.definitions(v) {
+	p.resolve(v, func(def definition) {
 		switch def.kind {
 		case parameter:
 			regions = append(regions, given(v))
@@ -282,7 +276,7 @@ func (p *proof) variable(v *types.Var) []region {
 		case unknown:
 			regions = append(regions, region{kind: shared})
 		}
-	}
+	})
 	for i, r := range regions {
 		if r.kind == private && !p.owns(v) {
 			regions[i] = given(v)
