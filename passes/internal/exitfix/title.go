@@ -19,9 +19,9 @@ func (x *exit) title(a actions) string {
 	if a.writes {
 		parts = append(parts, "write the status")
 	}
-	text := parts[len(parts)-1]
-	if len(parts) > 1 {
-		text = strings.Join(parts[:len(parts)-1], ", ") + " and " + text
+	if last := len(parts) - 1; last > 0 {
+		parts = []string{strings.Join(parts[:last], ", "), "and", parts[last]}
 	}
-	return strings.ToUpper(text[:1]) + text[1:] + " before returning"
+	text := strings.Join(append(parts, "before returning"), " ")
+	return strings.ToUpper(text[:1]) + text[1:]
 }
