@@ -6,16 +6,16 @@ import (
 	"testing"
 )
 
-// mendableFiles gives, for each file of testdata/mendable, the findings whose fix is the whole of its golden file.
-var mendableFiles = map[string][]string{
-	"mendable/widget.go":  {"earlyexit/failure", "observedgen/unrecorded"},
-	"mendable/stocked.go": {"conditionset/never-set"},
+// fixableFiles gives, for each file of testdata/fixable, the findings whose fix is the whole of its golden file.
+var fixableFiles = map[string][]string{
+	"fixable/widget.go":  {"earlyexit/failure", "observedgen/unrecorded"},
+	"fixable/stocked.go": {"conditionset/never-set"},
 }
 
-func newMendable(t *testing.T) operator {
+func newFixable(t *testing.T) operator {
 	t.Helper()
 	op := newOperator(t)
-	must(t, os.CopyFS(op.path("mendable"), os.DirFS("testdata/mendable")))
+	must(t, os.CopyFS(op.path("fixable"), os.DirFS("testdata/fixable")))
 	return op
 }
 
@@ -30,14 +30,14 @@ func TestCommandsFixInOneRun(t *testing.T) {
 		"golangci-lint, one issue on a line": {golangciLint, "run", "--fix", "--uniq-by-line"},
 	} {
 		t.Run(driver, func(t *testing.T) {
-			op := newMendable(t)
+			op := newFixable(t)
 			for range 2 {
-				op.run(t, 0, command[0], append(command[1:], "./mendable")...)
-				for file := range mendableFiles {
+				op.run(t, 0, command[0], append(command[1:], "./fixable")...)
+				for file := range fixableFiles {
 					checkEqual(t, file, op.read(t, file+".golden"), op.read(t, file))
 				}
 			}
-			op.run(t, 0, reconcilelint, "./mendable")
+			op.run(t, 0, reconcilelint, "./fixable")
 		})
 	}
 }
@@ -47,13 +47,13 @@ func TestQuickFixesNeedNoFormatting(t *testing.T) {
 	t.Parallel()
 	for name, eol := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
 		t.Run(name, func(t *testing.T) {
-			op := newMendable(t)
-			for file := range mendableFiles {
+			op := newFixable(t)
+			for file := range fixableFiles {
 				op.write(t, file, strings.ReplaceAll(op.read(t, file), "\n", eol))
 			}
 			e := startEditor(t, op, nil)
 			defer e.quit()
-			for file, ids := range mendableFiles {
+			for file, ids := range fixableFiles {
 				want := strings.ReplaceAll(op.read(t, file+".golden"), "\n", eol)
 				for _, id := range ids {
 					// gopls has fixes only for what it has published, and an edit makes it publish again.

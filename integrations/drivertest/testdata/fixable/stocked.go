@@ -1,4 +1,4 @@
-package mendable
+package fixable
 
 import (
 	"k8s.io/apimachinery/pkg/api/meta"

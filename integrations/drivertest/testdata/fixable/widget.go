@@ -1,5 +1,5 @@
-// Package mendable has exits that two rules report and that are grouped, and a fix that needs an import.
-package mendable
+// Package fixable has exits that two rules report and that are grouped, and a fix that needs an import.
+package fixable
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 
 	v1 "example.com/operator/api/v1"
 	"example.com/operator/depot"
-	"example.com/operator/mendable/names"
+	"example.com/operator/fixable/names"
 )
 
 type Reconciler struct {

@@ -15,7 +15,7 @@ import (
 	"cases.example/cases/internal/depot"
 )
 
-// ToldReconciler tells of a failure in another condition, so a bump would stand beside the old Ready=True.
+// ToldReconciler tells of a failure in another condition, so a new observedGeneration would stand beside the old Ready=True.
 type ToldReconciler struct {
 	client.Client
 	Depot *depot.Client

@@ -1,5 +1,5 @@
-// Package joined has a sibling that joins the status write with its error, and lacks the stamp and the
-// bump itself: the copy must not.
+// Package joined has a sibling that joins the status write with its error, and lacks the stamp and
+// observedGeneration itself: the copy must not.
 package joined
 
 import (

@@ -1,4 +1,4 @@
-// Package moves has bumps and patch bases in the wrong place.
+// Package moves sets observedGeneration and takes patch bases in the wrong place.
 package moves
 
 import (
@@ -14,13 +14,13 @@ import (
 	"cases.example/cases/internal/depot"
 )
 
-// BumpReconciler bumps after its write.
-type BumpReconciler struct {
+// LateReconciler sets observedGeneration after its write.
+type LateReconciler struct {
 	client.Client
 	Depot *depot.Client
 }
 
-func (r *BumpReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+func (r *LateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	w := &shopv1.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
@@ -39,7 +39,7 @@ func (r *BumpReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	return ctrl.Result{}, nil
 }
 
-// BaseReconciler has a base that swallows a field and the bump: one move mends both.
+// BaseReconciler has a base that swallows a field and observedGeneration: one move fixes both.
 type BaseReconciler struct {
 	client.Client
 	Depot *depot.Client
@@ -73,7 +73,7 @@ func (r *InlineReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctr
 	return ctrl.Result{}, r.Status().Patch(ctx, g, client.MergeFrom(g.DeepCopy())) // expect: statuslost/late-base
 }
 
-// WorkingReconciler gets no fix: above the write, the bump would be stored before the last step.
+// WorkingReconciler gets no fix: above the write, observedGeneration would be stored before the last step.
 type WorkingReconciler struct {
 	client.Client
 	Depot *depot.Client

@@ -9,7 +9,7 @@ import (
 	shopv1 "cases.example/cases/api/shop/v1"
 )
 
-// PartialReconciler gets no fix: a stored bump would still be skipped whenever the phase is unchanged.
+// PartialReconciler gets no fix: storing observedGeneration would still be skipped whenever the phase is unchanged.
 type PartialReconciler struct {
 	client.Client
 }

@@ -1,4 +1,4 @@
-// Package phase has phases for tops. Only one that says no more than "failed" is copied.
+// Package phase has phases in place of ready conditions. Only one that says no more than "failed" is copied.
 package phase
 
 import (

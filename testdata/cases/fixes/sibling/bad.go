@@ -1,4 +1,4 @@
-// Package sibling has exits that are mended the way their sibling records a failure.
+// Package sibling has exits that are fixed the way their sibling records a failure.
 package sibling
 
 import (
