@@ -15,7 +15,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/cli"
 	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
-	"github.com/reconcilelint/reconcilelint/internal/engine/explore"
+	"github.com/reconcilelint/reconcilelint/internal/engine"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/suite"
@@ -36,10 +36,10 @@ func BenchmarkEngine(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	cli.TuneCollector()
 
-	var engine time.Duration
+	var inEngine time.Duration
 	spent := map[ir.FuncName]time.Duration{}
-	defer func(plain func(ir.FuncName, func())) { explore.Around = plain }(explore.Around)
-	explore.Around = func(reconciler ir.FuncName, run func()) {
+	defer func(plain func(ir.FuncName, func())) { engine.Around = plain }(engine.Around)
+	engine.Around = func(reconciler ir.FuncName, run func()) {
 		start := cpuTime(b)
 		run()
 		spent[reconciler] += cpuTime(b) - start
@@ -49,7 +49,7 @@ func BenchmarkEngine(b *testing.B) {
 		for _, a := range append(s.Rules, s.Engine) {
 			run := a.Run
 			a.Run = func(pass *analysis.Pass) (any, error) {
-				defer func(start time.Duration) { engine += cpuTime(b) - start }(cpuTime(b))
+				defer func(start time.Duration) { inEngine += cpuTime(b) - start }(cpuTime(b))
 				return run(pass)
 			}
 		}
@@ -78,8 +78,8 @@ func BenchmarkEngine(b *testing.B) {
 	}
 	b.Logf("the worst reconciler is %s", worst)
 	b.ReportMetric(0, "ns/op") // wall time on one core says nothing
-	b.ReportMetric(engine.Seconds()/float64(b.N), "engine-cpu-s")
-	b.ReportMetric(100*float64(engine)/float64(total), "engine-%")
+	b.ReportMetric(inEngine.Seconds()/float64(b.N), "engine-cpu-s")
+	b.ReportMetric(100*float64(inEngine)/float64(total), "engine-%")
 	b.ReportMetric(float64(spent[worst].Milliseconds())/float64(b.N), "worst-reconciler-ms")
 }
 

@@ -3,8 +3,10 @@ package engine
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"sort"
+	"sync"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/declname"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -17,6 +19,7 @@ import (
 type locator struct {
 	fset   *token.FileSet
 	files  map[string]*ast.File
+	mu     sync.Mutex // rules run concurrently
 	places map[instruction]trace.Place
 }
 
@@ -34,6 +37,8 @@ func newLocator(pass *analysis.Pass) *locator {
 }
 
 func (l *locator) locate(name string, at ir.Pos, op ir.Op) trace.Place {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	key := instruction{at, op}
 	place, ok := l.places[key]
 	if syntax := l.files[name]; !ok && syntax != nil {
@@ -41,7 +46,12 @@ func (l *locator) locate(name string, at ir.Pos, op ir.Op) trace.Place {
 		pos := file.LineStart(int(at.Line)) + token.Pos(at.Col-1)
 		path := enclosing(syntax, pos)
 		pos = start(file, path, pos, op)
-		place = trace.Place{Pos: pos, Position: l.fset.Position(pos), Func: funcName(path)}
+		place = trace.Place{Pos: pos, Position: l.fset.Position(pos)}
+		if len(path) > 0 {
+			if fn, ok := path[0].(*ast.FuncDecl); ok {
+				place.Func = declname.Func(fn)
+			}
+		}
 		l.places[key] = place
 	}
 	return place
@@ -102,29 +112,4 @@ func start(file *token.File, path []ast.Node, pos token.Pos, op ir.Op) token.Pos
 		}
 	}
 	return pos
-}
-
-func funcName(path []ast.Node) string {
-	for _, n := range path {
-		fn, ok := n.(*ast.FuncDecl)
-		if !ok {
-			continue
-		}
-		if fn.Recv.NumFields() == 0 {
-			return fn.Name.Name
-		}
-		for recv := fn.Recv.List[0].Type; ; {
-			switch t := ast.Unparen(recv).(type) {
-			case *ast.StarExpr:
-				recv = t.X
-			case *ast.IndexExpr:
-				recv = t.X
-			case *ast.IndexListExpr:
-				recv = t.X
-			default:
-				return types.ExprString(t) + "." + fn.Name.Name
-			}
-		}
-	}
-	return ""
 }

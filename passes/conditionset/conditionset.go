@@ -19,45 +19,99 @@ var Analyzer = report.NewAnalyzer(catalog.ConditionSet, check)
 func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
-	for _, d := range pkg.Dereferences {
-		what := "the condition"
-		if d.Condition != "" {
-			what = "condition " + d.Condition
-		}
-		findings = append(findings, report.Finding{
-			ID: catalog.ConditionSetNilDeref, At: d.At, Subject: d.Condition,
-			Message: what + " may be absent here, and then this dereferences nil and panics",
-			Path:    []trace.Note{{At: d.Lookup, Text: "the lookup returns nil for an absent condition"}},
-			Fixes:   fixDereference(m, d),
-		})
-	}
 	for _, r := range pkg.Reconcilers {
-		findings = slices.Concat(findings, neverSet(m, r), absentDiffers(r), notInList(r))
+		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(m, r), absentDiffers(r), notInList(r))
+	}
+	for _, helper := range pkg.Helpers {
+		findings = append(findings, nilDereferences(m, helper)...)
 	}
 	return findings
 }
 
-func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
-	if !r.Conditions.Owned || r.Conditions.Open {
-		return nil
-	}
+// A dereference uses a condition that its lookup may not have found.
+type dereference struct {
+	at, lookup    trace.Place
+	conditionType string // empty if that is not a constant
+}
+
+// nilDereferences finds the first use of each nil that a lookup of a condition returns:
+//
+//	c := meta.FindStatusCondition(w.Status.Conditions, "Synced")
+//	if c.Status == metav1.ConditionTrue {
+func nilDereferences(m *fix.Fixer, t *trace.Trace) []report.Finding {
 	var findings []report.Finding
-	for _, read := range r.Conditions.Reads {
-		if read.Provided {
+	seen := map[trace.Site]bool{}
+	for e, use := range trace.All[trace.NilCondition](t) {
+		lookup := use.Lookup
+		if seen[lookup.At] {
 			continue
 		}
-		f := report.Finding{
-			ID: catalog.ConditionSetNeverSet, At: read.At, Subject: read.Condition,
-			Message:   fmt.Sprintf("%s's condition %s is read but nothing writes it, so it is always absent", r.Kind, read.Condition),
-			Unwritten: &trace.ConditionKey{Object: r.Primary, Condition: read.Condition},
+		seen[lookup.At] = true
+		d, what := dereference{at: e.At.Place(), lookup: lookup.At.PlaceAbout(lookup.Text)}, "the condition"
+		// What a function of another package does all by itself is reported there.
+		if !d.at.IsValid() || lookup.At.Within(e.At.Context) && !e.At.Context.IsOwn() {
+			continue
 		}
-		if near := nearSpelling(read.Condition, r.Conditions.Written); near != "" {
-			f.Message += fmt.Sprintf("; did you mean %s?", near)
-			f.Fixes = fixSpelling(m, read, near)
+		if trace.IsConstantType(lookup.Text) {
+			d.conditionType, what = lookup.Text, "condition "+lookup.Text
 		}
-		findings = append(findings, f)
+		findings = append(findings, report.Finding{
+			ID: catalog.ConditionSetNilDeref, At: d.at, Subject: d.conditionType,
+			Message: what + " may be absent here, and then this dereferences nil and panics",
+			Path:    []trace.Note{{At: d.lookup, Text: "the lookup returns nil for an absent condition"}},
+			Fixes:   fixDereference(m, d),
+		})
 	}
 	return findings
+}
+
+// A read is a lookup or a comparison of a condition.
+type read struct {
+	at            trace.Place
+	conditionType string
+}
+
+// neverSet finds the conditions that are read and that nothing writes, in a reconciler that looks after the
+// conditions itself and writes none unseen:
+//
+//	if meta.IsStatusConditionTrue(w.Status.Conditions, "Synched") {
+func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
+	if all := &r.Conditions; all.Writes[r.Ready] == nil && len(all.Initial) == 0 || all.Open || r.Escaped {
+		return nil
+	}
+	sites := map[string][]trace.Site{}
+	for e, read := range trace.All[trace.ReadCondition](&r.Trace) {
+		sites[read.Type] = trace.With(sites[read.Type], e.At)
+	}
+	var findings []report.Finding
+	for name := range sites {
+		if isProvided(m, r, name) {
+			continue
+		}
+		for _, at := range trace.Places(sites[name], name) {
+			f := report.Finding{
+				ID: catalog.ConditionSetNeverSet, At: at, Subject: name,
+				Message:   fmt.Sprintf("%s's condition %s is read but nothing writes it, so it is always absent", r.Kind, name),
+				Unwritten: &trace.ConditionKey{Object: r.Primary, Condition: name},
+			}
+			if near := nearSpelling(name, r.Conditions.Written()); near != "" {
+				f.Message += fmt.Sprintf("; did you mean %s?", near)
+				f.Fixes = fixSpelling(m, read{at, name}, near)
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// isProvided reports whether a set lists a condition, the settings call it external, or something in the package
+// or its imports may write it.
+func isProvided(m *fix.Fixer, r *trace.Reconciler, name string) bool {
+	for range m.Engine.Program.Writers(name, r.Shape) {
+		return true
+	}
+	all := &r.Conditions
+	return slices.Contains(all.Written(), name) || all.Declared[name] || all.Initial[name] || slices.Contains(m.Settings.For(r.Primary).ExternalConditions, name)
 }
 
 // nearSpelling returns the written condition that a slip of the hand could have turned into name, or "".
@@ -69,34 +123,4 @@ func nearSpelling(name string, written []string) string {
 		return near
 	}
 	return ""
-}
-
-func absentDiffers(r *trace.Reconciler) []report.Finding {
-	var findings []report.Finding
-	for _, s := range r.Conditions.Splits {
-		if len(r.Conditions.Initial) == 0 || slices.Contains(r.Conditions.Initial, s.Condition) || s.Initializes || s.Cosmetic {
-			continue
-		}
-		findings = append(findings, report.Finding{
-			ID: catalog.ConditionSetAbsentDiffers, At: s.Read, Subject: s.Condition,
-			Message: fmt.Sprintf("%s's condition %s is not initialized and may be absent here, which takes another branch than Unknown", r.Kind, s.Condition),
-			Path:    []trace.Note{{At: s.Branch, Text: "the branch"}, {At: s.Unknown, Text: s.Condition + " is made Unknown here"}},
-		})
-	}
-	return findings
-}
-
-func notInList(r *trace.Reconciler) []report.Finding {
-	var findings []report.Finding
-	for _, s := range r.Conditions.Summaries {
-		why := "the list may not be initialized yet, so an empty list comes out as ready"
-		if s.Missing != "" {
-			why = s.Missing + " is not in the initial list, so a pass that stops before it comes out as ready"
-		}
-		findings = append(findings, report.Finding{
-			ID: catalog.ConditionSetNotInList, At: s.At, Subject: s.Missing, Path: s.Path,
-			Message: fmt.Sprintf("%s's %s is raised when all present conditions are True, and %s", r.Kind, r.Ready, why),
-		})
-	}
-	return findings
 }

@@ -14,21 +14,20 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
-	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 // fixDereference makes the use of a condition safe when it is absent. An absent condition then equals
 // nothing and differs from everything, and a log line about it is left out. Any other use needs a
 // decision about what absence means, and gets no fix.
-func fixDereference(f *fix.Fixer, deref trace.Dereference) []analysis.SuggestedFix {
-	src := f.SourceAt(deref.At.Pos)
+func fixDereference(f *fix.Fixer, deref dereference) []analysis.SuggestedFix {
+	src := f.SourceAt(deref.at.Pos)
 	if src == nil {
 		return nil
 	}
-	for _, n := range src.PathTo(deref.At.Pos) {
+	for _, n := range src.PathTo(deref.at.Pos) {
 		sel, ok := n.(*ast.SelectorExpr)
-		if !ok || sel.Pos() != deref.At.Pos || !selectsFromCondition(f, sel) {
+		if !ok || sel.Pos() != deref.at.Pos || !selectsFromCondition(f, sel) {
 			continue
 		}
 		d := f.NewDraft(nil, src)

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
@@ -19,16 +18,16 @@ import (
 // do, are two conditions.
 //
 //	meta.IsStatusConditionTrue(w.Status.Conditions, "Raedy")
-func fixSpelling(f *fix.Fixer, read trace.Read, written string) []analysis.SuggestedFix {
-	src := f.SourceAt(read.At.Pos)
-	if src == nil || digits(read.Condition) != digits(written) {
+func fixSpelling(f *fix.Fixer, read read, written string) []analysis.SuggestedFix {
+	src := f.SourceAt(read.at.Pos)
+	if src == nil || digits(read.conditionType) != digits(written) {
 		return nil
 	}
 	var found []*ast.BasicLit
-	for _, n := range src.PathTo(read.At.Pos) {
+	for _, n := range src.PathTo(read.at.Pos) {
 		found = slices.DeleteFunc(slices.Collect(fix.All[*ast.BasicLit](n)), func(lit *ast.BasicLit) bool {
 			text, ok := f.StringOf(lit)
-			return !ok || text != read.Condition
+			return !ok || text != read.conditionType
 		})
 		if _, isStatement := n.(ast.Stmt); isStatement || len(found) > 0 {
 			break

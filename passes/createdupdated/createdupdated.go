@@ -1,7 +1,6 @@
 package createdupdated
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,13 +15,10 @@ import (
 var Analyzer = report.NewAnalyzer(catalog.CreatedUpdated, check)
 
 func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
-	var findings []report.Finding
-	for _, w := range pkg.Watches {
-		findings = append(findings, judgeWatch(w))
-	}
+	findings := judgeSetups(pkg)
 	for _, r := range pkg.Reconcilers {
 		var cosmetic []report.Finding
-		for _, s := range r.Signals {
+		for _, s := range signals(r) {
 			if f, ok := judgeSignal(r, s); ok && f.ID == catalog.CreatedUpdatedCosmetic {
 				cosmetic = append(cosmetic, f)
 			} else if ok {
@@ -38,55 +34,41 @@ func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 	return findings
 }
 
-func judgeWatch(w trace.Watch) report.Finding {
-	f := report.Finding{ID: catalog.CreatedUpdatedDroppedCreate, At: w.At, Subject: w.Kind, Path: w.Path}
-	kind := cmp.Or(w.Kind, "the reconciled objects")
-	switch w.Fault {
-	case trace.RejectsCreates:
-		f.Message = fmt.Sprintf("the watch on %s rejects every create event, so after a restart existing objects are not reconciled", kind)
-	case trace.IgnoresCreates:
-		f.Message = fmt.Sprintf("the watch on %s has no handler for create events, so after a restart existing objects are not reconciled", kind)
-	case trace.SplitHandlers:
-		f.ID = catalog.CreatedUpdatedEventKind
-		f.Message = "the Add and Update handlers make different API writes, so an edit made while the controller is down, replayed as an Add, is never applied"
-	}
-	return f
-}
-
-func judgeSignal(r *trace.Reconciler, s trace.Signal) (report.Finding, bool) {
+func judgeSignal(r *trace.Reconciler, s signal) (report.Finding, bool) {
 	var id catalog.ID
 	var when, effect string
-	switch s.Kind {
-	case trace.Wrote:
-		id, when, effect = catalog.CreatedUpdatedWriteResult, "in the pass in which "+s.Origin.Text+" wrote", "a failure or crash in between loses it for good"
-	case trace.FirstGeneration:
+	switch s.origin.Kind {
+	case trace.FromWrite:
+		id, when, effect = catalog.CreatedUpdatedWriteResult, "in the pass in which "+s.origin.Step.Name+" wrote", "a failure or crash in between loses it for good"
+	case trace.FromFirstGeneration:
 		id, when, effect = catalog.CreatedUpdatedFirstGeneration, "while "+r.Kind+"'s generation is 1", "an edit made before it succeeds skips it for good"
-	case trace.NeverObserved:
-		if !slices.ContainsFunc(r.Exits, bumpsOnFailure) {
+	case trace.FromNeverObserved:
+		if !slices.ContainsFunc(r.Exits, setsGenerationOnFailure) {
 			return report.Finding{}, false
 		}
 		id, when, effect = catalog.CreatedUpdatedFirstGeneration, "while "+r.Kind+" has no observed generation", "a failed first pass, which records one, skips it for good"
-	case trace.EventKind:
-		id, when, effect = catalog.CreatedUpdatedEventKind, "for the kind of event that "+s.Origin.Text+" records", "a restart, which replays every object as a create, picks the wrong work"
-	case trace.Seen:
-		if !s.Otherwise.At.IsValid() {
+	case trace.FromEventKind:
+		id, when, effect = catalog.CreatedUpdatedEventKind, "for the kind of event that "+s.origin.Text+" records", "a restart, which replays every object as a create, picks the wrong work"
+	case trace.FromSeen:
+		if !s.branch.WorkOn(1 - s.edge).At.IsValid() {
 			return report.Finding{}, false // doing something once more after a restart is safe
 		}
-		id, when, effect = catalog.CreatedUpdatedEventKind, "by what the in-memory set "+s.Origin.Text+" holds", "a restart takes existing objects for new ones"
+		id, when, effect = catalog.CreatedUpdatedEventKind, "by what the in-memory set "+s.origin.Text+" holds", "a restart takes existing objects for new ones"
 	}
+	work := s.work(r)
 	f := report.Finding{
-		ID: id, At: s.At, Subject: s.Work.Text,
-		Message: fmt.Sprintf("%s runs only %s, so %s", s.Work.Text, when, effect),
-		Path:    []trace.Note{{At: s.Origin.At, Text: "the signal comes from here"}, {At: s.Work.At, Text: "this depends on it"}},
+		ID: id, At: s.branch.At.Place(), Subject: work.Text,
+		Message: fmt.Sprintf("%s runs only %s, so %s", work.Text, when, effect),
+		Path:    []trace.Note{{At: s.origin.At.Place(), Text: "the signal comes from here"}, {At: work.At, Text: "this depends on it"}},
 	}
-	if !s.Work.At.IsValid() {
+	if !work.At.IsValid() {
 		f.ID = catalog.CreatedUpdatedCosmetic
 		f.Message = fmt.Sprintf("an event, log line or metric is emitted only %s, so it can be missed or repeated", when)
-		return f, s.Cosmetic
+		return f, s.branch.DidOn(s.edge)&trace.Logs != 0
 	}
 	return f, true
 }
 
-func bumpsOnFailure(e *trace.Exit) bool {
+func setsGenerationOnFailure(e *trace.Exit) bool {
 	return e.Judged() && e.Class == trace.Failure && e.Stored.Generation == trace.GenerationSet
 }

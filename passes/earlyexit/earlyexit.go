@@ -25,9 +25,10 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 		}
 		// Several outcomes may share a return. One that is on by default must not hide behind a strict one.
 		var strict []report.Finding
+		x := excusesOf(r)
 		reported := map[trace.Place]bool{}
 		for _, e := range r.Exits {
-			id, message := judge(r, e)
+			id, message := judge(r, e, x)
 			if id == "" {
 				continue
 			}
@@ -49,23 +50,22 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 }
 
 // judge returns the first case that an exit matches, with its message.
-func judge(r *trace.Reconciler, e *trace.Exit) (catalog.ID, string) {
+func judge(r *trace.Reconciler, e *trace.Exit, x *excuses) (catalog.ID, string) {
 	stale := r.Kind + "'s old " + ready(r)
-	bumped := e.Stored.Generation == trace.GenerationSet
-	switch top := e.Stored.Ready; {
-	case !e.Judged() || e.Told:
-	case e.Memory.Ready == trace.ReadyLowered && (top == trace.ReadyInherited || top == trace.ReadyRaised):
+	switch stored := e.Stored.Ready; {
+	case !e.Judged() || x.Told(e):
+	case e.Memory.Ready == trace.ReadyLowered && (stored == trace.ReadyInherited || stored == trace.ReadyRaised):
 		if !e.Compared {
 			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Ready)
 		}
-	case top != trace.ReadyInherited || e.Memory.Ready != top || e.Class == trace.Done || e.Unready || e.PastTop:
+	case stored != trace.ReadyInherited || e.Memory.Ready != stored || e.Class == trace.Done || x.unready(e) || x.decided(e):
 	case e.Class == trace.Skip:
-		if !e.Paused {
+		if e.Reason.Ground != trace.Paused {
 			return catalog.EarlyExitSkip, fmt.Sprintf("skip exit leaves %s in place, although nothing has checked that it still holds", stale)
 		}
 	case r.ResetsReady:
 		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place for as long as the spec is unchanged", e.Class, stale)
-	case e.Transient && !bumped:
+	case x.Transient(e) && e.Stored.Generation != trace.GenerationSet:
 		return catalog.EarlyExitTransient, fmt.Sprintf("failed read leaves %s in place until a retry succeeds", stale)
 	case exitfix.StaleReadyCase(e) == catalog.EarlyExitNewGeneration:
 		return catalog.EarlyExitNewGeneration, fmt.Sprintf("%s exit stores the new generation beside %s, so kubectl wait passes for a spec that is not applied", e.Class, stale)
@@ -77,7 +77,7 @@ func judge(r *trace.Reconciler, e *trace.Exit) (catalog.ID, string) {
 	return "", ""
 }
 
-// ready spells the top with the value that says "ready".
+// ready spells the ready condition with the value that says "ready".
 func ready(r *trace.Reconciler) string {
 	switch {
 	case r.Ready == "status.ready":

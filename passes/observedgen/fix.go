@@ -56,9 +56,9 @@ func fixUnsaved(f *fix.Fixer, r *trace.Reconciler, e *trace.Exit) []analysis.Sug
 // fixCondition gives a condition literal its ObservedGeneration.
 //
 //	metav1.Condition{Type: "Ready", Status: status, Reason: reason}
-func fixCondition(f *fix.Fixer, r *trace.Reconciler, literal trace.Literal) []analysis.SuggestedFix {
-	if !generation.WantsStamps(f, r) || !generation.MayStamp(f, r) {
+func fixCondition(f *fix.Fixer, stamps *generation.Stamps, literal generation.Literal) []analysis.SuggestedFix {
+	if !stamps.Wanted(f) || !stamps.MayAdd(f) {
 		return nil
 	}
-	return generation.Stamp(f, r, literal)
+	return stamps.Add(f, literal)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -22,11 +24,12 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		findings = append(findings, unstampedConditions(m, r)...)
+		stamps := generation.StampsOf(r)
+		findings = append(findings, unstampedConditions(m, r, stamps)...)
 		if r.GenerationField == "" {
 			continue
 		}
-		if r.NeverSetsGeneration && r.Ready != "" && r.WritesStatus {
+		if r.Ready != "" && r.WritesStatus && generation.IsNeverSet(pkg.Program, r) {
 			findings = append(findings, report.Finding{
 				ID: catalog.ObservedGenNeverSet, At: r.At, Subject: r.Kind,
 				Message: fmt.Sprintf("%s's status declares %s but nothing assigns it, so clients cannot tell which spec %s describes", r.Kind, field(r), r.Ready),
@@ -37,7 +40,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			continue
 		}
 		for _, e := range r.Exits {
-			if f, ok := judge(r, e); ok {
+			if f, ok := judge(r, e, stamps); ok {
 				switch f.ID {
 				case catalog.ObservedGenUnsaved:
 					f.Fixes = fixUnsaved(m, r, e)
@@ -58,7 +61,7 @@ func field(r *trace.Reconciler) string {
 }
 
 // judge returns the first case that an exit matches.
-func judge(r *trace.Reconciler, e *trace.Exit) (report.Finding, bool) {
+func judge(r *trace.Reconciler, e *trace.Exit, stamps *generation.Stamps) (report.Finding, bool) {
 	old, failed := e.Stored.Generation == trace.GenerationOld, e.Class == trace.Failure
 	write := trace.Note{At: e.Write, Text: "status is written here"}
 	skipped := trace.Note{At: r.SetsGeneration[0], Text: field(r) + " is assigned here, which this path does not reach"}
@@ -85,7 +88,7 @@ func judge(r *trace.Reconciler, e *trace.Exit) (report.Finding, bool) {
 			Message: fmt.Sprintf("a failure stores %s's %s, so this check makes its retry skip the work", r.Kind, field(r)),
 			Path:    []trace.Note{e.Cause, {At: e.SetGeneration, Text: field(r) + " is assigned here"}, write},
 		}, true
-	case failed && old && e.Guard != nil && e.Unstamped && !slices.ContainsFunc(r.Exits, blocksRetry):
+	case failed && old && e.Guard != nil && stamps.StoredWithout(e) && !slices.ContainsFunc(r.Exits, blocksRetry):
 		return report.Finding{
 			ID: catalog.ObservedGenSuccessGate, At: e.Guard.At, Subject: r.Kind,
 			Message: fmt.Sprintf("%s's %s only moves on success and failures store conditions with no generation, so nobody can tell which spec they describe", r.Kind, field(r)),
@@ -96,15 +99,17 @@ func judge(r *trace.Reconciler, e *trace.Exit) (report.Finding, bool) {
 		return onExit(catalog.ObservedGenStaleWrite, "%s exit stores %s's status with the old %s, so clients take it for an older spec's")
 	case failed && !e.Changed && r.Policy == settings.PolicyAlways:
 		return onExit(catalog.ObservedGenUnrecorded, "%s exit leaves %s's %s old, so clients cannot tell a failing spec from one not yet seen")
-	case failed && e.Final && slices.ContainsFunc(r.Exits, bumpsOnFinalFailure):
+	case failed && e.Final && slices.ContainsFunc(r.Exits, setsOnFinalFailure):
 		return onExit(catalog.ObservedGenTerminal, "%s exit is not retried and leaves %s's %s old, unlike another such exit, so clients wait for ever")
-	case e.Class == trace.Done && e.Clean && slices.ContainsFunc(r.Exits, bumpsWhenDone) && (r.Policy != settings.PolicySuccess || leavesTopTrue(e) && !r.DefersGeneration):
+	case e.Class == trace.Done && e.Clean && slices.ContainsFunc(r.Exits, setsWhenDone) && (r.Policy != settings.PolicySuccess || leavesReadyTrue(e) && !r.DefersGeneration):
 		return onExit(catalog.ObservedGenPartial, "%s exit leaves %s's %s old while another assigns it, so a new spec may never be acknowledged")
 	}
 	return report.Finding{}, false
 }
 
-func bumps(e *trace.Exit) bool { return e.Judged() && e.Stored.Generation == trace.GenerationSet }
+func setsGeneration(e *trace.Exit) bool {
+	return e.Judged() && e.Stored.Generation == trace.GenerationSet
+}
 
 // neverStored reports whether no exit has the generation recorded, so that none is left to do it.
 func neverStored(r *trace.Reconciler) bool {
@@ -114,35 +119,35 @@ func neverStored(r *trace.Reconciler) bool {
 }
 
 func blocksRetry(e *trace.Exit) bool {
-	return bumps(e) && e.Class == trace.Failure && e.Retried && e.Guard != nil
+	return setsGeneration(e) && e.Class == trace.Failure && e.Retried && e.Guard != nil
 }
 
-func bumpsOnFinalFailure(e *trace.Exit) bool {
-	return bumps(e) && e.Class == trace.Failure && e.Final
+func setsOnFinalFailure(e *trace.Exit) bool {
+	return setsGeneration(e) && e.Class == trace.Failure && e.Final
 }
 
-func bumpsWhenDone(e *trace.Exit) bool { return bumps(e) && e.Class == trace.Done }
+func setsWhenDone(e *trace.Exit) bool { return setsGeneration(e) && e.Class == trace.Done }
 
-func leavesTopTrue(e *trace.Exit) bool {
+func leavesReadyTrue(e *trace.Exit) bool {
 	return e.Stored.Ready == trace.ReadyRaised || e.Stored.Ready == trace.ReadyInherited
 }
 
-func unstampedConditions(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
-	stamped := r.Conditions.Stamped
+func unstampedConditions(m *fix.Fixer, r *trace.Reconciler, stamps *generation.Stamps) []report.Finding {
+	stamped := stamps.Carried
 	if !stamped.IsValid() && r.GenerationField != "" {
 		return nil
 	}
 	var findings []report.Finding
-	for _, literal := range r.Conditions.Unstamped {
+	for _, literal := range stamps.Missing {
 		f := report.Finding{
-			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Condition,
-			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Condition),
+			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Type,
+			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Type),
 			Path:    []trace.Note{{At: stamped, Text: "this one carries it"}},
-			Fixes:   fixCondition(m, r, literal),
+			Fixes:   fixCondition(m, stamps, literal),
 		}
 		if !stamped.IsValid() {
 			f.Strict = true
-			f.Message = fmt.Sprintf("%s's %s condition is stored without an ObservedGeneration and the status has none, so clients cannot tell which spec it describes", r.Kind, literal.Condition)
+			f.Message = fmt.Sprintf("%s's %s condition is stored without an ObservedGeneration and the status has none, so clients cannot tell which spec it describes", r.Kind, literal.Type)
 		}
 		findings = append(findings, f)
 	}

@@ -9,18 +9,20 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/excuse"
 	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
 	"github.com/reconcilelint/reconcilelint/passes/internal/patchbase"
 )
 
 // fixLoss fixes a late base or a write to the wrong endpoint.
-func fixLoss(f *fix.Fixer, r *trace.Reconciler, loss trace.Loss) []analysis.SuggestedFix {
-	switch loss.Kind {
-	case trace.LateBase:
-		return patchbase.Hoist(f, r, loss.By.At)
-	case trace.WrongEndpoint:
-		return reroute(f, r, loss.By.At)
+func fixLoss(f *fix.Fixer, r *trace.Reconciler, loss loss) []analysis.SuggestedFix {
+	switch loss.id {
+	case catalog.StatusLostLateBase:
+		return patchbase.Hoist(f, r, loss.by.At)
+	case catalog.StatusLostWrongEndpoint:
+		return reroute(f, r, loss.by.At)
 	}
 	return nil
 }
@@ -83,17 +85,18 @@ func accepts(f *fix.Fixer, sig *types.Signature, call *ast.CallExpr) bool {
 // first of a reconciler whose failures leave the ready condition alone, or one that stores the generation on the
 // wrong exits.
 func exposesExits(f *fix.Fixer, r *trace.Reconciler, src *fix.Source, call *ast.CallExpr) bool {
-	if !r.WritesStatus && r.Ready != "" && r.NeverSetsGeneration || generation.IsSetInPart(r) {
+	if !r.WritesStatus && r.Ready != "" && generation.IsNeverSet(f.Engine.Program, r) || generation.IsSetInPart(r) {
 		return true
 	}
 	list, _ := src.PathOf(call).Statement()
+	excuses := excuse.For(r)
 	return slices.ContainsFunc(r.Exits, func(e *trace.Exit) bool {
 		if !e.Judged() || e.Class != trace.Failure && e.Class != trace.Waiting {
 			return false
 		}
 		stale := e.Memory.Ready == trace.ReadyInherited
 		if list == nil || list[len(list)-1].Pos() != e.At.Pos {
-			return !r.WritesStatus && e.Stored.Ready == trace.ReadyInherited && !e.Transient
+			return !r.WritesStatus && e.Stored.Ready == trace.ReadyInherited && !excuses.Transient(e)
 		}
 		if e.Memory.Generation == trace.GenerationSet {
 			return stale || e.Guard != nil

@@ -18,7 +18,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		for _, loss := range r.Losses {
+		for _, loss := range losses(r) {
 			f := judge(r, loss)
 			f.Fixes = fixLoss(m, r, loss)
 			findings = append(findings, f)
@@ -27,23 +27,20 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	return findings
 }
 
-func judge(r *trace.Reconciler, loss trace.Loss) report.Finding {
-	what := r.Kind + "'s " + loss.Part
-	f := report.Finding{At: loss.By.At, Subject: loss.Part, Path: []trace.Note{{At: loss.Edit, Text: "the edit"}}}
-	switch loss.Kind {
-	case trace.Overwritten:
-		f.ID = catalog.StatusLostOverwritten
-		f.Message = fmt.Sprintf("%s replaces the edit of %s with what is stored, so the status write that follows goes without it", loss.By.Text, what)
-	case trace.LateBase:
-		f.ID = catalog.StatusLostLateBase
+func judge(r *trace.Reconciler, loss loss) report.Finding {
+	what := r.Kind + "'s " + loss.part
+	f := report.Finding{ID: loss.id, At: loss.by.At, Subject: loss.part, Path: []trace.Note{{At: loss.edit, Text: "the edit"}}}
+	switch loss.id {
+	case catalog.StatusLostOverwritten:
+		f.Message = fmt.Sprintf("%s replaces the edit of %s with what is stored, so the status write that follows goes without it", loss.by.Text, what)
+	case catalog.StatusLostLateBase:
 		f.Message = fmt.Sprintf("the patch base is taken after the edit of %s, so the patch lacks it", what)
-	case trace.WrongEndpoint:
-		f.ID = catalog.StatusLostWrongEndpoint
-		f.Message = fmt.Sprintf("the edit of %s is only sent with a plain %s, which ignores status, so it is never stored", what, loss.By.Text)
-	case trace.Unsaved:
-		f.ID, f.At = catalog.StatusLostUnsaved, loss.Edit
+	case catalog.StatusLostWrongEndpoint:
+		f.Message = fmt.Sprintf("the edit of %s is only sent with a plain %s, which ignores status, so it is never stored", what, loss.by.Text)
+	case catalog.StatusLostUnsaved:
+		f.At = loss.edit
 		f.Message = fmt.Sprintf("no status write follows this edit of %s, so it is never stored", what)
-		f.Path = []trace.Note{{At: loss.By.At, Text: "the pass ends here"}}
+		f.Path = []trace.Note{{At: loss.by.At, Text: "the pass ends here"}}
 	}
 	return f
 }

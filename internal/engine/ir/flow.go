@@ -14,6 +14,16 @@ func (b Bits) Has(i int32) bool { return int(i>>6) < len(b) && b[i>>6]&(1<<(i&63
 // Add puts i in the set.
 func (b Bits) Add(i int32) { b[i>>6] |= 1 << (i & 63) }
 
+// Meets reports whether two sets of one size have an element in common.
+func (b Bits) Meets(other Bits) bool {
+	for i, w := range b {
+		if w&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (b Bits) remove(i int32) { b[i>>6] &^= 1 << (i & 63) }
 
 func (b Bits) union(other Bits) (grew bool) {

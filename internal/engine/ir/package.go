@@ -70,6 +70,19 @@ type Shape struct {
 	Phases              [][]string
 }
 
+// HandledAs reports whether code that handles a type, or any if that is empty, may be handling this object's status.
+func (s *Shape) HandledAs(owner TypeName) bool {
+	return owner == "" || owner == s.Name || owner == s.Status
+}
+
+// ConditionsPath returns Conditions, or the usual place if that or the shape is nil.
+func (s *Shape) ConditionsPath() []string {
+	if s == nil || s.Conditions == nil {
+		return []string{"Status", "Conditions"}
+	}
+	return s.Conditions
+}
+
 // A Struct lists the embedded fields of a type, which promote their methods.
 type Struct struct {
 	Name     TypeName
@@ -115,6 +128,9 @@ type Mention struct {
 
 // IsTestFile reports whether a file holds tests.
 func IsTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+
+// InTest reports whether a test file declares the function.
+func (f *Func) InTest() bool { return f.Pos.Line != 0 && IsTestFile(f.pkg.Files[f.Pos.File]) }
 
 // Link makes the package's functions point back to it. Decoders and builders call it last.
 func (p *Package) Link() {

@@ -2,12 +2,13 @@ package ir
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 )
 
 // A Program is a package together with the lowered packages that it imports, directly or not.
-// It is not safe for concurrent use, though its packages are.
+// It is safe for concurrent use if its loaders are.
 type Program struct {
 	packages map[string]func() *Package
 	paths    []string
@@ -95,6 +96,54 @@ func (p *Program) Targets(field FieldKey) []Target {
 		}
 	}
 	return targets
+}
+
+// Assigns reports whether anything assigns a package-level variable after its initialization.
+func (p *Program) Assigns(variable string) bool {
+	for pkg := range p.Packages {
+		if _, ok := slices.BinarySearch(pkg.Assigned, variable); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// HasSubresource reports whether a marker or a status write shows that a type has a status subresource.
+func (p *Program) HasSubresource(object TypeName) bool {
+	for pkg := range p.Packages {
+		if _, ok := slices.BinarySearch(pkg.Subresources, object); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Wrapper returns the reconciler that Knative has generated for a type, if it has.
+func (p *Program) Wrapper(object TypeName) (Wrapper, bool) {
+	for pkg := range p.Packages {
+		if i := slices.IndexFunc(pkg.Wrappers, func(w Wrapper) bool { return w.Object == object }); i >= 0 {
+			return pkg.Wrappers[i], true
+		}
+	}
+	return Wrapper{}, false
+}
+
+// Writers yields the owner of each [Mention] of a condition type by code that may be handling an object.
+func (p *Program) Writers(conditionType string, object *Shape) iter.Seq[TypeName] {
+	return func(yield func(TypeName) bool) {
+		for pkg := range p.Packages {
+			i, _ := slices.BinarySearchFunc(pkg.Mentions, conditionType, func(m Mention, text string) int { return cmp.Compare(m.Text, text) })
+			for ; i < len(pkg.Mentions) && pkg.Mentions[i].Text == conditionType; i++ {
+				owner := pkg.Mentions[i].Owner
+				// A status that is no object's own may be embedded in this one's.
+				other := p.Shape(owner)
+				embedded := other != nil && !other.Object && slices.Contains(object.Conditions, owner.Short())
+				if (embedded || object.HandledAs(owner)) && !yield(owner) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // PackageOf returns the import path in a qualified name. It is only right for paths whose last

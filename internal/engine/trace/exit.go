@@ -1,5 +1,11 @@
 package trace
 
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
+
 // A Class says why a path left the reconciler.
 type Class string
 
@@ -23,10 +29,10 @@ const (
 	Race         Exemption = "race"
 )
 
-// A Generation is the state of the generation field, supposing that the pass began with an old one.
+// A Generation is the state of observedGeneration, supposing that the pass began with an old one.
 type Generation string
 
-// The states of the generation field.
+// The states of observedGeneration. The values are published in JSON.
 const (
 	GenerationNone    Generation = "none"    // the type has no such field
 	GenerationOld     Generation = "old"     // as the pass found it
@@ -35,12 +41,12 @@ const (
 	GenerationUnknown Generation = "unknown"
 )
 
-// A ReadyState is the state of what says that the object is ready.
+// A ReadyState is the state of the condition or field that says that the object is ready.
 type ReadyState string
 
-// The states of the top.
+// The states of the ready condition. The values are published in JSON.
 const (
-	ReadyNone      ReadyState = "none"      // the reconciler has no top
+	ReadyNone      ReadyState = "none"      // the reconciler has none
 	ReadyInherited ReadyState = "inherited" // may be the True of an earlier pass
 	ReadyNotTrue   ReadyState = "not-true"  // left alone, and a test found it not True
 	ReadyRaised    ReadyState = "true"
@@ -56,56 +62,100 @@ type Status struct {
 }
 
 // An Exit is a group of paths that leave the reconciler in the same way. Paths on which a status
-// write fails are exempt from every rule, and are not listed.
+// write or a re-fetch fails are not explored.
 type Exit struct {
-	At      Place // the return that decided it, in the package being analyzed
-	Return  Place // the reconciler's own return
-	Class   Class
-	Exempt  Exemption
-	Retried bool
-	Cause   Note // the failing step, or the deciding branch
-
-	Memory Status // after deferred calls and the framework's epilogue
-	Stored Status // on the API server
-	Wrote  bool   // a status write was made
-	// Unknown is set when the primary escaped on the way, so that nothing above is claimed.
-	Unknown bool
-
-	// GenerationReturn and ReadyReturn are the returns that gave up the bump and the raising of the top.
+	At     Place // the return that decided it, in the package being analyzed
+	Return Place // the reconciler's own return
+	// GenerationReturn and ReadyReturn are the returns that gave up setting those.
 	GenerationReturn, ReadyReturn Place
-	// Step names the call that failed, if one did.
-	Step string
-	// Final is set if the pass is certainly not retried. It may be that neither it nor Retried is.
-	Final bool
-	// Clean is set if the reconciler certainly returns no error.
-	Clean bool
-	// Transient is set if the step that failed only read from the API server, and was not NotFound.
-	Transient bool
-	Paused    bool
+	// Last is the latest event on the way here.
+	Last *Event
+
+	Class  Class
+	Exempt Exemption
+	Cause  Note   // the failing step, or the deciding branch
+	Step   string // names the call that failed, if one did
+	// Reason is nil if the paths ran to the end, or are not Tracked.
+	Reason *Reason
 	// Guard is the one behind which the failing step lies, or nil.
 	Guard *Guard
 
-	// WroteAfter is set if the last write came after GenerationReturn and ReadyReturn: in a deferred call, a
-	// caller or the framework's epilogue.
-	WroteAfter bool
-	// Changed is set if a write stored something new.
-	Changed bool
-	// Told is set if the failure or the progress is stored in a condition that the top does not sum up.
-	Told bool
-	// PastTop is set if the pass left after the helper that decides the top, with no other ahead.
-	PastTop bool
-	// Unready is set if the path has found a condition that this reconciler sets in a state that a ready
-	// object would not have.
-	Unready bool
-	// Unstamped is set if conditions were stored that carry no generation.
-	Unstamped bool
+	// Retried is set if the pass is retried, and Final if it certainly is not. It may be that neither is.
+	Retried, Final bool
+	// Clean is set if the reconciler certainly returns no error.
+	Clean bool
+	// Unknown is set if the primary escaped on the way.
+	Unknown bool
 	// Compared is set if a comparison that was not followed may have found the status unchanged.
 	Compared bool
+	Wrote    bool // a status write was made
+	// Conditions are as stored, once the primary has been fetched: each that the reconciler writes, by type.
+	Conditions []Condition
 
-	// SetGeneration and Lowering are those edits in memory, and Write is the last status write. Base is the
-	// base of a patch that already held the bump.
+	// Tracked is set if the status was followed all the way. The rest is unknown or zero without that.
+	Tracked bool
+	Memory  Status // after deferred calls and the framework's epilogue
+	Stored  Status // on the API server
+	// Changed is set if a write stored something new.
+	Changed bool
+	// WroteAfter is set if the last write came after GenerationReturn and ReadyReturn: in a deferred
+	// call, a caller or the framework's epilogue.
+	WroteAfter bool
+	// SetGeneration and Lowering are those edits in memory, and Write is the last status write. Base is
+	// the base of a patch that already held the new observedGeneration.
 	SetGeneration, Lowering, Write, Base Place
+	LoweringSite                         Site
+	// NotReasons are the reasons that branches have shown the ready condition did not begin with.
+	NotReasons []string
+	// Reconfirmed is set if, on the way out for a failure or a wait, a setter found that a condition which
+	// does not feed the ready condition holds its bad news already.
+	Reconfirmed bool
+	// Mixed is set if paths that set different conditions may have been joined.
+	Mixed bool
 }
 
 // Judged reports whether the rules on exits apply to this one.
 func (e *Exit) Judged() bool { return e.Exempt == NotExempt && !e.Unknown }
+
+// Condition returns a stored condition. One that the reconciler never writes may be in any state.
+func (e *Exit) Condition(conditionType string) Condition {
+	if i := slices.IndexFunc(e.Conditions, func(c Condition) bool { return c.Type == conditionType }); i >= 0 {
+		return e.Conditions[i]
+	}
+	return Condition{Type: conditionType, Old: ir.AnyState}
+}
+
+// A Reason is why a path left a function before its end.
+type Reason struct {
+	Class  Class
+	Exempt Exemption
+	Ground Ground
+	// At is the step that failed, the read of another's status, or the deciding branch.
+	At Site
+	// Step is the one that failed, if any, and Reasons are those for which it may have.
+	Step    *Step
+	Reasons ir.Reasons
+	// Branch is the deciding one, if any.
+	Branch *Branch
+	// Child is the type of an object that the path wrote in the branch that leaves.
+	Child ir.TypeName
+	// GaveUp holds, for each goal, the return of the innermost function that would have gone on to it.
+	GaveUp [Goals]Site
+	// First is the innermost return of all, and Last the outermost so far.
+	First, Last Site
+}
+
+// A Ground is what decided an exit's class.
+type Ground uint8
+
+// The grounds.
+const (
+	NoGround Ground = iota
+	StepFailed
+	ErrorLogged
+	NotFound
+	NotReady
+	WroteChild
+	Paused
+	AlreadySo
+)

@@ -64,14 +64,14 @@ func (p printer) exit(e *trace.Exit) string {
 	if e.Cause != (trace.Note{}) {
 		text += " " + p.note(e.Cause)
 	}
-	text += flag(fmt.Sprintf("stored=%s,%s", e.Stored.Generation, e.Stored.Ready), e.Judged() || e.Stored.Ready != trace.ReadyUnknown) +
+	text += flag(fmt.Sprintf("stored=%s,%s", e.Stored.Generation, e.Stored.Ready), e.Tracked) +
 		flag(fmt.Sprintf("memory=%s,%s", e.Memory.Generation, e.Memory.Ready), e.Memory != e.Stored) +
 		p.labelled("return", e.Return, e.At) + p.labelled("generation-return", e.GenerationReturn, e.At) + p.labelled("ready-return", e.ReadyReturn, e.At) +
 		p.labelled("set-generation", e.SetGeneration, trace.Place{}) + p.labelled("lowering", e.Lowering, trace.Place{}) +
 		p.labelled("write", e.Write, trace.Place{}) + p.labelled("base", e.Base, trace.Place{})
 	return text + flag("escaped", e.Unknown) + flag("retried", e.Retried) + flag("final", e.Final) + flag("clean", e.Clean) +
 		flag("guarded", e.Guard != nil) + flag("wrote", e.Wrote && !e.Write.IsValid()) + flag("wrote-after", e.WroteAfter) +
-		flag("changed", e.Changed) + flag("compared", e.Compared) + "\n"
+		flag("changed", e.Changed) + flag("compared", e.Compared && e.Tracked) + "\n"
 }
 
 // labelled names a place, unless it is the usual one.

@@ -14,6 +14,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/excuse"
 	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
 )
 
@@ -33,7 +34,7 @@ func fixExit(f *fix.Fixer, r *trace.Reconciler, at trace.Place) []analysis.Sugge
 		return x.addGeneration()
 	case x.every(losesLowering):
 		return x.addWrite()
-	case x.every(func(e *trace.Exit) bool { return (leavesReadyAlone(e) || x.onlySeeds(e)) && e.ReadyReturn == at }):
+	case x.every(func(e *trace.Exit) bool { return (x.leavesReadyAlone(e) || x.onlySeeds(e)) && e.ReadyReturn == at }):
 		return x.addLowering()
 	}
 	return nil // the paths need different things, or have told the user in another way
@@ -47,9 +48,9 @@ func losesLowering(e *trace.Exit) bool {
 	return e.Memory.Ready == trace.ReadyLowered && e.Stored.Ready != trace.ReadyLowered && !e.Compared && !e.WroteAfter
 }
 
-func leavesReadyAlone(e *trace.Exit) bool {
+func (x *exit) leavesReadyAlone(e *trace.Exit) bool {
 	return e.Memory.Ready == e.Stored.Ready && (e.Stored.Ready == trace.ReadyInherited || e.Stored.Ready == trace.ReadyNotTrue) &&
-		!e.Told && isEarly(e)
+		!x.excuses.Told(e) && isEarly(e)
 }
 
 // onlySeeds reports whether a path has lowered the ready condition only to start a new object off as Unknown.
@@ -77,6 +78,9 @@ type exit struct {
 	ret   *ast.ReturnStmt
 	block []ast.Stmt // ends with ret
 	paths []*trace.Exit
+
+	excuses *excuse.Excuses
+	stamps  *generation.Stamps
 	// err is the error that is known not to be nil in the branch, or nil.
 	err *types.Var
 }
@@ -100,7 +104,7 @@ func exitAt(f *fix.Fixer, r *trace.Reconciler, at trace.Place) *exit {
 	if _, body := p.Function(); list == nil || p[1] == body || fix.Innermost[*ast.FuncDecl](p) == nil {
 		return nil
 	}
-	x := &exit{Fixer: f, r: r, src: src, path: p, ret: ret, block: list[:i+1], err: f.FailedAt(p)}
+	x := &exit{Fixer: f, r: r, src: src, path: p, ret: ret, block: list[:i+1], err: f.FailedAt(p), excuses: excuse.For(r), stamps: generation.StampsOf(r)}
 	for _, e := range r.Exits {
 		if e.Judged() && leavesBy(e, at) {
 			x.paths = append(x.paths, e)
@@ -171,7 +175,7 @@ func (x *exit) isOneOfMany(test func(*trace.Exit) bool) bool {
 	returns := map[token.Pos]bool{}
 	for _, e := range x.r.Exits {
 		// An exit that only the strict level reports gets a fix by way of its generation, or none.
-		if !e.Judged() || !isEarly(e) || !test(e) || e.Transient && !generation.IsDueOnFailure(x.r) {
+		if !e.Judged() || !isEarly(e) || !test(e) || x.excuses.Transient(e) && !generation.IsDueOnFailure(x.r) {
 			continue
 		}
 		for _, at := range []token.Pos{e.ReadyReturn.Pos, e.GenerationReturn.Pos} {

@@ -101,7 +101,7 @@ func (x *exit) follow(d *fix.Draft, how idiom) actions {
 	changes := x.reword(d, how, w.anchor.Pos())
 	var added []string
 	if !copied || w.step.Call != how.lowering.Call {
-		d.Require(!returnsError(x.Fixer, how.lowering.Call) && (!copied || !x.isOneOfMany(leavesReadyAlone)))
+		d.Require(!returnsError(x.Fixer, how.lowering.Call) && (!copied || !x.isOneOfMany(x.leavesReadyAlone)))
 		errors := x.mapError(d, how.lowering.Node(), x.errorOf(how.lowering), x.errorName(), changes)
 		added = append(added, d.Copy(how.lowering.Node(), w.anchor.Pos(), append(errors, changes...)...))
 	}
@@ -174,9 +174,9 @@ func (x *exit) setsGenerationAlready(how idiom, w write, copied bool) bool {
 // that fault. Behind a guard it would be a finding of its own.
 func (x *exit) storesUnstamped(s fix.Step) bool {
 	if slices.ContainsFunc(x.r.Exits, func(e *trace.Exit) bool {
-		return e.Judged() && e.Class == trace.Failure && e.Guard != nil && e.Unstamped
+		return e.Class == trace.Failure && e.Guard != nil && x.stamps.StoredWithout(e)
 	}) {
 		return false
 	}
-	return !x.r.Conditions.Stamped.IsValid() || slices.ContainsFunc(x.r.Conditions.Unstamped, func(l trace.Literal) bool { return x.LeadsTo(s.Node(), l.At.Pos) })
+	return !x.stamps.Carried.IsValid() || slices.ContainsFunc(x.stamps.Missing, func(l generation.Literal) bool { return x.LeadsTo(s.Node(), l.At.Pos) })
 }

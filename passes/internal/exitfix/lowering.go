@@ -100,7 +100,8 @@ var reasonTest = pattern.MustParse(`(Or
 //	}
 func (x *exit) branchesOnReason() bool {
 	src := x.SourceAt(x.r.At.Pos)
-	if src == nil || !slices.ContainsFunc(x.r.Conditions.Reads, func(read trace.Read) bool { return read.Condition == x.r.Ready }) {
+	reads := func(e *trace.Event) bool { return e.What == trace.ReadCondition{Type: x.r.Ready} }
+	if src == nil || !slices.ContainsFunc(x.r.Events, reads) {
 		return false
 	}
 	root := fix.Innermost[*ast.FuncDecl](src.PathTo(x.r.At.Pos))

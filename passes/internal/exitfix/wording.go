@@ -161,16 +161,16 @@ func (w *wording) rewordLiteral(lit *ast.CompositeLit, how idiom) {
 			w.changes = append(w.changes, generation.AddField(w.d, lit, "Message", w.message()))
 		}
 	}
-	if generation.WantsStamps(w.Fixer, w.r) && generation.LacksStamp(w.Fixer, lit) && w.isUnstamped(lit) {
-		w.d.Require(generation.MayStamp(w.Fixer, w.r))
-		w.changes = append(w.changes, generation.AddField(w.d, lit, generation.FieldName, generation.ValueFor(w.d, w.r, lit, w.at)))
+	if w.stamps.Wanted(w.Fixer) && generation.LacksStamp(w.Fixer, lit) && w.isUnstamped(lit) {
+		w.d.Require(w.stamps.MayAdd(w.Fixer))
+		w.changes = append(w.changes, generation.AddField(w.d, lit, generation.FieldName, w.stamps.ValueFor(w.d, lit, w.at)))
 	}
 }
 
 // isUnstamped reports whether a condition in the same statement as a node is reported for lacking a generation.
 func (w *wording) isUnstamped(n ast.Node) bool {
 	list, i := w.src.PathOf(n).Statement()
-	return slices.ContainsFunc(w.r.Conditions.Unstamped, func(l trace.Literal) bool { return fix.Holds(list[i], l.At.Pos) })
+	return slices.ContainsFunc(w.stamps.Missing, func(l generation.Literal) bool { return fix.Holds(list[i], l.At.Pos) })
 }
 
 // rewordArguments finds the reason and the message by the names of the parameters.
@@ -219,7 +219,7 @@ func (w *wording) checkRest(how idiom) {
 		}
 		if text, isConstant := w.StringOf(e); isConstant {
 			_, plain := w.TypeOf(e).(*types.Basic)
-			particular := plain || w.ConstantOf(e) == nil || slices.Contains(w.r.Conditions.Written, text)
+			particular := plain || w.ConstantOf(e) == nil || slices.Contains(w.r.Conditions.Written(), text)
 			w.d.Require(!particular || slices.Contains([]string{w.r.Ready, "False", "Unknown", ""}, text))
 			return false
 		}
@@ -238,7 +238,7 @@ func (w *wording) checkRest(how idiom) {
 	takesError := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return model.IsError(w.TypeOf(arg)) })
 	w.d.Require(w.hasReason || takesError && how.sibling != nil)
 	w.d.Require(w.lowersReadyItself(how))
-	if generation.WantsStamps(w.Fixer, w.r) && len(generation.UnstampedIn(w.Fixer, call)) == 0 {
+	if w.stamps.Wanted(w.Fixer) && len(generation.UnstampedIn(w.Fixer, call)) == 0 {
 		w.d.Require(!w.isUnstamped(call)) // the finding on the helper's call would be made again here
 	}
 }
@@ -249,7 +249,7 @@ func (w *wording) checkRest(how idiom) {
 //	w.Status.MarkDatabaseFailed(reason) // and so Ready, which depends on it
 func (w *wording) lowersReadyItself(how idiom) bool {
 	call := how.lowering.Call
-	others := slices.DeleteFunc(slices.Clone(w.r.Conditions.Written), func(name string) bool { return name == w.r.Ready })
+	others := slices.DeleteFunc(w.r.Conditions.Written(), func(name string) bool { return name == w.r.Ready })
 	if len(others) == 0 || len(constantsIn(w.Fixer, call, w.r.Ready)) > 0 || strings.Contains(w.Callee(call).Name, w.r.Ready) {
 		return true
 	}

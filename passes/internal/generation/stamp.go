@@ -19,19 +19,19 @@ import (
 // FieldName is the field of a condition that says which generation it is about.
 const FieldName = "ObservedGeneration"
 
-// WantsStamps reports whether a condition without a generation is a finding that the project sees.
-func WantsStamps(f *fix.Fixer, r *trace.Reconciler) bool {
-	return r.Conditions.Stamped.IsValid() || r.GenerationField == "" && f.Settings.Reports(catalog.ObservedGenCondition, catalog.Strict)
+// Wanted reports whether a condition without a generation is a finding that the project sees.
+func (s *Stamps) Wanted(f *fix.Fixer) bool {
+	return s.Carried.IsValid() || s.r.GenerationField == "" && f.Settings.Reports(catalog.ObservedGenCondition, catalog.Strict)
 }
 
-// MayStamp reports whether a stamp would bring no other condition a warning that stays: the first one
+// MayAdd reports whether a stamp would bring no other condition a warning that stays: the first one
 // turns the strict findings on all the others into warnings.
-func MayStamp(f *fix.Fixer, r *trace.Reconciler) bool {
-	return r.Conditions.Stamped.IsValid() || !slices.ContainsFunc(r.Conditions.Unstamped, func(l trace.Literal) bool { return Stamp(f, r, l) == nil })
+func (s *Stamps) MayAdd(f *fix.Fixer) bool {
+	return s.Carried.IsValid() || !slices.ContainsFunc(s.Missing, func(l Literal) bool { return s.Add(f, l) == nil })
 }
 
-// Stamp returns the fix that adds the field to a literal, whether or not that is wanted.
-func Stamp(f *fix.Fixer, r *trace.Reconciler, literal trace.Literal) []analysis.SuggestedFix {
+// Add returns the fix that adds the field to a literal, whether or not that is wanted.
+func (s *Stamps) Add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 	src := f.SourceAt(literal.At.Pos)
 	if src == nil {
 		return nil
@@ -40,8 +40,8 @@ func Stamp(f *fix.Fixer, r *trace.Reconciler, literal trace.Literal) []analysis.
 	if lit == nil {
 		return nil
 	}
-	d := f.NewDraft(r, src)
-	added := AddField(d, lit, FieldName, ValueFor(d, r, lit, lit.Pos()))
+	d := f.NewDraft(s.r, src)
+	added := AddField(d, lit, FieldName, s.ValueFor(d, lit, lit.Pos()))
 	if src.Line(lit.Lbrace) == src.Line(lit.Rbrace) {
 		d.Add(added)
 	} else {
@@ -108,7 +108,7 @@ func AddField(d *fix.Draft, lit *ast.CompositeLit, name, value string) analysis.
 }
 
 // ValueFor returns an expression, for use at a position, of the generation that a literal is about.
-func ValueFor(d *fix.Draft, r *trace.Reconciler, lit *ast.CompositeLit, at token.Pos) string {
+func (s *Stamps) ValueFor(d *fix.Draft, lit *ast.CompositeLit, at token.Pos) string {
 	decl := fix.Innermost[*ast.FuncDecl](d.Src.PathTo(at))
 	if decl == nil {
 		d.Refuse()
@@ -117,7 +117,7 @@ func ValueFor(d *fix.Draft, r *trace.Reconciler, lit *ast.CompositeLit, at token
 	// The other conditions of the function know best, above all where the object is fetched again and
 	// may have moved on to a generation that this pass has not seen.
 	var usual ast.Expr
-	if stamped := r.Conditions.Stamped.Pos; fix.Holds(decl, stamped) {
+	if stamped := s.Carried.Pos; fix.Holds(decl, stamped) {
 		list, i := d.Src.PathTo(stamped).Statement()
 		for other := range fix.All[*ast.CompositeLit](list[i]) {
 			if value := d.Element(other, FieldName); value != nil && model.IsCondition(d.TypeOf(other)) {
@@ -126,12 +126,12 @@ func ValueFor(d *fix.Draft, r *trace.Reconciler, lit *ast.CompositeLit, at token
 		}
 	}
 	if usual != nil {
-		trial := d.NewDraft(r, d.Src)
+		trial := d.NewDraft(s.r, d.Src)
 		if text := trial.Copy(usual, at); !trial.IsSpoilt() && !trial.AddsImports() && (d.Variable(usual) == nil || !isReassigned(d, decl, usual)) {
 			return text
 		}
 	}
-	object := primaryNear(d, r, decl, lit)
+	object := primaryNear(d, s.r, decl, lit)
 	if object == nil {
 		d.Refuse()
 		return ""

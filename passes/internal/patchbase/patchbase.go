@@ -3,6 +3,7 @@
 package patchbase
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
+	"github.com/reconcilelint/reconcilelint/passes/internal/statusedit"
 )
 
 // Hoist takes the base of a patch before all the edits that it has swallowed.
@@ -80,11 +82,23 @@ func baseName(f *fix.Fixer, decl *ast.FuncDecl, base *ast.CallExpr) string {
 // swallowed returns the edits that a base already held.
 func swallowed(r *trace.Reconciler, base trace.Place) []trace.Place {
 	var edits []trace.Place
-	for _, loss := range r.Losses {
-		if loss.Kind == trace.LateBase && loss.By.At == base {
-			edits = append(edits, loss.Edit)
-		}
+	type edit struct {
+		part *trace.Path
+		at   trace.Site
 	}
+	trace.Fold(r, nil, func(latest []edit, e *trace.Event) []edit {
+		if part := statusedit.Part(r, e); part != nil {
+			return trace.With(trace.Without(latest, func(old edit) bool { return old.part.Under(part) }), edit{part, e.At})
+		}
+		if w, ok := e.What.(trace.WriteStatus); ok && w.Patch != nil && w.Patch.BaseAt.Place() == base {
+			for _, x := range latest {
+				if statusedit.InBase(w, x.part) {
+					edits = trace.With(edits, cmp.Or(x.at.In(w.Patch.BaseAt.Context), x.at).Place())
+				}
+			}
+		}
+		return latest
+	})
 	for _, e := range r.Exits {
 		if e.Base == base && e.Judged() && e.Stored.Generation == trace.GenerationOld {
 			edits = append(edits, e.SetGeneration)

@@ -1,0 +1,161 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// Code is the program, with the indexes that the runs on one package share.
+type Code struct {
+	Program *ir.Program
+	Source  *trace.Source
+	// Declared holds the functions that the settings describe.
+	Declared map[ir.FuncName]*settings.Function
+	// EventFields holds the fields that event handlers set according to the kind of event.
+	EventFields map[ir.FieldKey]bool
+
+	funcs    map[ir.FuncName]*ir.Func
+	shapes   map[ir.TypeName]*ir.Shape
+	bindings map[ir.FieldKey][]ir.Target
+	methods  map[string][]*ir.Func // by their own name
+	values   map[ir.Signature][]*ir.Func
+}
+
+// NewCode returns the code of a package and its imports.
+func NewCode(program *ir.Program, source *trace.Source, declared []settings.Function) *Code {
+	c := &Code{
+		Program: program, Source: source, Declared: map[ir.FuncName]*settings.Function{}, EventFields: map[ir.FieldKey]bool{},
+		funcs: map[ir.FuncName]*ir.Func{}, shapes: map[ir.TypeName]*ir.Shape{"": nil}, bindings: map[ir.FieldKey][]ir.Target{},
+	}
+	for i := range declared {
+		c.Declared[ir.FuncName(declared[i].Name)] = &declared[i]
+	}
+	return c
+}
+
+func memo[K comparable, V any](cache map[K]V, key K, compute func(K) V) V {
+	v, ok := cache[key]
+	if !ok {
+		v = compute(key)
+		cache[key] = v
+	}
+	return v
+}
+
+// Func returns a function, or nil if its package was not lowered.
+func (c *Code) Func(name ir.FuncName) *ir.Func { return memo(c.funcs, name, c.Program.Func) }
+
+// Shape returns the shape of an object or a status, or nil.
+func (c *Code) Shape(typ ir.TypeName) *ir.Shape { return memo(c.shapes, typ, c.Program.Shape) }
+
+func (c *Code) targets(field *ir.Field) []ir.Target {
+	return memo(c.bindings, field.Key(), c.Program.Targets)
+}
+
+// Method finds a method, and the embedded fields that promote it. If it finds none, it returns the way
+// to an embedded interface that may have it.
+func (c *Code) Method(typ ir.TypeName, name string) (*ir.Func, []ir.Embedded) {
+	const maxEmbedding = 4
+	type candidate struct {
+		typ  ir.TypeName
+		path []ir.Embedded
+	}
+	var viaInterface []ir.Embedded
+	for queue := []candidate{{typ: typ}}; len(queue) > 0 && typ != ""; queue = queue[1:] {
+		at := queue[0]
+		if fn := c.Func(ir.FuncName(string(at.typ) + "." + name)); fn != nil {
+			return fn, at.path
+		}
+		for _, e := range c.Program.Embedded(at.typ) {
+			path := append(slices.Clip(at.path), e)
+			if !e.Interface && len(path) <= maxEmbedding {
+				queue = append(queue, candidate{e.Type.Name, path})
+			} else if e.Interface && viaInterface == nil {
+				viaInterface = path
+			}
+		}
+	}
+	return nil, viaInterface
+}
+
+// boundTo returns the one value that the program puts in a field, or the zero target. Constructors of
+// objects count as one, as a reconciler that is built for several kinds takes the same paths for each:
+//
+//	&Reconciler{newObject: func() client.Object { return &v1.Widget{} }}
+//	&Reconciler{newObject: func() client.Object { return &v1.Gadget{} }}
+func (c *Code) boundTo(field *ir.Field) ir.Target {
+	if field == nil || field.Owner == "" {
+		return ir.Target{}
+	}
+	targets := c.targets(field)
+	if len(targets) == 0 || len(targets) > 1 && slices.ContainsFunc(targets, func(t ir.Target) bool { return !c.makesObject(c.Func(t.Func)) }) {
+		return ir.Target{}
+	}
+	return targets[0]
+}
+
+func (c *Code) makesObject(fn *ir.Func) bool {
+	if fn == nil || fn.Params != 0 || len(fn.Yields) != 1 {
+		return false
+	}
+	typ := fn.Yields[0].Type.Name
+	return c.Shape(typ) != nil || slices.ContainsFunc(c.Program.Embedded(typ), func(e ir.Embedded) bool { return c.Shape(e.Type.Name) != nil })
+}
+
+// possibleCallees returns the functions that an unresolved call may be to, as far as the package and its
+// imports show: the methods that fit the interface, the values that are put in the field or, for an
+// element of a list or a map, the function values of its type. It returns nil if they show none, or that
+// the value may come from anywhere.
+func (c *Code) possibleCallees(call *Call) []*ir.Func {
+	c.index()
+	var callees []*ir.Func
+	switch method := call.Callee.Method; {
+	case method != "":
+		for _, fn := range c.methods[method] {
+			lacks := func(name string) bool {
+				sibling, embedded := c.Method(ir.TypeName(strings.TrimSuffix(string(fn.Name), "."+method)), name)
+				return sibling == nil && embedded == nil
+			}
+			if int(fn.Params) == len(call.Args) && !slices.ContainsFunc(call.Callee.Siblings, lacks) {
+				callees = append(callees, fn)
+			}
+		}
+	case call.Callee.Name != "":
+	case call.from == nil:
+		return c.values[call.Callee.Signature]
+	default:
+		for _, target := range c.targets(call.from) {
+			callees = append(callees, c.Func(target.Func))
+		}
+	}
+	if slices.Contains(callees, nil) {
+		return nil
+	}
+	return callees
+}
+
+func (c *Code) index() {
+	if c.methods != nil {
+		return
+	}
+	c.methods, c.values = map[string][]*ir.Func{}, map[ir.Signature][]*ir.Func{}
+	for pkg := range c.Program.Packages {
+		for _, fn := range pkg.Funcs {
+			if fn.InTest() {
+				continue
+			}
+			if _, method, ok := strings.Cut(fn.Short, "."); ok && !strings.Contains(string(fn.Name), "$") {
+				c.methods[method] = append(c.methods[method], fn)
+			}
+			for _, name := range fn.Values {
+				if value := c.Func(name); value != nil {
+					c.values[value.Signature] = append(c.values[value.Signature], value)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,310 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// An evaluator runs, in one state, an instruction that neither calls nor forks.
+type evaluator struct {
+	*State
+	at trace.Site
+	in *ir.Instr
+}
+
+func (e evaluator) arg(i int) *sym.Value { return e.operand(e.in.Args[i]) }
+
+// computed returns a result that is not followed, and that depends on some values.
+func (e evaluator) computed(from ...*sym.Value) *sym.Value {
+	return e.Fresh(e.at, 0).WithOrigins(sym.Flowing(from...))
+}
+
+func (e evaluator) evaluate() *sym.Value {
+	at, in := e.at, e.in
+	switch in.Op {
+	case ir.OpAlloc:
+		return e.declare()
+	case ir.OpLoad:
+		return e.load(e.arg(0))
+	case ir.OpStore:
+		e.store(e.arg(0), e.arg(1))
+	case ir.OpFieldAddr:
+		return e.fieldAddress(e.arg(0))
+	case ir.OpField:
+		x := e.arg(0)
+		if x.Kind == sym.KindUnknown {
+			x = e.Vague(at).WithOrigins(x.Provenance)
+		}
+		return e.Read(x.Select(in.Field).WithOrigins(x.Provenance.Only(toFields)), in.Field, at)
+	case ir.OpIndexAddr:
+		return e.indexAddress(e.arg(0), e.arg(1))
+	case ir.OpIndex:
+		if i, ok := position(e.arg(1)); ok {
+			return e.arg(0).Field(strconv.Itoa(i))
+		}
+	case ir.OpSlice:
+		return e.slice(e.arg(0), e.arg(1), e.arg(2))
+	case ir.OpMakeSlice:
+		if e.arg(0).IsZero() {
+			return sym.Zero
+		}
+	case ir.OpMakeMap:
+		return e.computed()
+	case ir.OpLookup:
+		return e.lookup(e.arg(0), e.arg(1))
+	case ir.OpMapUpdate:
+		if e.collect(e.arg(2)); in.Field != nil {
+			e.machine.Semantics.Kept(e.State, in.Field, e.arg(2))
+			e.Record(at, trace.FillMap{Field: in.Field})
+		}
+	case ir.OpLen:
+		return e.length(e.arg(0))
+	case ir.OpAppend:
+		return e.append(e.arg(0), e.arg(1))
+	case ir.OpCopy:
+		if to := e.arg(0); to.Kind == sym.KindList && to.Node != nil {
+			e.Store(to.Node, e.View(e.arg(1)).Value(), at)
+		}
+		e.SetRegister(in.Args[0], e.View(e.arg(1)).Value())
+	case ir.OpCompare:
+		// A comparison is put off until it is branched on.
+		return &sym.Value{Kind: sym.KindTest, Relation: in.Relation, Items: e.operands(in.Args), At: new(at), Sort: in.Sort, Literal: slices.Min(in.Args) < 0}
+	case ir.OpAdd:
+		return e.add(e.arg(0), e.arg(1))
+	case ir.OpNot:
+		return sym.Not(e.arg(0))
+	case ir.OpConvert:
+		if x := e.arg(0); in.Sort == ir.SortError && x.Kind != sym.KindError && !x.IsZero() {
+			return e.Typed(e.BuildError(at, x), in.Type.Name, x)
+		}
+		return e.typed(e.arg(0))
+	case ir.OpAssert:
+		return e.assert(e.arg(0))
+	case ir.OpExtract:
+		if x := e.arg(0); x.Kind == sym.KindTuple && int(in.Index) < len(x.Items) {
+			return x.Items[in.Index]
+		}
+		return e.computed(e.arg(0))
+	case ir.OpClosure:
+		return &sym.Value{Kind: sym.KindClosure, Func: e.arg(0).Func, Text: e.arg(0).Text, Items: e.operands(in.Args[1:])}
+	case ir.OpBound:
+		return &sym.Value{Kind: sym.KindBound, Call: in.Call, Items: []*sym.Value{e.arg(0)}}
+	case ir.OpDefer:
+		for d := e.defers; d != nil; d = d.prev {
+			if d.at == at {
+				return nil // deferring in a loop is taken to run the call once
+			}
+		}
+		e.defers = &deferred{e.defers, at, e.operands(in.Args)}
+	case ir.OpGo:
+		(&Call{State: e.State, At: at, Callee: in.Call, Args: e.operands(in.Args)}).spawn()
+	case ir.OpSend:
+		if at.Mark(trace.Works); e.Reaches(e.arg(1)) {
+			e.Escape(at, "is sent on a channel")
+		}
+	case ir.OpUnknown:
+		return e.computed(e.operands(in.Args)...)
+	}
+	return sym.Unknown
+}
+
+// What passes from a pointer to what it points to, and from a struct to its fields. By the latter a test
+// of Result.RequeueAfter means what the branch that built the Result meant.
+const (
+	toTarget = trace.Flowing | trace.FromRequest
+	toFields = toTarget | trace.FromFailure
+)
+
+func (e evaluator) declare() *sym.Value {
+	v, in := sym.Zero, e.in
+	switch {
+	case in.IsArray: // its elements are the fields "0", "1" and so on
+		v = e.With(v, trace.Length, sym.Int(int64(in.Index)))
+	case in.Sort == ir.SortCondition && in.Type.Pointer, model.Handler(in.Type.Name) != model.NoHandler:
+		v = &sym.Value{Kind: sym.KindStruct, At: new(e.at)}
+	}
+	return e.Allocate(e.at, 0, in.Type, v)
+}
+
+// follow returns what a pointer that is being dereferenced points to, or nil.
+func (e evaluator) follow(p *sym.Value) *sym.Node {
+	if lookup := p.Provenance.Direct(trace.FromAbsent); lookup != nil && p.IsZero() {
+		e.Record(e.at, trace.NilCondition{Lookup: lookup})
+	}
+	return p.Address()
+}
+
+func (e evaluator) fieldAddress(p *sym.Value) *sym.Value {
+	addr := e.follow(p)
+	if addr == nil {
+		target := e.Vague(e.at)
+		target.Node.Listed, addr = e.IsPeer(p), target.Address()
+	}
+	return addr.Select(e.in.Field).Pointer().WithOrigins(p.Provenance.Only(toTarget))
+}
+
+func (e evaluator) load(p *sym.Value) *sym.Value {
+	addr := e.follow(p)
+	switch {
+	case addr == nil:
+		return e.Vague(e.at).WithOrigins(sym.Flowing(p))
+	case addr.Global != "" && e.in.Sort == ir.SortError:
+		sentinel := e.Fail(e.at, "", Built)
+		sentinel.Sentinel = addr.Global
+		return e.NewError(sentinel)
+	}
+	v := e.Load(addr).WithOrigins(p.Provenance.Only(toTarget))
+	if addr.Parent != nil {
+		v = v.WithOrigins(e.Content(addr.Root).Provenance.Only(toFields))
+	}
+	if e.in.Sort == ir.SortConditions {
+		v = e.ViewAt(v, addr)
+	}
+	if v.Type.Name == "" {
+		v = e.typed(v)
+	}
+	return e.Read(v, addr.Field, e.at)
+}
+
+// Read gives a value the provenance that goes with where it was read from. The field may be nil.
+func (s *State) Read(v *sym.Value, f *ir.Field, at trace.Site) *sym.Value {
+	var n *sym.Node
+	switch v.Kind {
+	case sym.KindSymbol:
+		n = v.Node
+	case sym.KindList:
+		n = v.List.Base
+	case sym.KindStatus:
+		n = v.Items[0].List.Base
+	}
+	if n != nil && n.InStatus && !s.Primary.Owns(n) {
+		v = v.WithOrigin(trace.Origin{Kind: trace.FromOtherStatus, Path: &n.Path, At: at})
+	}
+	switch fields := s.machine.Code.EventFields; {
+	case f == nil:
+	case f.Role == ir.RolePause:
+		return v.WithOrigin(trace.Origin{Kind: trace.FromPause, At: at})
+	case f.Role == ir.RoleFinalizers:
+		return v.WithOrigin(trace.Origin{Kind: trace.FromFinalizers, At: at})
+	case v.Kind == sym.KindSymbol && len(fields) > 0 && fields[f.Key()]:
+		return v.WithOrigin(trace.Origin{Kind: trace.FromEventKind, Text: f.Name, At: at})
+	}
+	return v
+}
+
+// Metadata reads a field of an object's metadata, given the object or the metadata.
+func (s *State) Metadata(object *sym.Value, name string, at trace.Site) *sym.Value {
+	const meta = "ObjectMeta"
+	v := s.Deref(object)
+	if (object.Kind != sym.KindPointer || object.Node.Name != meta) && (v.Base() == nil || v.Base().Name != meta) {
+		v = v.Field(meta)
+	}
+	if name == finalizers.Name {
+		return s.Read(v.Field(name), finalizers, at)
+	}
+	return s.Read(v.Field(name), nil, at)
+}
+
+var finalizers = &ir.Field{Name: "Finalizers", Role: ir.RoleFinalizers}
+
+func (e evaluator) store(p, v *sym.Value) {
+	addr, in := p.Address(), e.in
+	if addr == nil {
+		return
+	}
+	if in.Args[1] < 0 || v.Kind == sym.KindTest {
+		v = e.chosen(v, e.Decisions, cmp.Or(e.Decisions, &Decision{}).Prev)
+	}
+	if in.Sort == ir.SortConditions && v.Kind == sym.KindSlice {
+		v = e.Append(&sym.List{}, v, e.Edit(e.at)).Value()
+	}
+	if in.Field != nil {
+		e.machine.Semantics.Kept(e.State, in.Field, v)
+		if v.IsCode() || v.Is(e.Primary.Generation) && v.At == nil && in.Field.Role != ir.RoleConditionField {
+			v = v.WithSite(e.at)
+		}
+	}
+	e.Store(addr, v, e.at)
+}
+
+func (e evaluator) add(x, y *sym.Value) *sym.Value {
+	ctx := e.at.Context
+	switch {
+	case x.Kind == sym.KindLength && y.Kind == sym.KindInt && y.N == -1 && x.Items[0].Kind == sym.KindList && x.Items[0].List.Last != "":
+		// list = append(list, c); last := &list[len(list)-1]
+		return &sym.Value{Kind: sym.KindIndex, Node: e.Opaque, Text: x.Items[0].List.Last}
+	case x.Kind == sym.KindIndex && y.Kind == sym.KindInt:
+		return &sym.Value{Kind: sym.KindIndex, N: x.N + y.N, Node: x.Node, Text: trace.SomeType}
+	case x.IsNumber() && y.Kind == sym.KindInt && (x.N < 0 || ctx.Flow.InLoop(e.at.Block) && ctx.Func.Blocks[e.at.Block].LoopHead):
+		return sym.Int(x.N + y.N) // the step of a range loop, which starts at -1 and compares it at once
+	case x.Kind == sym.KindString && y.Kind == sym.KindString && !e.at.Repeats():
+		return sym.String(x.Text + y.Text)
+	case e.Decisions != nil && y.Kind == sym.KindInt && y.N > 0:
+		// A counter says what the branch that it is counted under says: if pod.Status.Ready { ready++ }
+		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus))
+	}
+	return e.computed(x, y)
+}
+
+// typed gives a value the instruction's type, if it has one.
+func (e evaluator) typed(v *sym.Value) *sym.Value {
+	if e.in.Type.Name == "" {
+		return v
+	}
+	return v.WithType(e.in.Type)
+}
+
+func (e evaluator) assert(x *sym.Value) *sym.Value {
+	in, code := e.in, e.machine.Code
+	// payload is what the assertion finds in an error.
+	payload := func() *sym.Value {
+		switch {
+		case in.Call != nil: // to an interface
+			return x
+		case len(x.Items) == 1:
+			return x.Items[0]
+		}
+		return e.computed()
+	}
+	if !in.CommaOK && x.Kind == sym.KindError && in.Call == nil {
+		return payload()
+	} else if !in.CommaOK {
+		return e.typed(x)
+	}
+	ok := e.Fresh(e.at, 1)
+	switch typ := x.Type.Name; {
+	case x.IsZero() && typ == "":
+		ok = sym.Zero
+	case x.Kind == sym.KindError:
+		if x.Err.Type != "" && in.Type.Name != "" {
+			ok = sym.Bool(x.Err.Type == in.Type.Name)
+		}
+		if !ok.IsZero() {
+			e.Match(e.at)
+		}
+		return sym.Tuple(payload(), ok)
+	case typ != "" && in.Type.Name != "":
+		ok = sym.Bool(x.Type == in.Type)
+	case typ == "" || in.Call == nil:
+	case in.Call.Method == "":
+		if code.Shape(typ) != nil {
+			ok = sym.True
+		}
+	default:
+		if fn, _ := code.Method(typ, in.Call.Method); fn != nil {
+			ok = sym.True
+		} else if code.Program.Declaring(string(typ)) != nil && code.Shape(typ) != nil {
+			ok = sym.Zero
+		}
+	}
+	if ok.IsZero() {
+		return sym.Tuple(sym.Zero, sym.Zero)
+	}
+	return sym.Tuple(e.typed(x), ok)
+}

@@ -1,0 +1,241 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// Opaque makes a call whose body is not run.
+func (c *Call) Opaque() []*State {
+	s, callee := c.State, c.Callee
+	if out, ok := c.getConditions(); ok {
+		return out
+	}
+	if out, ok := c.lowersWhichever(); ok {
+		return out
+	}
+	for _, arg := range c.Args {
+		s.machine.Semantics.Kept(s, nil, arg)
+	}
+	var traits ir.Traits
+	unseen := c.Func == nil && !callee.Harmless
+	if c.Func != nil {
+		traits = c.Func.Traits
+	} else if callee.Remote || unseen && slices.Contains(callee.Results, ir.SortError) && (callee.Method != "" || callee.Name == "") {
+		traits = ir.Remote
+	}
+	switch {
+	case (unseen || traits&touchesStatus != 0) && c.HoldsPrimary() && (!unseen || !c.seenHarmless()):
+		s.Escape(c.At, "is passed to "+c.Name()+", "+c.whyUnseen())
+		c.lend()
+	case traits&ir.WritesStatus != 0 && s.Primary.Shape != nil && !c.concernsOther():
+		s.Escape(c.At, "may be written by "+c.Name()+", "+c.whyUnseen())
+	case c.Func == nil && callee.Harmless && callee.Remote && c.HoldsPrimary():
+		s.Record(c.At, trace.Lend{}) // to a subresource of its own: client.UpdateApproval(ctx, name, csr)
+	}
+	why := sym.Flowing(c.Args...)
+	for i, arg := range c.inputs() {
+		if arg.Kind == sym.KindClosure && arg.Func != nil && arg.Func.Traits&touchesStatus != 0 && s.Reaches(arg) {
+			s.Escape(c.At, "is used by a callback that is passed to "+c.Name())
+		}
+		why = why.Union(c.ProvenanceOf(arg))
+		if unseen || traits&ir.ReadsStatus != 0 {
+			why = why.Union(c.examine(arg))
+		}
+		s.Clobber(arg, i, s.Edit(c.At))
+	}
+	if ir.MeansPause(c.Name()) {
+		why = why.Union(trace.Provenance{{Kind: trace.FromPause, At: c.At}})
+	}
+	c.mark(traits)
+	if gate := c.featureGate(); gate != nil {
+		return s.Return(gate.WithOrigins(why))
+	}
+	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() {
+		return c.TryUnknown(Housekeeping, why...)
+	}
+	return c.TryUnknown(classOf(traits), why...)
+}
+
+func (c *Call) whyUnseen() string {
+	switch {
+	case c.Func != nil:
+		return "which is recursive, or too large or too deep to follow"
+	case c.Callee.Method != "":
+		return "a method of an interface whose value is not known"
+	case c.Callee.Name == "":
+		return "which is not known"
+	}
+	return "whose source is not analyzed"
+}
+
+func (c *Call) mark(traits ir.Traits) {
+	switch {
+	case traits&(ir.WritesAPI|ir.Remote|ir.Enqueues) != 0:
+		c.At.Mark(trace.Works)
+	case traits&ir.ReadsAPI != 0:
+		c.At.Mark(trace.LooksUp)
+	case traits&ir.Cosmetic != 0:
+		c.At.Mark(trace.Logs)
+	}
+}
+
+// featureGate gives a test of a constant the same answer throughout a pass. It returns nil for other calls.
+//
+//	if features.Gate.Enabled("Snapshots") {
+func (c *Call) featureGate() *sym.Value {
+	if !slices.Equal(c.Callee.Results, []ir.Sort{ir.SortBool}) || len(c.Args) == 0 || c.Callee.Name == "" {
+		return nil
+	}
+	key, on := c.Args[len(c.Args)-1], c.Args[0].Node
+	if global := len(c.Args) == 1 || len(c.Args) == 2 && on != nil && on.Root.Global != ""; key.Kind != sym.KindString || !global {
+		return nil
+	}
+	return c.State.machine.gates.Child(string(c.Callee.Name) + " " + key.Text).Symbol()
+}
+
+// named returns what an argument points to, and the node that names that or the list that it started as.
+func (s *State) named(arg *sym.Value) (*sym.Value, *sym.Node) {
+	v := s.Deref(arg)
+	if v.Kind == sym.KindList {
+		return v, v.List.Base
+	}
+	return v, v.Base()
+}
+
+// ProvenanceOf says what the result of a call that is not followed may mean, if an argument is of the primary:
+//
+//	parts := strings.Split(key, "/")
+//	if cmp.Diff(old.Status, w.Status) == "" {
+func (c *Call) ProvenanceOf(arg *sym.Value) trace.Provenance {
+	p := &c.State.Primary
+	if c.Callee.Harmless && arg.Kind == sym.KindSymbol && p.Identifies(arg) && strings.HasPrefix(string(c.Callee.Name), "strings.Split") {
+		return trace.Provenance{{Kind: trace.FromRequest}}
+	}
+	switch v, base := c.State.named(arg); {
+	case !p.Owns(base):
+	case base == p.Status, base.InStatus && v.Kind != sym.KindSymbol, v.Kind == sym.KindList && v.List.Own:
+		return trace.Provenance{{Kind: trace.FromComparison, At: c.At}}
+	}
+	return nil
+}
+
+// examine notes that the callee may test the status of an argument that is another object, and says so of its result.
+func (c *Call) examine(arg *sym.Value) trace.Provenance {
+	s, m := c.State, c.State.machine
+	_, base := s.named(arg)
+	if base == nil {
+		return nil
+	}
+	m.tested[trace.AnyType] = trace.With(m.tested[trace.AnyType], base.Root)
+	switch {
+	case s.Primary.Owns(base):
+	case base.InStatus || base.Parent == nil && m.Code.Shape(base.Type) != nil:
+		s.LearnExamined(base.Root)
+		if s.Record(c.At, trace.Inspect{Kind: base.Root.Type}); c.Func != nil {
+			return trace.Provenance{{Kind: trace.FromOtherStatus, Path: &base.Path, At: c.At}}
+		}
+	case !base.IsOpaque() && c.Func == nil && c.Callee.Method != "" && arg == c.Args[0]:
+		s.LearnExamined(base.Root)
+	}
+	return nil
+}
+
+// getConditions gives its usual meaning to the accessor of an object whose type is not known, as in a
+// helper that is analyzed by itself: obj.GetConditions().
+func (c *Call) getConditions() ([]*State, bool) {
+	if c.Func != nil || c.Callee.Method != "GetConditions" || len(c.Args) != 1 || !slices.Equal(c.Callee.Results, []ir.Sort{ir.SortConditions}) {
+		return nil, false
+	}
+	s := c.State
+	if addr := s.ConditionsOf(c.Args[0]); addr != nil {
+		return s.Return(s.ViewAt(s.Load(addr), addr)), true
+	}
+	return nil, false
+}
+
+// seenHarmless reports whether an unresolved call has possible callees, and none of them touches what exits
+// are judged by. If they may edit other fields of the status, it is from then on not known to equal any other.
+//
+//	r.Emitter.Emit(ctx, w) // every Emit in sight only reads w
+func (c *Call) seenHarmless() bool {
+	p, callees := &c.State.Primary, c.State.machine.Code.possibleCallees(c)
+	var traits ir.Traits
+	for _, fn := range callees {
+		traits |= fn.Traits
+	}
+	switch {
+	case len(callees) == 0, traits&ir.WritesStatus != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
+		return false
+	case traits&ir.EditsStatus == 0:
+		return true
+	case traits&(ir.EditsConditions|ir.SetsGeneration|ir.ReplacesStatus) != 0:
+		return false
+	case p.ReadyField != nil || p.Observed != nil && p.Shape.Generation == nil:
+		return false // no trait tells of a field that only does the job of one of those
+	}
+	return c.lend()
+}
+
+// lend notes that a call may edit the status of a primary that is among its arguments, and reports whether one is.
+func (c *Call) lend() bool {
+	const someField = "?"
+	s := c.State
+	i := slices.IndexFunc(c.Args, func(v *sym.Value) bool { return s.PartBehind(v) == s.Primary.Object })
+	if i >= 0 {
+		s.Record(c.At, trace.Lend{})
+		s.Put(c.Args[i].Node.Status().Child(someField), sym.Unknown, s.Edit(c.At))
+	}
+	return i >= 0
+}
+
+// lowersWhichever makes a call through an interface of which there are several implementations, if they
+// all lower the ready condition and do nothing else to what exits are judged by:
+//
+//	if errors.As(err, &target) {
+//		target.MarkFailed(&w.Status)
+func (c *Call) lowersWhichever() ([]*State, bool) {
+	s, callee := c.State, c.Callee
+	if c.Func != nil || callee.Method == "" || callee.Harmless || len(callee.Results) > 0 || s.Primary.Ready == "" || s.Exempt() || !c.HoldsPrimary() {
+		return nil, false
+	}
+	callees := s.machine.Code.possibleCallees(c)
+	if len(callees) < 2 || slices.ContainsFunc(callees, func(fn *ir.Func) bool {
+		return fn.Blocks == nil || fn.Weight > SmallBudget || fn.Traits&(ir.EditsConditions|ir.WritesAPI|ir.SetsGeneration|ir.Remote) != ir.EditsConditions
+	}) {
+		return nil, false
+	}
+	var out []*State
+	for _, fn := range callees {
+		one := *c
+		one.State, one.Func = s.Fork(), fn
+		one.Args = append([]*sym.Value{one.State.Fresh(c.At, 0)}, c.Args[1:]...)
+		out = append(out, s.machine.enter(&one)...)
+	}
+	return out, !slices.ContainsFunc(out, func(s *State) bool { return s.Pass.ReadyInMemory() != trace.ReadyLowered })
+}
+
+// spawn starts a goroutine. What that does to the primary cannot be ordered with the rest.
+func (c *Call) spawn() {
+	s := c.State
+	if c.Callee.Name == "" {
+		c.resolveValue()
+	}
+	if c.Func == nil && c.Callee.Method == "" {
+		c.Func = s.machine.Code.Func(c.Callee.Name)
+	}
+	unseen := c.Func == nil && !c.Callee.Harmless
+	if (unseen || c.Func != nil && c.Func.Traits&touchesStatus != 0) && c.HoldsPrimary() && (!unseen || !c.seenHarmless()) {
+		s.Escape(c.At, "is used by a goroutine, or by a call deferred in a range-over-func loop")
+	}
+	for i, v := range c.inputs() {
+		s.Clobber(v, i, s.Edit(c.At))
+	}
+	if c.Func != nil {
+		c.mark(c.Func.Traits)
+	}
+}

@@ -1,0 +1,159 @@
+package interp
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// These bound the elements that are remembered of a slice that grows, and of a literal.
+const maxItems, maxLiteral = 64, 256
+
+// position returns the index that a value stands for.
+func position(v *sym.Value) (int, bool) {
+	return int(v.N), v.IsNumber() || v.Kind == sym.KindIndex && v.Node == nil
+}
+
+func (e evaluator) indexAddress(x, index *sym.Value) *sym.Value {
+	i, known := position(index)
+	switch {
+	case index.Kind == sym.KindIndex && index.Node != nil && x.Kind != sym.KindSlice:
+		if !e.Aliases(x) {
+			x = e.addressable(x, e.at)
+			e.SetRegister(e.in.Args[0], x)
+		}
+		return x.Node.Element(index.Text).Pointer().WithOrigins(index.Provenance.Union(sym.Flowing(x)))
+	case x.Kind == sym.KindList && x.Node != nil:
+		return x.Node.Element(trace.SomeType).Pointer().WithOrigins(sym.Flowing(x))
+	case x.Kind == sym.KindPointer && known:
+		return x.Node.Child(strconv.Itoa(i)).Pointer()
+	case x.Kind == sym.KindSlice && known && !x.Partial && i >= 0 && i < len(x.Items):
+		return e.Allocate(e.at, 0, ir.Type{}, x.Items[i])
+	case x.Kind == sym.KindSymbol && e.Primary.Owns(x.Node) && x.Node.InStatus:
+		return x.Node.Child(trace.AnyElement).Symbol().Address().Pointer()
+	}
+	return e.element(x).WithOrigins(sym.Flowing(x).Union(x.Provenance.Only(trace.FromRequest)))
+}
+
+// addressable puts a list of conditions in a variable, so that its elements can be pointed to.
+func (s *State) addressable(list *sym.Value, at trace.Site) *sym.Value {
+	return s.ViewAt(list, s.Allocate(at, 1, ir.Type{}, s.View(list).Value()).Node)
+}
+
+// element returns the element of a slice or a map that the instruction picks. Within one call, the same
+// index names the same element.
+func (e evaluator) element(x *sym.Value) *sym.Value {
+	index := e.in.Args[1]
+	if x.Kind != sym.KindSymbol || x.Node.IsOpaque() || index == 0 {
+		v, peer := e.Vague(e.at), !e.machine.collected
+		v.Node.Listed, v.Node.Filtered = peer, peer && x.Kind == sym.KindSlice
+		return v
+	}
+	n := e.Indexed(x.Node, e.at.Context, index)
+	n.Listed, n.Vague = true, x.Node.Root.Vague || x.Node.Root.Captured // what a callback is run on may have been filtered
+	return n.Symbol()
+}
+
+// collect notes that a value is put in a slice or a map.
+func (e evaluator) collect(v *sym.Value) {
+	e.machine.collected = e.machine.collected || e.Deref(v).Base() == e.Primary.Object
+}
+
+func (e evaluator) slice(x, low, high *sym.Value) *sym.Value {
+	hasLow, hasHigh := e.in.Args[1] != 0, e.in.Args[2] != 0
+	switch {
+	case x.Kind == sym.KindPointer: // a literal, or variadic arguments
+		array := e.Load(x.Node)
+		n, ok := position(array.Field(trace.Length))
+		if limit, known := position(high); known && hasHigh {
+			n = limit
+		}
+		if !ok || n > maxLiteral || hasLow {
+			return sym.Unknown
+		}
+		out := &sym.Value{Kind: sym.KindSlice, N: int64(n)}
+		for i := range n {
+			out.Items = append(out.Items, array.Field(strconv.Itoa(i)))
+			e.collect(out.Items[i])
+		}
+		return out
+	case e.in.Whole:
+		return x
+	case high.IsZero() && hasHigh:
+		return sym.Zero
+	case e.in.Sort == ir.SortConditions && high.Kind == sym.KindIndex && high.Node != nil:
+		// append(list[:i], list[i+1:]...) removes one element. The first half stands for all the rest.
+		return e.Remove(e.View(x), high.Text, e.at).Value()
+	case e.in.Sort == ir.SortConditions && low.Kind == sym.KindIndex:
+		return sym.Zero
+	}
+	return sym.Unknown.WithOrigins(sym.Flowing(x))
+}
+
+func (e evaluator) lookup(m, key *sym.Value) *sym.Value {
+	why := sym.Flowing(m, key)
+	if key.Kind == sym.KindString && ir.MeansPause(key.Text) { // w.Annotations["example.com/paused"]
+		why = why.Union(trace.Provenance{{Kind: trace.FromPause, At: e.at}})
+	}
+	if e.in.Sort == ir.SortSet && e.in.Field != nil && e.Primary.Identifies(key) { // r.seen[req.Name]
+		why = why.Union(trace.Provenance{{Kind: trace.FromSeen, Text: e.in.Field.Name, At: e.at}})
+	}
+	v := e.element(m).WithOrigins(why)
+	if e.in.CommaOK {
+		return sym.Tuple(v, e.Fresh(e.at, 1).WithOrigins(why))
+	}
+	return v
+}
+
+func (e evaluator) length(x *sym.Value) *sym.Value {
+	if e.in.Sort == ir.SortConditions && x.Kind != sym.KindSlice && x.Kind != sym.KindList {
+		x = e.AsList(x).Value().WithOrigins(x.Provenance)
+	}
+	switch x.Kind {
+	case sym.KindZero:
+		return sym.Zero.WithOrigins(x.Provenance)
+	case sym.KindString:
+		return sym.Int(int64(len(x.Text)))
+	case sym.KindSlice, sym.KindList:
+		return &sym.Value{Kind: sym.KindLength, Items: []*sym.Value{x}}
+	case sym.KindSymbol:
+		return x.Node.Child(trace.Length).Symbol().WithOrigins(sym.Flowing(x))
+	}
+	return e.computed(x)
+}
+
+func (e evaluator) append(x, more *sym.Value) *sym.Value {
+	if e.in.Sort == ir.SortConditions {
+		return e.Append(e.View(x), more, e.Edit(e.at)).Value()
+	}
+	out := &sym.Value{Kind: sym.KindSlice}
+	for _, part := range []*sym.Value{x, more} {
+		switch part.Kind {
+		case sym.KindZero:
+		case sym.KindSlice:
+			out.N, out.Partial = out.N+part.N, out.Partial || part.Partial
+			for _, item := range part.Items {
+				// Going round a loop again adds nothing new.
+				again := e.at.Repeats() && part == more && slices.ContainsFunc(out.Items, func(v *sym.Value) bool { return e.Same(v, item) })
+				if again || len(out.Items) >= maxItems {
+					out.Partial = true
+				} else {
+					out.Items = append(out.Items, item)
+				}
+			}
+		default:
+			out.Partial, out.Provenance = true, out.Provenance.Union(sym.Flowing(part))
+		}
+	}
+	// How often a loop over something unknown has gone round is not known either.
+	if e.at.Context.Flow.InLoop(e.at.Block) {
+		out.Partial, out.N = true, min(out.N, 1)
+	}
+	if e.Decisions != nil {
+		out.Provenance = out.Provenance.Union(e.Decisions.Provenance.Only(trace.Flowing))
+	}
+	return out
+}

@@ -1,0 +1,147 @@
+package kube
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+func newError(c *interp.Call) *sym.Value {
+	s := c.State
+	if reasons := c.Model().Reasons; reasons != 0 {
+		return s.NewError(s.Fail(c.At, "", trace.StepClass{Kind: trace.BuiltStep, Reasons: reasons}))
+	}
+	return s.Typed(s.BuildError(c.At, c.Args...), sym.LibraryError)
+}
+
+// joinErrors is nil if all of its arguments are.
+func joinErrors(c *interp.Call) *sym.Value {
+	if err, sure := anyError(c.Args); err != nil {
+		return err
+	} else if sure {
+		return sym.Zero
+	}
+	return c.State.Fresh(c.At, 0)
+}
+
+// anyError returns an error that is certainly among some values or, if none is, whether all are certainly nil.
+func anyError(values []*sym.Value) (err *sym.Value, allNil bool) {
+	allNil = true
+	for _, v := range values {
+		switch v.Kind {
+		case sym.KindError:
+			return v, false
+		case sym.KindSlice:
+			// The items of a partial slice are those that it may have.
+			err, sure := anyError(v.Items)
+			if err != nil && (!v.Partial || v.N > 0) {
+				return err, false
+			}
+			allNil = allNil && sure && !v.Partial
+		default:
+			allNil = allNil && v.IsZero()
+		}
+	}
+	return nil, allNil
+}
+
+// hasReason splits a state by whether an error has one of the given reasons.
+func hasReason(s *interp.State, err *sym.Value, want ir.Reasons) interp.Outcomes {
+	if !err.IsFailure() {
+		return s.Possibly(!err.IsZero() && err.Kind != sym.KindError, true)
+	}
+	have := s.Reasons(err.Err.Step)
+	rest := have &^ (want &^ ir.OtherReason) // any other test may hold of any other reason, or not
+	o := s.Possibly(have&want != 0, rest != 0)
+	for edge, taken := range o.Taken {
+		if reasons := [...]ir.Reasons{have & want, rest}[edge]; reasons != have {
+			taken.State.LearnReasons(err.Err.Step, reasons)
+		}
+	}
+	return o.Failing(0, err)
+}
+
+func errorIs(_ *Model, c *interp.Call) []*interp.State {
+	return hasReason(c.State, c.Object(), c.Model().Reasons).Booleans()
+}
+
+func ignoreError(_ *Model, c *interp.Call) []*interp.State {
+	return hasReason(c.State, c.Object(), c.Model().Reasons).Return(sym.Zero, c.Object())
+}
+
+// errorReason splits a state by the reasons that the engine tells apart.
+func errorReason(_ *Model, c *interp.Call) []*interp.State {
+	s, other := c.State, c.State.Fresh(c.At, 0)
+	if c.Object().Kind != sym.KindError {
+		return s.Return(other)
+	}
+	var out []*interp.State
+	for _, known := range []struct {
+		reason ir.Reasons
+		name   string
+	}{{ir.NotFound, "NotFound"}, {ir.Conflict, "Conflict"}, {ir.AlreadyExists, "AlreadyExists"}} {
+		o := hasReason(s, c.Object(), known.reason)
+		if o[0].State != nil {
+			out = append(out, o[0].State.Return(sym.String(known.name).WithOrigins(o[0].Provenance))...)
+		}
+		if s = o[1].State; s == nil {
+			return out
+		}
+		s.LearnDiffers(other.Node, sym.String(known.name))
+	}
+	return append(out, s.Return(other)...)
+}
+
+// matchError runs errors.Is, errors.As and the like. An error that the code singles out that way is often
+// no failure at all, which cannot be told from here:
+//
+//	if errors.Is(err, errNotReadyYet) {
+//		return ctrl.Result{}, nil
+func matchError(_ *Model, c *interp.Call) []*interp.State {
+	s, err, target := c.State, c.Object(), c.Arg(1)
+	for i, arg := range c.Args[min(1, len(c.Args)):] {
+		s.Clobber(arg, i, s.Edit(c.At))
+	}
+	var o interp.Outcomes
+	switch {
+	case !err.IsFailure():
+		o = s.Possibly(!err.IsZero(), true)
+	case s.Reasons(err.Err.Step)&ir.OtherReason == 0:
+		o = s.Certainly(false)
+	case target.Kind == sym.KindError && target.Err.Terminal:
+		o = s.Possibly(true, !err.Err.Terminal).Failing(0, err)
+		o[0].State.Terminal = true
+	default:
+		same := target.Kind == sym.KindError && err.Err.Sentinel != "" && err.Err.Sentinel == target.Err.Sentinel
+		o = s.Possibly(true, !same).Failing(0, err)
+		o[0].State.Match(c.At)
+	}
+	out := o.Booleans()
+	for _, s := range out {
+		s.Result = c.Results(sym.Unknown, s.Result)
+	}
+	return out
+}
+
+// terminal returns an error that is not retried.
+func terminal(c *interp.Call, err *sym.Value) *sym.Value {
+	if err.Kind != sym.KindError {
+		err = c.State.BuildError(c.At)
+	}
+	e := err.Err.Error
+	e.Terminal = true
+	return c.State.NewError(e)
+}
+
+func signal(c *interp.Call) *sym.Value {
+	return c.State.NewError(trace.Error{Step: c.State.Step(c.At, "", interp.Built), Signal: true, Requeue: c.Model().Text == "requeue"})
+}
+
+// eventError is one of Knative's events. A Warning is a failure that is not retried.
+func eventError(c *interp.Call) *sym.Value {
+	if c.Operand().Text == warning {
+		return terminal(c, c.State.BuildError(c.At, c.Args...))
+	}
+	return signal(c)
+}

@@ -1,0 +1,263 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/exit"
+	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/kube"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+const (
+	// maxWeight is the weight of a reconciler past which a run with the full budget is not even tried.
+	maxWeight = 20_000
+	// largeWeight is that past which a run is brief, if it has no observedGeneration or ready condition to follow.
+	largeWeight = 8000
+	// maxRuns bounds how often a reconciler is run again with what the last run learned.
+	maxRuns = 6
+)
+
+var frameworks = map[ir.EntryKind]trace.Framework{
+	ir.RequestEntry: trace.ControllerRuntime, ir.ObjectEntry: trace.ControllerRuntime, ir.KnativeEntry: trace.Knative,
+	ir.KeyEntry: trace.ClientGo, ir.SyncEntry: trace.LibraryGo, ir.SingletonEntry: trace.OperatorPkg,
+}
+
+// Around runs the exploration of one reconciler. Benchmarks replace it, to time each.
+var Around = func(_ ir.FuncName, explore func()) { explore() }
+
+// A candidate is a function that may be a reconciler.
+type candidate struct {
+	*explorer
+	entry ir.Entry
+	fn    *ir.Func
+	// found is nil if it turns out to be none.
+	found   *trace.Reconciler
+	entered map[ir.FuncName]bool
+}
+
+// runReconcilers explores the entries, and keeps those that are no step of another.
+func (e *explorer) runReconcilers() {
+	// Those that are surely reconcilers go first, which spares exploring their steps.
+	unsure := func(entry ir.Entry) uint64 { return sym.Bit(!entry.Registered && entry.Kind != ir.RequestEntry) }
+	entries := slices.SortedStableFunc(slices.Values(e.pkg.Entries), func(a, b ir.Entry) int { return cmp.Compare(unsure(a), unsure(b)) })
+	var found []*candidate
+	enteredBy := map[ir.FuncName][]*candidate{}
+	isStep := func(step *candidate) bool {
+		return slices.ContainsFunc(enteredBy[step.fn.Name], func(c *candidate) bool {
+			// Of two that call each other, the first by name is the step.
+			loses := c.fn.Name < step.fn.Name && step.entered[c.fn.Name]
+			return c.entry != step.entry && !c.fn.InTest() && !loses
+		})
+	}
+	for _, entry := range entries {
+		c := &candidate{explorer: e, entry: entry, fn: e.code.Func(entry.Func)}
+		if c.fn == nil || isStep(c) {
+			continue
+		}
+		c.found = &trace.Reconciler{Name: c.fn.Short, At: e.out.Source.PlaceOf(c.fn), Framework: frameworks[entry.Kind]}
+		if crashed := *c.found; !e.protect(c.fn, func() { Around(c.fn.Name, c.explore) }) {
+			crashed.Gaps = []trace.Gap{{Kind: trace.GapCrash, Note: trace.Note{At: crashed.At, Text: "reconcilelint crashed on it"}}}
+			c.found = &crashed
+		}
+		if c.found != nil {
+			found = append(found, c)
+			for name := range c.entered {
+				enteredBy[name] = append(enteredBy[name], c)
+			}
+		}
+	}
+	for _, c := range slices.DeleteFunc(found, isStep) {
+		e.out.Reconcilers = append(e.out.Reconcilers, c.found)
+		maps.Copy(e.covered, c.entered)
+	}
+	slices.SortFunc(e.out.Reconcilers, func(a, b *trace.Reconciler) int { return a.At.Compare(b.At) })
+}
+
+func (c *candidate) explore() {
+	run, ready, stopped := c.converge()
+	out, kind, shape, writes := c.found, c.entry.Kind, run.Primary.Shape, c.fn.Traits&ir.WritesStatus != 0
+	switch {
+	case kind == ir.KeyEntry && shape == nil && (!c.entry.Registered || !run.SplitsKey):
+		c.found = nil
+		return
+	case stopped != nil:
+		out.WritesStatus, out.Gaps = writes, []trace.Gap{{Kind: trace.GapLimit, Note: trace.Note{At: stopped.At.Place(), Text: stopped.What}}}
+		return
+	case kind == ir.ObjectEntry && !c.entry.Registered && !run.WritesStatus && !writes:
+		c.found = nil // a step whose caller is in another package, or was not resolved
+		return
+	}
+	if out.Trace, c.entered = run.Machine.Finish(), run.Machine.Entered; shape != nil {
+		c.describe(run, ready)
+	} else if out.WritesStatus = writes && kind != ir.SingletonEntry; out.WritesStatus {
+		out.Gaps = []trace.Gap{{Kind: trace.GapNoPrimary, Note: trace.Note{At: out.At, Text: "it writes a status, but no object is fetched by the key that it is given"}}}
+	}
+}
+
+// converge runs the function until the plan stops changing. The primary, its ready condition and its
+// generation field are only known once it has been run, and they change how it is run.
+func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp.Limit) {
+	named := func(shape *ir.Shape) []string { return c.settings.For(string(shape.Name)).ReadyConditions }
+	plan := kube.Plan{
+		Reconciles: true, Kind: c.entry.Object, Large: c.fn.Weight > largeWeight && c.fn.Traits&ir.SetsGeneration == 0,
+		GuessReady: func(shape *ir.Shape) string { return exit.GuessReady(c.code.Program, shape, named(shape)) },
+	}
+	detail := interp.Detail{Budget: interp.FullBudget, BySpec: c.fn.Weight <= interp.FullBudget}
+	if c.fn.Weight > maxWeight {
+		detail.Budget = 0
+	}
+	hasNone := false
+	for range maxRuns {
+		k := exit.New(kube.New(interp.New(c.code, detail), plan))
+		var ends []*interp.State
+		stopped = interp.Within(func() { ends = c.run(k) })
+		run = k.Finish(ends)
+		p := run.Primary
+		switch {
+		case stopped != nil && detail.Budget > 0:
+			detail.Budget = 0
+			continue
+		case stopped != nil:
+			return run, ready, stopped
+		case p.Shape == nil:
+			// One that ignores its request has as its primary the object that it fetches and writes.
+			if kinds := run.FetchedAndWritten; plan.FixedKey || c.entry.Kind != ir.RequestEntry || len(kinds) == 0 {
+				return run, ready, nil
+			} else if plan.FixedKey, plan.Kind = true, kinds[0]; slices.Contains(kinds, run.FirstFetched) {
+				plan.Kind = run.FirstFetched
+			} else if len(kinds) > 1 {
+				return run, ready, nil
+			}
+			continue
+		}
+		// Knowing the ready condition changes how exits are classed, which must not undo the choice.
+		if ready.Name() == "" && !hasNone {
+			ready = run.ChooseReady(named(p.Shape))
+		}
+		if ready.Inferred && p.Ready == ready.Condition && run.ReadyIsMode() {
+			ready, hasNone = exit.Ready{}, true
+		}
+		misled := p.Ready != ready.Condition && (ready.Condition != "" || run.Conditions.Writes[p.Ready] != nil) || !slices.Equal(plan.ReadyPath, ready.Path)
+		if plan.Ready, plan.ReadyPath, plan.GuessReady = ready.Condition, ready.Path, nil; !learn(&plan, run) && !misled {
+			p.Ready = ready.Condition
+			break
+		}
+	}
+	return run, ready, stopped
+}
+
+// learn adds to a plan what a run found out about the primary's type, and reports whether there was anything.
+func learn(plan *kube.Plan, run *exit.Run) (more bool) {
+	if field := run.GenerationField; field != nil {
+		plan.GenerationPath, more = field.Names(), true
+	}
+	if run.Machine.Brief && trace.Has[trace.SetGeneration](&run.Machine.Trace) {
+		plan.Large, more = false, true
+	}
+	if run.WroteSubresource && !run.Subresource {
+		plan.Subresource, more = true, true
+	}
+	return more
+}
+
+// run runs the function as its framework would.
+func (c *candidate) run(k *exit.Classifier) []*interp.State {
+	m, p, entry := k.Machine, k.Primary, c.entry
+	s, param := m.Start(c.fn), ir.Operand(entry.Param+1)
+	if entry.Receiver.Name != "" {
+		p.Receiver = s.Register(1).Node
+		s.SetRegister(1, s.Register(1).WithType(entry.Receiver))
+	}
+	switch {
+	case entry.Kind == ir.RequestEntry || entry.Kind == ir.KeyEntry:
+		p.Request = s.Register(param).Node
+	case entry.Kind == ir.SyncEntry:
+		k.Adopt(model.OperatorShape)
+		kube.Of(s).Stored = p.Object.Symbol()
+	case entry.Kind != ir.SingletonEntry && entry.Object != "":
+		k.Adopt(k.ShapeOf(entry.Object))
+		kube.Of(s).Stored = p.Object.Symbol()
+		outside := c.frameworkSite(m)
+		object := s.Allocate(outside, 0, ir.Type{Name: entry.Object, Pointer: true}, p.Object.Symbol())
+		object.Node.Lasting = true
+		if s.SetRegister(param, object); entry.Kind == ir.KnativeEntry {
+			return c.runWrapped(k, s, object, outside)
+		}
+	}
+	return m.Run(c.fn, s)
+}
+
+// frameworkSite returns a site for what the framework does around the function. Its place is the function's name.
+func (c *candidate) frameworkSite(m *interp.Machine) trace.Site {
+	outside := &ir.Func{Short: c.fn.Short, Blocks: []ir.Block{{Instrs: []ir.Instr{{Pos: c.fn.Pos, Call: interp.CallbackCallee}}}}}
+	(&ir.Package{Path: c.fn.Package().Path, Files: c.fn.Package().Files, Funcs: []*ir.Func{outside}}).Link()
+	ctx := m.Context(trace.Site{}, outside)
+	ctx.Deferred = true
+	return trace.Site{Context: ctx}
+}
+
+// runWrapped runs ReconcileKind inside the wrapper that Knative generates for it.
+func (c *candidate) runWrapped(k *exit.Classifier, s *interp.State, object *sym.Value, outside trace.Site) []*interp.State {
+	wrapper, ok := c.code.Program.Wrapper(c.entry.Object)
+	if !ok {
+		s.Escape(outside, "is written by a caller that is not Knative's generated wrapper")
+	}
+	k.Epilogue = wrapper.Writes && !c.entry.SkipsStatus
+	states := []*interp.State{s}
+	if wrapper.Processes && !c.entry.SkipsStatus {
+		states = k.PreProcess(s, object, outside)
+	}
+	states = k.Machine.Run(c.fn, states...)
+	for _, s := range states {
+		if k.Epilogue && wrapper.Processes {
+			k.PostProcess(s, object, outside)
+		}
+		if k.Epilogue {
+			k.WriteBack(s, object, outside)
+		}
+	}
+	return states
+}
+
+// describe fills in what a finished run found out about the primary.
+func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
+	out, p, kind := c.found, run.Primary, c.entry.Kind
+	out.Primary, out.Kind, out.Shape = string(p.Shape.Name), p.Shape.Name.Short(), p.Shape
+	if out.PrimaryEvidence = (trace.Note{At: out.At, Text: "given by the framework"}); run.FetchedAt.IsValid() {
+		out.PrimaryEvidence = trace.Note{At: run.FetchedAt.Place(), Text: "fetched by the key that the reconciler is given"}
+	}
+	out.WritesStatus, out.Epilogue, out.Conditions = run.WritesStatus, run.Epilogue, run.Conditions
+	out.Outermost = kind == ir.RequestEntry || kind == ir.KeyEntry || kind == ir.ObjectEntry && c.entry.Registered
+	out.Ready, out.ReadyPath, out.ReadyEvidence, out.ResetsReady = ready.Name(), p.ReadyField.AsPath(), ready.Evidence, run.ResetsReady
+	out.Raises, out.RaiseSites = trace.Places(run.Raises, p.Ready), run.Raises
+	if p.Observed != nil {
+		out.GenerationField, out.GenerationPath = p.Observed.String(), &p.Observed.Path
+	}
+	var sets []trace.Site
+	for _, e := range out.Events {
+		gap := ""
+		switch what := e.What.(type) {
+		case trace.SetGeneration:
+			sets, out.DefersGeneration = trace.With(sets, e.At), out.DefersGeneration || e.At.Context.Deferred
+		case trace.Escape:
+			gap, out.Escaped = "the object "+what.How, true
+		case trace.SetUnknownCondition:
+			gap = "a condition is written whose type is not a constant"
+		}
+		if gap != "" && !e.Exempt {
+			out.Gaps = trace.With(out.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: e.At.Place(), Text: gap}})
+		}
+	}
+	guards := run.Guards()
+	for _, g := range guards {
+		out.Guards = append(out.Guards, g.Guard)
+	}
+	out.SetsGeneration, out.Exits = trace.Places(sets, ""), run.Exits(guards)
+	out.Policy, out.PolicyEvidence = run.Policy(c.settings.For(out.Primary).Policy, guards)
+}

@@ -1,0 +1,119 @@
+package trace
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// A Package is the engine's result for one package.
+type Package struct {
+	// Program is the package with its imports. It is nil if the package has nothing to do with Kubernetes.
+	Program *ir.Program
+	Source  *Source
+
+	Reconcilers []*Reconciler
+	// Helpers are the runs of functions that use a looked-up condition, and that no reconciler enters.
+	Helpers []*Trace
+	// Setups are the runs of functions that build a controller or add a handler to an informer.
+	Setups []*Setup
+	// Workqueue is set if the package declares what may be the sync function of a client-go controller.
+	Workqueue bool
+	// Written lists the conditions that this package itself may write.
+	Written []ConditionKey
+	// Crashes are panics of the engine. Each cost the result of one function.
+	Crashes []Crash
+}
+
+// A ConditionKey is a condition type on one object type.
+type ConditionKey struct {
+	Object    string // "import/path.Kind"
+	Condition string
+}
+
+// A Crash is a bug in reconcilelint.
+type Crash struct {
+	At           Place // the function being analyzed
+	Panic, Stack string
+}
+
+// A Framework is what calls a reconciler.
+type Framework string
+
+// The frameworks.
+const (
+	ControllerRuntime Framework = "controller-runtime"
+	Knative           Framework = "knative"
+	ClientGo          Framework = "client-go"
+	LibraryGo         Framework = "library-go"
+	OperatorPkg       Framework = "operatorpkg"
+)
+
+// A Reconciler is the outermost function that handles one pass for one object, its primary.
+type Reconciler struct {
+	Name      string // "Type.Method" or "Func"
+	At        Place  // the function's name
+	Framework Framework
+
+	Trace
+	Exits []*Exit // sorted by place; one return may appear with several outcomes
+	// Gaps says what was not understood. A reconciler without any is fully understood.
+	Gaps []Gap
+	// Escaped is set if the primary escapes on any path, exempt ones too.
+	Escaped bool
+
+	Primary         string // "import/path.Kind", or "" if none was found
+	Kind            string // the last part of Primary
+	Shape           *ir.Shape
+	PrimaryEvidence Note
+
+	WritesStatus bool
+	// Outermost is set if no caller could write the status on its behalf, and Epilogue if the framework does.
+	Outermost, Epilogue bool
+
+	GenerationField string // as in Go, "Status.ObservedGeneration", or ""
+	GenerationPath  *Path  // the same field
+	SetsGeneration  []Place
+	// DefersGeneration is set if a deferred call sets it, and so decides for every exit that it covers.
+	DefersGeneration bool
+	Policy           settings.Policy // never auto
+	PolicyEvidence   Note
+	Guards           []*Guard
+
+	Ready         string // a condition type, "status.ready", "status.phase" or the like, or ""
+	ReadyPath     *Path  // if it is a field
+	ReadyEvidence Note
+	// Raises and RaiseSites are where it may be made True.
+	Raises     []Place
+	RaiseSites []Site
+	// ResetsReady is set if the framework resets it whenever the generation is new.
+	ResetsReady bool
+
+	Conditions Conditions
+}
+
+// A Guard is a comparison of observedGeneration with the generation that alone controls work:
+//
+//	if w.Status.ObservedGeneration == w.Generation {
+//		return ctrl.Result{}, nil
+//	}
+type Guard struct {
+	At   Place
+	Work Note
+}
+
+// A GapKind is a reason for silence.
+type GapKind string
+
+// The kinds of gap.
+const (
+	GapNoPrimary GapKind = "no-primary"
+	GapEscape    GapKind = "escape"
+	GapLimit     GapKind = "limit"
+	GapCrash     GapKind = "crash"
+)
+
+// A Gap is something that the engine could not see through.
+type Gap struct {
+	Kind GapKind
+	Note
+}

@@ -1,0 +1,89 @@
+// Package excuse holds the two reasons of earlyexit's for sparing an exit that the fixes of other rules must
+// respect too, or they would lower a ready condition that the project means to keep.
+package excuse
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// Excuses judges the exits of one reconciler.
+type Excuses struct {
+	r *trace.Reconciler
+	// onSuccess holds the states in which done exits store each condition that they set.
+	onSuccess map[string]ir.States
+	// failing holds the writes of a condition that were made on a failure or a wait.
+	failing map[trace.Site]bool
+	// observer is set if it writes nothing but conditions that say which generation they describe.
+	observer bool
+}
+
+// For returns the excuses of a reconciler.
+func For(r *trace.Reconciler) *Excuses {
+	x := &Excuses{r: r, onSuccess: map[string]ir.States{}, failing: map[trace.Site]bool{}}
+	for _, e := range r.Exits {
+		x.observer = x.observer || e.Condition(r.Ready).Stamped == trace.Yes
+		if e.Tracked && (e.Reason == nil || e.Reason.Class == trace.Done) {
+			for _, c := range e.Conditions {
+				x.onSuccess[c.Type] |= c.Set
+			}
+		}
+	}
+	for _, e := range r.Events {
+		switch what := e.What.(type) {
+		case trace.SetCondition:
+			if what.Failing && !what.Carried && what.After.Edited != nil {
+				x.failing[*what.After.Edited] = true
+			}
+		case trace.Fail:
+			x.observer = x.observer && (e.Exempt || what.Step.Kind != trace.WriteStep)
+		}
+	}
+	return x
+}
+
+// OnSuccess returns the states that done exits give a condition.
+func (x *Excuses) OnSuccess(conditionType string) ir.States { return x.onSuccess[conditionType] }
+
+// Told reports whether an exit stores its failure or its progress in a condition that the ready condition is
+// not computed from. Ready then means "still serving":
+//
+//	if err != nil {
+//		setCondition(w, "Degraded", metav1.ConditionTrue)
+//		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, w))
+func (x *Excuses) Told(e *trace.Exit) bool {
+	return e.Judged() && (e.Reconfirmed || slices.ContainsFunc(e.Conditions, x.tells))
+}
+
+func (x *Excuses) tells(c trace.Condition) bool {
+	if c.Type == x.r.Ready || c.Set&ir.Present == 0 || c.Edited == nil || c.Touched || x.r.Conditions.FeedsReady(c.Type) {
+		return false
+	}
+	failing, usual := x.failing[*c.Edited], x.onSuccess[c.Type]
+	switch {
+	case model.NegativePolarity(c.Type):
+		return c.Set&ir.Present == ir.True || c.Set&ir.True != 0 && (failing || !ir.MeansPause(c.Type))
+	case c.Set&(ir.False|ir.Unknown) == 0:
+		return failing && usual&c.Set == 0
+	}
+	return failing || c.Old == 0 && c.Set&ir.True == 0 || c.Set&^usual != 0
+}
+
+// Transient reports whether an exit is for a failed read of the API server, other than NotFound. That says
+// nothing of the object's health, and a retry mends it.
+func (x *Excuses) Transient(e *trace.Exit) bool {
+	if e.Reason == nil || e.Reason.Step == nil || e.Reason.Reasons&ir.NotFound != 0 {
+		return false
+	}
+	step := e.Reason.Step
+	failsAs := func(kind trace.StepKind) bool {
+		return slices.ContainsFunc(x.r.Steps, func(other *trace.Step) bool { return other.At == step.At && other.Kind == kind })
+	}
+	// Any failure of the call that gathers an observer's input leaves its last observation standing:
+	//
+	//	input, err := r.gather(ctx, w) // reads, and parses what it read
+	return step.Kind == trace.ReadStep || x.observer && failsAs(trace.ReadStep) && !failsAs(trace.RemoteStep)
+}

@@ -1,0 +1,176 @@
+package statuslost
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+)
+
+// A loss is an edit that does not reach the API server.
+type loss struct {
+	id catalog.ID
+	// part is what was edited: "Status.Phase", or "condition Ready".
+	part string
+	edit trace.Place
+	// by is the call that lost it, and its name; for an edit that is never sent, the return.
+	by trace.Note
+}
+
+// A jury decides which of the edits that reach an exit are mistakes.
+type jury struct {
+	*tracker
+	// saved holds the statements whose edit some path stores, and savedThrough the instructions in setters
+	// that lead to one.
+	saved        map[statement]bool
+	savedThrough map[*ir.Instr]bool
+	// writesBefore holds, for each refresh, the status writes from which some path goes on to it. It is lazy.
+	writesBefore map[trace.Site][]trace.Site
+}
+
+func losses(r *trace.Reconciler) []loss {
+	if len(r.Exits) == 0 {
+		return nil
+	}
+	j := &jury{tracker: newTracker(r), saved: map[statement]bool{}, savedThrough: map[*ir.Instr]bool{}}
+	exits := trace.Fold(r, nil, j.step)
+	for exit, edits := range exits {
+		if exit.Compared || exit.Unknown {
+			j.excuse(edits)
+		}
+	}
+	j.collectSaved()
+	var found []loss
+	for exit, edits := range exits {
+		if why := exit.Reason; !exit.Tracked || why != nil && why.Exempt != trace.NotExempt && why.Step != nil {
+			continue
+		}
+		for _, e := range edits {
+			if id := j.verdict(exit, e); id != "" {
+				found = trace.With(found, j.describe(id, exit, e))
+			}
+		}
+	}
+	return found
+}
+
+func (j *jury) collectSaved() {
+	var writes []trace.Site
+	for event := range trace.All[trace.WriteStatus](&j.r.Trace) {
+		writes = trace.With(writes, event.At)
+	}
+	for at, h := range j.history {
+		if h.saved || h.needless && (j.r.Epilogue || slices.ContainsFunc(writes, at.LeadsTo)) {
+			j.saved[statementOf(at)] = true
+		}
+		for ; h.saved && inSetter(at); at = at.Context.Caller {
+			j.savedThrough[at.Instruction()] = true
+		}
+	}
+}
+
+// verdict returns the case for an edit that reaches an exit, or "" if it is no mistake.
+func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
+	switch h, r := j.history[e.at], j.r; {
+	case h.redone && e.fate != pending:
+	case e.fate == pending && exit.LoweringSite == e.at && exit.Stored.Ready == trace.ReadyInherited:
+		// It is what lowered the ready condition, and earlyexit tells of that.
+	case e.fate == overwritten:
+		if !j.storedOnTheWay(e) {
+			return catalog.StatusLostOverwritten
+		}
+	case j.saved[statementOf(e.at)] && (!e.uncovered || exit.Compared || e.fate != pending):
+	case e.fate == inBase:
+		return catalog.StatusLostLateBase
+	case e.fate == sentPlain || e.fate == replaced:
+		return catalog.StatusLostWrongEndpoint
+	case h.sentPlain: // which another path reports
+	case !r.WritesStatus && (r.Escaped || !r.Outermost): // the status may be written elsewhere
+	case abandons(exit.Reason, e):
+		return catalog.StatusLostUnsaved
+	}
+	return ""
+}
+
+func (j *jury) describe(id catalog.ID, exit *trace.Exit, e *edit) loss {
+	at := e.at
+	for j.savedThrough[at.Instruction()] && inSetter(at) {
+		at = at.Context.Caller // the setter is not at fault, as another call of it is stored
+	}
+	l := loss{id: id, part: e.part.Describe(), edit: at.PlaceAbout(e.part.ConditionType()), by: trace.Note{At: exit.At}}
+	if id != catalog.StatusLostUnsaved {
+		l.by = trace.Note{At: e.by.Place(), Text: e.by.Callee()}
+	}
+	return l
+}
+
+// storedOnTheWay reports whether some path stores an edit, and goes on to the call that lost it here. The
+// write that was to store it then came earlier, and was found needless:
+//
+//	if changed { r.Status().Update(ctx, w) }
+//	r.Get(ctx, req.NamespacedName, w)
+func (j *jury) storedOnTheWay(e *edit) bool {
+	if j.writesBefore == nil {
+		j.writesBefore = map[trace.Site][]trace.Site{}
+		trace.Fold(j.r, nil, func(writes []trace.Site, event *trace.Event) []trace.Site {
+			switch event.What.(type) {
+			case trace.WriteStatus:
+				return trace.With(writes, event.At)
+			case trace.Refresh:
+				j.writesBefore[event.At] = trace.Union(j.writesBefore[event.At], writes)
+			}
+			return writes
+		})
+	}
+	return slices.ContainsFunc(j.history[e.at].savedBy, func(write trace.Site) bool {
+		return write.LeadsTo(e.by) && slices.Contains(j.writesBefore[e.by], write)
+	})
+}
+
+// A statement names an edit whichever calls led to it, and whichever package it is in. Each call of a setter
+// is a statement of its own.
+type statement string
+
+func statementOf(at trace.Site) statement {
+	s := statement(fmt.Sprint(at.Context.Func.Name, " ", at.Block, " ", at.Index, ";"))
+	if inSetter(at) {
+		s += statementOf(at.Context.Caller)
+	}
+	return s
+}
+
+// inSetter reports whether a site is in a function that only edits memory. A callback does not count: it says
+// what to edit where it is written, and not where it is run.
+func inSetter(at trace.Site) bool {
+	if !at.Context.IsSetter() {
+		return false
+	}
+	call := at.Context.Caller.Instruction().Call
+	return call != nil && call.Name != "" && call.Model.Effect == ir.NoEffect
+}
+
+// abandons reports whether a path is done, or made an edit in the very branch that leaves early. An edit
+// from before the branch was meant for the paths that go on.
+//
+//	if err != nil {
+//		w.Status.Message = err.Error()
+//		return ctrl.Result{}, err
+func abandons(why *trace.Reason, e *edit) bool {
+	if why == nil || why.Class == trace.Done {
+		return true
+	}
+	return slices.ContainsFunc(append([]trace.Site{why.First, why.Last}, why.GaveUp[:]...), func(ret trace.Site) bool {
+		if !ret.IsValid() || !e.at.Within(ret.Context) {
+			return false
+		}
+		from := e.at.In(ret.Context).Block
+		for b, block := range ret.Context.Blocks {
+			if block.Returned && int32(b) != ret.Block && ret.Context.Flow.Reaches(from, int32(b)) {
+				return false
+			}
+		}
+		return true
+	})
+}
