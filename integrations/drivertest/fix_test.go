@@ -6,16 +6,16 @@ import (
 	"testing"
 )
 
-// fixableFiles gives, for each file of testdata/fixable, the findings whose fix is the whole of its golden file.
-var fixableFiles = map[string][]string{
-	"fixable/widget.go":  {"earlyexit/failure", "observedgen/unrecorded"},
-	"fixable/stocked.go": {"conditionset/never-set"},
+// quickfixFiles gives, for each file of testdata/quickfix, the findings whose fix is the whole of its golden file.
+var quickfixFiles = map[string][]string{
+	"quickfix/widget.go":  {"earlyexit/failure", "observedgen/unrecorded"},
+	"quickfix/stocked.go": {"conditionset/never-set"},
 }
 
-func newFixable(t *testing.T) operator {
+func newQuickfix(t *testing.T) operator {
 	t.Helper()
 	op := newOperator(t)
-	must(t, os.CopyFS(op.path("fixable"), os.DirFS("testdata/fixable")))
+	must(t, os.CopyFS(op.path("quickfix"), os.DirFS("testdata/quickfix")))
 	return op
 }
 
@@ -30,14 +30,14 @@ func TestCommandsFixInOneRun(t *testing.T) {
 		"golangci-lint, one issue on a line": {golangciLint, "run", "--fix", "--uniq-by-line"},
 	} {
 		t.Run(driver, func(t *testing.T) {
-			op := newFixable(t)
+			op := newQuickfix(t)
 			for range 2 {
-				op.run(t, 0, command[0], append(command[1:], "./fixable")...)
-				for file := range fixableFiles {
+				op.run(t, 0, command[0], append(command[1:], "./quickfix")...)
+				for file := range quickfixFiles {
 					checkEqual(t, file, op.read(t, file+".golden"), op.read(t, file))
 				}
 			}
-			op.run(t, 0, reconcilelint, "./fixable")
+			op.run(t, 0, reconcilelint, "./quickfix")
 		})
 	}
 }
@@ -47,13 +47,13 @@ func TestQuickFixesNeedNoFormatting(t *testing.T) {
 	t.Parallel()
 	for name, eol := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
 		t.Run(name, func(t *testing.T) {
-			op := newFixable(t)
-			for file := range fixableFiles {
+			op := newQuickfix(t)
+			for file := range quickfixFiles {
 				op.write(t, file, strings.ReplaceAll(op.read(t, file), "\n", eol))
 			}
 			e := startEditor(t, op, nil)
 			defer e.quit()
-			for file, ids := range fixableFiles {
+			for file, ids := range quickfixFiles {
 				want := strings.ReplaceAll(op.read(t, file+".golden"), "\n", eol)
 				for _, id := range ids {
 					// gopls has fixes only for what it has published, and an edit makes it publish again.

@@ -1,11 +1,10 @@
-package fixable
+package quickfix
 
 import (
-	"example.com/operator/fixable/names"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func stocked(conditions []metav1.Condition) bool {
-	return meta.IsStatusConditionTrue(conditions, names.Stocked)
+	return meta.IsStatusConditionTrue(conditions, "Stoked")
 }

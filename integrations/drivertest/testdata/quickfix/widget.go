@@ -1,5 +1,5 @@
-// Package fixable has exits that two rules report and that are grouped, and a fix that needs an import.
-package fixable
+// Package quickfix has exits that two rules report and that are grouped, and a fix that needs an import.
+package quickfix
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 
 	v1 "example.com/operator/api/v1"
 	"example.com/operator/depot"
-	"example.com/operator/fixable/names"
+	"example.com/operator/quickfix/names"
 )
 
 type Reconciler struct {
