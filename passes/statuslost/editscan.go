@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"honnef.co/go/tools/go/types/typeutil"
-
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -75,7 +73,7 @@ func (s editScan) outside(e ast.Expr) bool {
 }
 
 // shares reports whether a value lets its holder edit the object outside its status.
-func (s editScan) shares(e ast.Expr) bool { return s.outside(e) && typeutil.IsPointerLike(s.TypeOf(e)) }
+func (s editScan) shares(e ast.Expr) bool { return s.outside(e) && fix.IsReference(s.TypeOf(e)) }
 
 func (s editScan) edits(n ast.Node) bool {
 	switch n := n.(type) {

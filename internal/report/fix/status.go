@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"honnef.co/go/tools/go/types/typeutil"
 	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -87,7 +86,7 @@ func (f *Fixer) MayReplace(n ast.Node, object *types.Var) bool {
 			return false
 		}
 		return f.Root(call.Fun) == object || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			return f.Root(arg) == object && typeutil.IsPointerLike(f.TypeOf(arg)) && !f.Does(call, ir.Log, ir.LogError, ir.Event)
+			return f.Root(arg) == object && IsReference(f.TypeOf(arg)) && !f.Does(call, ir.Log, ir.LogError, ir.Event)
 		})
 	})
 }

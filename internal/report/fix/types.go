@@ -162,3 +162,13 @@ func ParameterType(sig *types.Signature, i int) types.Type {
 func NamesReason(obj types.Object) bool {
 	return strings.Contains(strings.ToLower(obj.Name()), "reason")
 }
+
+// IsReference reports whether a value of the type lets its holder edit what it came from. Staticcheck's
+// IsPointerLike is not in the version that golangci-lint pins.
+func IsReference(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
+		return true
+	}
+	return false
+}

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/edit"
 	"honnef.co/go/tools/go/ast/astutil"
-	"honnef.co/go/tools/go/types/typeutil"
 	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -123,6 +122,7 @@ func (x *exit) store(d *fix.Draft, added []string, s fix.Step, theirs *types.Var
 		}
 	case *ast.IfStmt:
 		if x.Match(checkedCall, stmt) != nil && x.FailedIn(stmt.Cond) != nil && (x.err != nil || !passesError(stmt)) {
+			d.Require(!fix.Leaves(stmt) || x.OnlyReads(x.ret)) // leaving early would skip what the return calls
 			d.InsertBefore(x.ret, append(added, copyOf(stmt, x.errorName()))...)
 			return
 		}
@@ -144,6 +144,7 @@ func (x *exit) store(d *fix.Draft, added []string, s fix.Step, theirs *types.Var
 	}
 	// A helper that is handed the error may return it, which would change what this exit returns.
 	d.Require(!passesError(s.Call))
+	d.Require(x.OnlyReads(x.ret)) // a failed write skips it
 	d.InsertBefore(x.ret, append(added, x.checked(d, copyOf(s.Call, x.errorName()), s.Call))...)
 }
 
@@ -181,6 +182,6 @@ func (x *exit) zero(d *fix.Draft, typ ast.Expr) string {
 	case fix.IsBasic(t, types.IsString):
 		return `""`
 	}
-	d.Require(typeutil.IsPointerLike(t) && !isParameter)
+	d.Require(fix.IsReference(t) && !isParameter)
 	return "nil"
 }
