@@ -34,7 +34,7 @@ func (c *command) applyFixes(ctx context.Context, r *output.Report, accepted bas
 			break
 		}
 		if round == maxFixRounds {
-			return nil, fmt.Errorf("the fixes did not settle in %d rounds; this is a bug in reconcilelint: please review the changes and report it", maxFixRounds)
+			return nil, fmt.Errorf("the fixes did not come to an end in %d rounds; this is a bug in reconcilelint: please review the changes and report it", maxFixRounds)
 		}
 		if err := c.typeCheck(ctx, r, plan); err != nil {
 			if fixed > 0 {

@@ -281,7 +281,7 @@ func MeansPause(name string) bool {
 	return strings.Contains(name, "pause") || strings.Contains(name, "suspend")
 }
 
-// Relevant is the traits that make a function worth entering whatever it is given.
+// Relevant is the traits that make a function one to enter, whatever it is given.
 const Relevant = ReadsStatus | EditsStatus | EditsConditions | WritesStatus | ReadsAPI | WritesAPI
 
 // Small reports whether the function is so short that entering it costs next to nothing. Such

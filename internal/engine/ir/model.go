@@ -97,7 +97,7 @@ const (
 	ResetConditions // object, initial list
 	AllPresentTrue  // object
 	MirrorWorst     // object, type: returns a condition as bad as the worst one
-	NewSet          // none, dependents: the top is Text
+	NewSet          // none, dependents: the ready condition is Text
 	Manage          // set, object; with States Unknown it initializes too
 	InitializeSet   // managed set
 	PreProcess      // object

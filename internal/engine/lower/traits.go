@@ -167,7 +167,7 @@ func unresolvedTraits(d *draft) ir.Traits {
 	if !d.Call.Harmless && slices.ContainsFunc(d.args, func(v ssa.Value) bool { return v != nil && mayHoldObject(v.Type(), 0) }) {
 		t |= ir.Forwards
 	}
-	// Behind an interface, these are the only clue to what a generic helper does.
+	// Behind an interface, these are the only sign of what a generic helper does.
 	switch d.Call.Method {
 	case "SetObservedGeneration":
 		t |= ir.SetsGeneration | ir.EditsStatus

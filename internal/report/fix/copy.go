@@ -84,10 +84,10 @@ func (d *Draft) rebind(obj types.Object, at token.Pos) string {
 		v = same[0]
 	}
 	// A variable that is assigned later may not hold the same thing yet, such as a copy that is safe to edit.
-	settled := IsContext(v.Type()) || !slices.ContainsFunc(d.Assignments(decl, v), func(a *ast.AssignStmt) bool {
+	stable := IsContext(v.Type()) || !slices.ContainsFunc(d.Assignments(decl, v), func(a *ast.AssignStmt) bool {
 		return a.Pos() > at && !d.isWriteReply(a)
 	})
-	d.Require(d.Lookup(v.Name(), at) == v && settled && !d.isUnset(decl, v, at) && !d.mayBeNil(decl, v, at))
+	d.Require(d.Lookup(v.Name(), at) == v && stable && !d.isUnset(decl, v, at) && !d.mayBeNil(decl, v, at))
 	return v.Name()
 }
 
