@@ -39,7 +39,7 @@ func (c *Call) shouldInline(states int) bool {
 	switch {
 	case fn.Blocks == nil || c.isTooDeep():
 		return false
-	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic | ir.StatusOnly | ir.ReadOnly)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0:
+	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0:
 		return false // it can only tell paths apart that a brief run joins
 	case has(ir.WritesStatus) && fn.Weight > SmallBudget && c.concernsOther():
 		return false

@@ -248,7 +248,7 @@ func (m *Machine) leave(at trace.Site, states []*State) []*State {
 	}
 	if in.Op == ir.OpRunDefers {
 		states = m.runDefers(m.merge(at, states))
-		for at.Index++; at.Instruction().Op != ir.OpReturn && int(at.Index) < len(ctx.Func.Blocks[at.Block].Instrs)-1; at.Index++ {
+		for at.Index++; int(at.Index) < len(ctx.Func.Blocks[at.Block].Instrs)-1; at.Index++ {
 			states = m.instruction(at, states)
 		}
 	}

@@ -230,10 +230,16 @@ const (
 	Retains    // it stores or returns a parameter that could hold an object
 	Derefs     // it dereferences a condition that a call returned
 	TakesError // it has a parameter of type error
-	// StatusOnly: with its callees, it is proven to do nothing but edit and write the status of its
-	// arguments, log and send events. Unlike the other traits, this says what it cannot do.
-	StatusOnly
-	ReadOnly // it is StatusOnly, and edits no status
+)
+
+// A Proof says what a function, with its callees, is shown not to do.
+type Proof uint8
+
+// The proofs.
+const (
+	Unproven   Proof = iota
+	StatusOnly       // it does nothing but edit and write the status of its arguments, log and send events
+	ReadOnly         // likewise, and it edits no status
 )
 
 // Transitive is the traits that a caller inherits.
@@ -257,6 +263,7 @@ type Func struct {
 	// Infallible is set if the error that it returns is always nil.
 	Infallible bool
 	Traits     Traits
+	Proof      Proof
 	// Weight estimates the instructions that a call runs, callees included.
 	Weight int32
 	// Assigns has a bit for each free variable that the closure may assign.

@@ -232,7 +232,7 @@ func (l *lowerer) proveStatusOnly() {
 	checker := sideeffect.NewChecker(l.Info, l.Files, l.Imports)
 	for _, fn := range l.funcs {
 		if obj, ok := fn.Object().(*types.Func); ok {
-			l.lowered[fn].Traits |= checker.Traits(obj)
+			l.lowered[fn].Proof = checker.Proof(obj)
 		}
 	}
 }

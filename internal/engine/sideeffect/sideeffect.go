@@ -64,13 +64,13 @@ func NewChecker(info *types.Info, files []*ast.File, imports *ir.Program) *Check
 // Decl returns the declaration of a function of the package, or nil if it has no body here.
 func (c *Checker) Decl(fn *types.Func) *ast.FuncDecl { return c.decls[fn.Origin()] }
 
-// Traits returns what importers need to know of a function of the package.
-func (c *Checker) Traits(fn *types.Func) ir.Traits {
+// Proof returns what importers need to know of a function of the package.
+func (c *Checker) Proof(fn *types.Func) ir.Proof {
 	switch effects := c.function(fn); {
 	case effects == nil:
-		return 0
+		return ir.Unproven
 	case len(effects.Edits) == 0:
-		return ir.StatusOnly | ir.ReadOnly
+		return ir.ReadOnly
 	}
 	return ir.StatusOnly
 }
@@ -104,7 +104,7 @@ func (c *Checker) Context(e ast.Expr) ([]*types.Var, bool) {
 func (c *Checker) HasPlainAccessors(object ir.TypeName) bool {
 	return !slices.ContainsFunc(accessors, func(name string) bool {
 		f := c.imports.Func(ir.FuncName(string(object) + "." + name))
-		return f != nil && f.Traits&ir.StatusOnly == 0
+		return f != nil && f.Proof == ir.Unproven
 	})
 }
 
@@ -128,11 +128,11 @@ func (c *Checker) function(fn *types.Func) *Effects {
 // imported takes a function that edits any status to edit all that its parameters lead to.
 func (c *Checker) imported(fn *types.Func) *Effects {
 	f := c.lowered(fn)
-	if f == nil || f.Traits&ir.StatusOnly == 0 {
+	if f == nil || f.Proof == ir.Unproven {
 		return nil
 	}
 	effects := &Effects{}
-	if f.Traits&ir.ReadOnly != 0 {
+	if f.Proof == ir.ReadOnly {
 		return effects
 	}
 	written := f.Traits&ir.WritesStatus != 0

@@ -43,9 +43,9 @@ func reset[T any](s *WidgetStatus, _ T) { s.Conditions = nil }
 func kept() *WidgetStatus { return &global }
 `
 
-// TestTraits covers the forms of the language. Libraries and objects are covered by the tests of the fixes.
-func TestTraits(t *testing.T) {
-	const refused, edits, reads = ir.Traits(0), ir.StatusOnly, ir.StatusOnly | ir.ReadOnly
+// TestProof covers the forms of the language. Libraries and objects are covered by the tests of the fixes.
+func TestProof(t *testing.T) {
+	const refused, edits, reads = ir.Unproven, ir.StatusOnly, ir.ReadOnly
 	// Without a bound, following these variables would take a step for each of their orders.
 	var tangle strings.Builder
 	tangle.WriteString("var v0, v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14 *WidgetStatus; ")
@@ -53,7 +53,7 @@ func TestTraits(t *testing.T) {
 		fmt.Fprintf(&tangle, "v%d = v%d; ", i/15, i%15)
 	}
 
-	for body, want := range map[string]ir.Traits{
+	for body, want := range map[string]ir.Proof{
 		`_ = find(s.Conditions, "Ready")`:                                        reads,
 		`c := s.Conditions[0]; c.Reason = ""`:                                    reads,
 		`own := map[string]int{}; own["a"]++`:                                    reads,
@@ -99,7 +99,7 @@ func TestTraits(t *testing.T) {
 			t.Fatal(err)
 		}
 		checker := sideeffect.NewChecker(info, []*ast.File{file}, ir.NewProgram(nil))
-		if got := checker.Traits(pkg.Scope().Lookup("f").(*types.Func)); got != want {
+		if got := checker.Proof(pkg.Scope().Lookup("f").(*types.Func)); got != want {
 			t.Errorf("%s: got traits %#x, want %#x", body, got, want)
 		}
 	}

@@ -75,7 +75,7 @@ type Exit struct {
 	Exempt Exemption
 	Cause  Note   // the failing step, or the deciding branch
 	Step   string // names the call that failed, if one did
-	// Reason is nil if the paths ran to the end, or are not Tracked.
+	// Reason is nil if the paths are not Tracked. For those that ran to the end it is nil, or has no ground.
 	Reason *Reason
 	// Guard is the one behind which the failing step lies, or nil.
 	Guard *Guard
