@@ -73,7 +73,7 @@ func recurse(w *v1.Widget, n int) { set(w, "Yes", "True"); if n > 0 { recurse(w,
 
 // A turn of a loop that changes no value is not run again, but its events still lead to the exit.
 func TestEventsComeOutOfALoop(t *testing.T) {
-	r := enginetest.Run(t, "", map[string]string{"R": `for len(r.Flags) > int(w.Spec.Size) { r.Update(ctx, g) }`})["R"]
+	r := enginetest.Run(t, "", map[string]string{"R": `for len(r.Flags) > int(w.Spec.Size) { r.Update(ctx, &v1.Gadget{}) }`})["R"]
 	wrote := false
 	for _, writes := range trace.Fold(r, nil, func(writes []trace.Site, e *trace.Event) []trace.Site {
 		if _, ok := e.What.(trace.Write); ok {
