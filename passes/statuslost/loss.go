@@ -31,7 +31,7 @@ type jury struct {
 }
 
 func losses(r *trace.Reconciler) []loss {
-	if len(r.Exits) == 0 {
+	if !trace.Has[trace.Store](&r.Trace) && !trace.Has[trace.SetCondition](&r.Trace) {
 		return nil
 	}
 	j := &jury{tracker: newTracker(r), saved: map[statement]bool{}, savedThrough: map[*ir.Instr]bool{}}

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 )
 
@@ -12,13 +13,15 @@ type Trace struct {
 	Events   []*Event
 	Branches []*Branch
 	Steps    []*Step
+
+	byKind map[reflect.Type][]*Event
 }
 
 // All yields the events of one kind on any path, also on those that reach no exit.
 func All[W What](t *Trace) iter.Seq2[*Event, W] {
 	return func(yield func(*Event, W) bool) {
-		for _, e := range t.Events {
-			if what, ok := e.What.(W); ok && !yield(e, what) {
+		for _, e := range t.byKind[reflect.TypeFor[W]()] {
+			if !yield(e, e.What.(W)) {
 				return
 			}
 		}
@@ -26,12 +29,7 @@ func All[W What](t *Trace) iter.Seq2[*Event, W] {
 }
 
 // Has reports whether any path has an event of one kind.
-func Has[W What](t *Trace) bool {
-	for range All[W](t) {
-		return true
-	}
-	return false
-}
+func Has[W What](t *Trace) bool { return len(t.byKind[reflect.TypeFor[W]()]) > 0 }
 
 // Fold carries a set of facts along every path, and returns those that reach each exit. Where paths
 // meet their sets are united, so a fact that arrives holds on some path. For one that must hold on all,
@@ -112,7 +110,12 @@ func Without[T comparable](set []T, drop func(T) bool) []T {
 // Record is the engine's. It adds an event after prev, which is nil at the start of a path.
 func (t *Trace) Record(prev *Event, e Event) *Event {
 	e.index, e.prev = int32(len(t.Events)), prev
-	t.Events = append(t.Events, &e)
+	if t.Events = append(t.Events, &e); t.byKind == nil {
+		t.byKind = map[reflect.Type][]*Event{}
+	}
+	if kind := reflect.TypeOf(e.What); kind != nil {
+		t.byKind[kind] = append(t.byKind[kind], &e)
+	}
 	return &e
 }
 

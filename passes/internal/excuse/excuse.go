@@ -32,14 +32,14 @@ func For(r *trace.Reconciler) *Excuses {
 			}
 		}
 	}
-	for _, e := range r.Events {
-		switch what := e.What.(type) {
-		case trace.SetCondition:
-			if what.Failing && !what.Carried && what.After.Edited != nil {
-				x.failing[*what.After.Edited] = true
-			}
-		case trace.Fail:
-			x.observer = x.observer && (e.Exempt || what.Step.Kind != trace.WriteStep)
+	for _, set := range trace.All[trace.SetCondition](&r.Trace) {
+		if set.Failing && !set.Carried && set.After.Edited != nil {
+			x.failing[*set.After.Edited] = true
+		}
+	}
+	for e, fail := range trace.All[trace.Fail](&r.Trace) {
+		if x.observer = x.observer && (e.Exempt || fail.Step.Kind != trace.WriteStep); !x.observer {
+			break
 		}
 	}
 	return x

@@ -29,6 +29,7 @@ func fixExit(f *fix.Fixer, r *trace.Reconciler, at trace.Place) []analysis.Sugge
 	if x == nil || !x.isOpenToFixes() {
 		return nil
 	}
+	x.excuses, x.stamps = excuse.For(r), generation.StampsOf(r)
 	switch {
 	case x.every(storesLowering):
 		return x.addGeneration()
@@ -104,7 +105,7 @@ func exitAt(f *fix.Fixer, r *trace.Reconciler, at trace.Place) *exit {
 	if _, body := p.Function(); list == nil || p[1] == body || fix.Innermost[*ast.FuncDecl](p) == nil {
 		return nil
 	}
-	x := &exit{Fixer: f, r: r, src: src, path: p, ret: ret, block: list[:i+1], err: f.FailedAt(p), excuses: excuse.For(r), stamps: generation.StampsOf(r)}
+	x := &exit{Fixer: f, r: r, src: src, path: p, ret: ret, block: list[:i+1], err: f.FailedAt(p)}
 	for _, e := range r.Exits {
 		if e.Judged() && leavesBy(e, at) {
 			x.paths = append(x.paths, e)
