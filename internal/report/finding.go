@@ -19,6 +19,8 @@ type Finding struct {
 	Subject string
 	// Exit marks a finding on an exit. Those of one case in one function are grouped.
 	Exit bool
+	// Reconciler, if set, groups an exit with the others that name it, in whichever function they are.
+	Reconciler string
 	// Strict lowers this one finding to the strict level.
 	Strict bool
 	// Path is the short way that leads here.

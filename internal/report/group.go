@@ -9,18 +9,22 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
-// Group makes one finding of the exits that one function has with the same case: the first, with
-// the rest as its Others. The result is sorted by place.
+// Group makes one finding of the exits that one function has with the same case, or one reconciler if
+// they name it: the first, with the rest as its Others. The result is sorted by place.
 func Group(findings []Reported) []Reported {
 	type cause struct {
 		id         catalog.ID
 		file, name string
+		reconciler string
 	}
 	var groups []Reported
 	index := make(map[cause]int)
 	for _, f := range Ungroup(findings) {
 		if f.Exit {
-			key := cause{f.ID, f.At.Position.Filename, f.At.Func}
+			key := cause{id: f.ID, reconciler: f.Reconciler}
+			if f.Reconciler == "" {
+				key.file, key.name = f.At.Position.Filename, f.At.Func
+			}
 			if i, ok := index[key]; ok {
 				groups[i].Others = append(groups[i].Others, f)
 				continue
@@ -83,6 +87,7 @@ func compare(a, b Finding) int {
 		falseFirst(a.Subject == "", b.Subject == ""),
 		cmp.Compare(a.Subject, b.Subject),
 		slices.CompareFunc(a.Path, b.Path, compareNotes),
+		cmp.Compare(a.Reconciler, b.Reconciler),
 	)
 }
 

@@ -19,7 +19,7 @@ type Result struct {
 type Reported struct {
 	Finding
 	Level catalog.Level // of the case, or Strict if the finding was lowered
-	// Others are the later exits of the same function with the same case. They have no Others.
+	// Others are the later exits of the same function, or reconciler, with the same case. They have no Others.
 	Others []Reported
 }
 
