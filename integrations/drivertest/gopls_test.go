@@ -39,7 +39,7 @@ func TestGoplsAnalysesTurnsEachRuleOff(t *testing.T) {
 	t.Parallel()
 	op := newOperator(t)
 	all := op.marked(t, defaultProfile)
-	for _, rule := range []string{"observedgen", "earlyexit", "createdupdated", "conditionset", "statuslost", "stalechild"} {
+	for _, rule := range []string{"observedgen", "earlyexit", "createdupdated", "conditionset", "statuslost", "stalechild", "requeue"} {
 		t.Run(rule, func(t *testing.T) {
 			want := slices.DeleteFunc(slices.Clone(all), func(place string) bool { return strings.Contains(place, " "+rule+"/") })
 			if len(want) == len(all) {

@@ -36,6 +36,20 @@ func TestOneFindingForEachExitBehindACall(t *testing.T) {
 	}
 }
 
+func TestExitsOfOneReconciler(t *testing.T) {
+	exit := func(file, function, reconciler string) Reported {
+		at := trace.Place{Position: token.Position{Filename: file, Line: 1}, Func: function}
+		return Reported{Finding: Finding{ID: catalog.RequeueIgnoredDelay, At: at, Exit: true, Reconciler: reconciler}}
+	}
+	got := Group([]Reported{exit("c.go", "helper", "A.Reconcile"), exit("b.go", "B.Reconcile", "B.Reconcile"), exit("a.go", "A.Reconcile", "A.Reconcile")})
+	if len(got) != 2 || len(got[0].Others) != 1 || got[0].Others[0].At.Func != "helper" || len(got[1].Others) != 0 {
+		t.Errorf("got %+v, want the helper's exit under its reconciler's", got)
+	}
+	if again := Group(Ungroup(got)); !reflect.DeepEqual(again, got) {
+		t.Errorf("grouped again: got %+v, want %+v", again, got)
+	}
+}
+
 func TestLoweredFinding(t *testing.T) {
 	const source = `func f() { strictExit("observedgen/condition") }`
 	trial{source: source}.run(t).want(t)

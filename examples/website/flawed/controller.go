@@ -72,7 +72,8 @@ func (r *WebsiteReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	// If Publish fails once, the retry finds the Deployment there and never publishes.
 	if op == controllerutil.OperationResultCreated { // createdupdated/write-result
 		if err := r.CDN.Publish(ctx, site.Spec.Host, secret.Data[corev1.TLSCertKey]); err != nil {
-			return ctrl.Result{}, errors.Join(err, r.report(ctx, site, metav1.ConditionFalse, "PublishFailed", err.Error()))
+			// Beside an error the minute is ignored, and the retry comes within milliseconds.
+			return ctrl.Result{RequeueAfter: time.Minute}, errors.Join(err, r.report(ctx, site, metav1.ConditionFalse, "PublishFailed", err.Error())) // requeue/ignored-delay
 		}
 	}
 

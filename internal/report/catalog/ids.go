@@ -14,6 +14,7 @@ const (
 	ConditionSet   Rule = "conditionset"
 	StatusLost     Rule = "statuslost"
 	StaleChild     Rule = "stalechild"
+	Requeue        Rule = "requeue"
 	Directive      Rule = "directive"
 )
 
@@ -57,6 +58,8 @@ const (
 
 	StaleChildUnchecked     ID = "stalechild/unchecked"
 	StaleChildAbsentIsReady ID = "stalechild/absent-is-ready"
+
+	RequeueIgnoredDelay ID = "requeue/ignored-delay"
 
 	DirectiveNoReason ID = "directive/no-reason"
 	DirectiveUnused   ID = "directive/unused"
@@ -116,6 +119,7 @@ var Cases = []Case{
 	{StatusLostUnsaved, Warning},
 	{StaleChildUnchecked, Warning},
 	{StaleChildAbsentIsReady, Warning},
+	{RequeueIgnoredDelay, Warning},
 	{DirectiveNoReason, Warning},
 	{DirectiveUnused, Warning},
 }

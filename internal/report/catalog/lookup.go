@@ -9,7 +9,7 @@ import (
 )
 
 // Rules lists every rule, in the order of [Cases]. All but the last are analyzers.
-var Rules = []Rule{ObservedGen, EarlyExit, CreatedUpdated, ConditionSet, StatusLost, StaleChild, Directive}
+var Rules = []Rule{ObservedGen, EarlyExit, CreatedUpdated, ConditionSet, StatusLost, StaleChild, Requeue, Directive}
 
 // Cases returns the cases of the rule, in order of precedence.
 func (r Rule) Cases() []ID {

@@ -15,6 +15,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/passes/createdupdated"
 	"github.com/reconcilelint/reconcilelint/passes/earlyexit"
 	"github.com/reconcilelint/reconcilelint/passes/observedgen"
+	"github.com/reconcilelint/reconcilelint/passes/requeue"
 	"github.com/reconcilelint/reconcilelint/passes/stalechild"
 	"github.com/reconcilelint/reconcilelint/passes/statuslost"
 )
@@ -29,6 +30,7 @@ func Rules() []*analysis.Analyzer {
 		conditionset.Analyzer,
 		statuslost.Analyzer,
 		stalechild.Analyzer,
+		requeue.Analyzer,
 	}
 }
 

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -45,7 +46,7 @@ func (r *GadgetReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctr
 	}
 	if op == controllerutil.OperationResultCreated { // default: createdupdated/write-result
 		if err := r.Depot.Reserve(ctx, child.Name); err != nil {
-			return ctrl.Result{}, errors.Join(err, r.report(ctx, g, metav1.ConditionFalse))
+			return ctrl.Result{RequeueAfter: time.Minute}, errors.Join(err, r.report(ctx, g, metav1.ConditionFalse)) // want: requeue/ignored-delay
 		}
 	}
 	if !meta.IsStatusConditionTrue(child.Status.Conditions, "Ready") { // want: stalechild/unchecked
