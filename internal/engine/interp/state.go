@@ -128,7 +128,12 @@ func (f *Frame) SetRegister(id ir.Operand, v *sym.Value) {
 }
 
 func (f *Frame) unset(id ir.Operand) {
-	f.registers = slices.DeleteFunc(f.registers, func(r register) bool { return r.id == id })
+	for i := len(f.registers) - 1; i >= 0; i-- {
+		if f.registers[i].id == id {
+			f.registers = append(f.registers[:i], f.registers[i+1:]...)
+			return
+		}
+	}
 }
 
 // prune drops the registers that are not read in or after a block.

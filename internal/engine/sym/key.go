@@ -125,6 +125,9 @@ func (k *Keyer) value(v *Value, quiet bool) Hash {
 	case (v.Kind == KindUnknown || v.IsZero()) && len(v.Provenance) == 0:
 		return Hash{}
 	case v.Kind == KindStruct:
+		if d := v.digest; d != nil && len(d.references) == 0 && d.quiet == quiet && d.exempt == k.Exempt && k.conditions == nil {
+			return d.hash // most structs are old, and point to nothing
+		}
 		return k.digest(&v.digest, quiet, func(k *Keyer) Hash { return k.compute(v, quiet) })
 	}
 	return k.compute(v, quiet)

@@ -95,14 +95,7 @@ func (t *Table) Reallocated(l *List) *List {
 
 // Types returns the types that have an entry in either list, sorted.
 func Types(l, m *List) []string {
-	names := make([]string, 0, len(l.Entries)+len(m.Entries))
-	for _, list := range [...]*List{l, m} {
-		for i := range list.Entries {
-			names = append(names, list.Entries[i].Type)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return mergeNames(l.Entries, m.Entries, func(c *trace.Condition) string { return c.Type })
 }
 
 // agree reports whether two lists started alike, and each pair of their entries passes a test.

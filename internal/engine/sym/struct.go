@@ -89,14 +89,22 @@ func upsert[T any](list []T, i int, found bool, x T) []T {
 
 // FieldNames returns the names of the assigned fields of either struct, sorted.
 func FieldNames(a, b *Value) []string {
-	names := make([]string, 0, len(a.Fields)+len(b.Fields))
-	for _, v := range [...]*Value{a, b} {
-		for _, f := range v.Fields {
-			names = append(names, f.Name)
+	return mergeNames(a.Fields, b.Fields, func(f *Field) string { return f.Name })
+}
+
+// mergeNames returns the names in either of two lists that are sorted by them.
+func mergeNames[T any](a, b []T, name func(*T) string) []string {
+	names := make([]string, 0, max(len(a), len(b))+2)
+	for len(a) > 0 || len(b) > 0 {
+		if len(a) == 0 || len(b) > 0 && name(&b[0]) < name(&a[0]) {
+			a, b = b, a
 		}
+		if names = append(names, name(&a[0])); len(b) > 0 && name(&b[0]) == name(&a[0]) {
+			b = b[1:]
+		}
+		a = a[1:]
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // Same reports whether two values are certainly equal.

@@ -90,6 +90,9 @@ func (p Provenance) Direct(kinds OriginKind) *Origin {
 
 // Only returns the origins of the given kinds.
 func (p Provenance) Only(kinds OriginKind) Provenance {
+	if p.Kinds()&^kinds == 0 {
+		return p
+	}
 	return Without(p, func(o *Origin) bool { return o.Kind&kinds == 0 })
 }
 
