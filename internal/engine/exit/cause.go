@@ -160,8 +160,8 @@ func (c *Classifier) Return(s *interp.State, at trace.Site, results []*sym.Value
 	if p.Stored == nil || s.Exempt() {
 		return
 	}
-	if p.Ready == "" && c.confirmsReady(s, at.Context) {
-		p.Ready = trace.ReadyRaised
+	if (p.Ready == "" || p.Ready == trace.ReadyLowered) && c.confirmsReady(s, at.Context) {
+		p.Ready, p.LoweredAt = trace.ReadyRaised, nil
 	}
 	if c.classify(s, at, results); p.cause == nil || p.cause.Last != at {
 		return

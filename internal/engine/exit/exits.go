@@ -60,7 +60,7 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 	last, err := results[len(results)-1], returnedError(s, results)
 	e := &trace.Exit{
 		At: own, Return: own, GenerationReturn: own, ReadyReturn: own, Last: s.Last, Class: trace.Done, Exempt: p.Exemption(),
-		Retried: requeues(s, results), Clean: last.IsZero() || last.Kind == sym.KindError && last.Err.Signal,
+		Retried: p.Requeued || requeues(s, results), Clean: last.IsZero() || last.Kind == sym.KindError && last.Err.Signal,
 		Unknown: s.Escaped, Compared: s.Compared, Wrote: p.WriteAt != nil, Tracked: tracked(s), Stored: unknown, Memory: unknown,
 	}
 	e.Final = !e.Retried && !slices.ContainsFunc(results, func(v *sym.Value) bool { return v.Kind == sym.KindUnknown || v.Base() != nil })

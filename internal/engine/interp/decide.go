@@ -97,7 +97,7 @@ func (s *State) Decide(v *sym.Value, at trace.Site) Outcomes {
 	case sym.KindSymbol:
 		o = s.Equal(Test{v, sym.True, true, at})
 	default:
-		o = s.Either()
+		o = s.Either().WithBoth(trace.Lost)
 	}
 	o = o.WithBoth(v.Provenance)
 	for _, taken := range o.Taken {
@@ -136,7 +136,24 @@ func (s *State) compare(test *sym.Value) Outcomes {
 			o = o.WithBoth(v.Provenance.Only(^trace.FromRequest))
 		}
 	}
+	// An input can equal a lost value or not, whatever that is.
+	if forked := o[0].State != nil && o[1].State != nil; test.Sort == ir.SortError || x.IsInput() || y.IsInput() {
+		o[0].Provenance, o[1].Provenance = o[0].Provenance.Only(^trace.FromLost), o[1].Provenance.Only(^trace.FromLost)
+	} else if forked && (isLost(x) || isLost(y)) {
+		o = o.WithBoth(trace.Lost)
+	}
 	return o
+}
+
+// isLost reports whether the engine has dropped what a value was, without its provenance saying so.
+func isLost(v *sym.Value) bool {
+	switch v.Kind {
+	case sym.KindUnknown, sym.KindChoice, sym.KindHandle, sym.KindIndex, sym.KindSlice:
+		return true
+	case sym.KindLength:
+		return isLost(v.Items[0])
+	}
+	return v.Kind == sym.KindSymbol && v.Node.IsOpaque()
 }
 
 // rank orders the operands of an equality, so that the one that decides how to treat it is first.
@@ -178,6 +195,8 @@ func (s *State) Equal(t Test) Outcomes {
 	case kind == sym.KindLength && x.Items[0].Kind == sym.KindSlice && !x.Items[0].Partial && y.Kind == sym.KindInt:
 		return s.Certainly(x.Items[0].N == y.N)
 	case kind == sym.KindIndex && y.Kind == sym.KindInt && y.N < 0:
+		return s.Certainly(false)
+	case kind == sym.KindError && y.Kind == sym.KindError && (CannotBe(x, y) || CannotBe(y, x)):
 		return s.Certainly(false)
 	case kind == sym.KindPointer && y.Kind == sym.KindPointer:
 		return s.Certainly(x.Node == y.Node)

@@ -40,6 +40,16 @@ func (f *Frame) AllDecisions(yield func(*Decision) bool) {
 	}
 }
 
+// isUnder reports whether a branch is one of the open decisions.
+func (f *Frame) isUnder(b *trace.Branch) bool {
+	for d := range f.AllDecisions {
+		if d.Branch == b {
+			return true
+		}
+	}
+	return false
+}
+
 // Target returns the block that the edge leads to, and Other the one that it passed up.
 func (d *Decision) Target() int32 { return d.Branch.Target(d.Edge) }
 

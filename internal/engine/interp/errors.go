@@ -57,18 +57,58 @@ const wrapLevels = 3
 //		return errors.New("no child")
 func (s *State) BuildError(at trace.Site, from ...*sym.Value) *sym.Value {
 	if wrapped := s.FirstError(from, wrapLevels); wrapped != nil {
-		return wrapped
+		return s.Wrapping(wrapped, from)
 	}
 	if step := s.Handled(s.Decisions); step != nil {
 		return s.NewError(trace.Error{Step: step})
 	}
+	if d := s.Decisions; d.IsBody() && d.Provenance.Direct(trace.FromFinalizers) != nil && d.Failed() == nil {
+		// if !controllerutil.AddFinalizer(w, name) { return errors.New("no finalizer") }
+		return s.NewError(s.Fail(at, "", trace.StepClass{Kind: trace.HousekeepingStep, Reasons: ir.OtherReason}))
+	}
 	return s.NewError(s.Fail(at, "", Built))
+}
+
+// Wrapping returns an error as it is once it has been joined with, or wrapped beside, the rest of some values.
+func (s *State) Wrapping(err *sym.Value, among []*sym.Value) *sym.Value {
+	if mayHoldOther(among, err) {
+		return s.Mingled(err)
+	}
+	return err
+}
+
+// mayHoldOther reports whether the arguments of a call that wraps an error may hold a second one. Those
+// that are only printed have been sliced away, and are Unknown.
+func mayHoldOther(args []*sym.Value, err *sym.Value) bool {
+	return slices.ContainsFunc(args, func(v *sym.Value) bool {
+		if v.Kind == sym.KindSlice {
+			return v.Partial || mayHoldOther(v.Items, err)
+		}
+		return v != err && v != sym.Unknown && !v.IsConstant()
+	})
+}
+
+// CannotBe reports whether an error is certainly not a sentinel, nor wraps it. No API call and no library
+// returns one that the project declares:
+//
+//	if errors.Is(r.Create(ctx, child), errLater) {
+func CannotBe(err, sentinel *sym.Value) bool {
+	if err.Kind != sym.KindError || sentinel.Kind != sym.KindError || !err.Err.Library || sentinel.Err.Sentinel == "" {
+		return false
+	}
+	return isProjects(sentinel.Err.Sentinel)
+}
+
+// isProjects reports whether a qualified name is neither in the standard library nor in one with a model. A
+// sentinel of any other dependency counts as the project's, as no library with a model returns it either.
+func isProjects(name string) bool {
+	return !model.Standard(ir.PackageOf(name)) && !model.Modelled(ir.PackageOf(name))
 }
 
 // Typed gives an error a dynamic type, and the value that was converted to make it.
 func (s *State) Typed(err *sym.Value, typ ir.TypeName, converted ...*sym.Value) *sym.Value {
 	e := err.Err.Error
-	e.Type = typ
+	e.Type, e.Library = typ, e.Library && typ == sym.LibraryError // a type of the project's may have a method Is
 	return s.NewError(e, converted...)
 }
 
@@ -111,6 +151,7 @@ func (c *Call) Fail(class trace.StepClass) []*State {
 	s := c.State.Fork()
 	s.Matched = s.Matched && c.At.Context.Deferred
 	err := s.Fail(c.At, c.Name(), class)
+	err.Library = c.Func == nil && (c.Callee.Harmless || c.Model().Effect != ir.NoEffect) && !slices.ContainsFunc(c.Args, (*sym.Value).IsCode)
 	s.Record(c.At, trace.Fail{Step: err.Step})
 	return s.Return(c.Results(s.NewError(err)))
 }
@@ -183,7 +224,7 @@ func (c *Call) ownFailures(s *State, v *sym.Value, callee *trace.Context) *sym.V
 			class.Kind = trace.RemoteStep
 		}
 		err := s.Fail(c.At, c.Name(), class)
-		err.Terminal, err.Sentinel, err.Type = v.Err.Terminal, v.Err.Sentinel, v.Err.Type
+		err.Terminal, err.Sentinel, err.Type, err.Library = v.Err.Terminal, v.Err.Sentinel, v.Err.Type, v.Err.Library
 		return s.NewError(err, v.Items...)
 	}
 	return v

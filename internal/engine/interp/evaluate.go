@@ -55,10 +55,11 @@ func (e evaluator) evaluate() *sym.Value {
 			return sym.Zero
 		}
 	case ir.OpMakeMap:
-		return e.computed()
+		return e.computed().Lost()
 	case ir.OpLookup:
 		return e.lookup(e.arg(0), e.arg(1))
 	case ir.OpMapUpdate:
+		e.Leak(at, e.arg(2), "is put in a map")
 		if e.collect(e.arg(2)); in.Field != nil {
 			e.machine.Semantics.Kept(e.State, in.Field, e.arg(2))
 			e.Record(at, trace.FillMap{Field: in.Field})
@@ -80,7 +81,7 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpNot:
 		return sym.Not(e.arg(0))
 	case ir.OpConvert:
-		if x := e.arg(0); in.Sort == ir.SortError && x.Kind != sym.KindError && !x.IsZero() {
+		if x := e.arg(0); in.Sort == ir.SortError && x.Kind != sym.KindError && (!x.IsZero() || in.Type.Name != "" && !in.Type.Pointer) {
 			return e.Typed(e.BuildError(at, x), in.Type.Name, x)
 		}
 		return e.typed(e.arg(0))
@@ -105,9 +106,11 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpGo:
 		(&Call{State: e.State, At: at, Callee: in.Call, Args: e.operands(in.Args)}).spawn()
 	case ir.OpSend:
-		if at.Mark(trace.Works); e.Reaches(e.arg(1)) {
-			e.Escape(at, "is sent on a channel")
-		}
+		at.Mark(trace.Works)
+		e.Leak(at, sym.Tuple(e.operands(in.Args)...), "is sent on a channel")
+		return e.computed() // which case a select takes
+	case ir.OpCompute:
+		return e.computed(e.operands(in.Args)...).Lost()
 	case ir.OpUnknown:
 		return e.computed(e.operands(in.Args)...)
 	}
@@ -134,10 +137,22 @@ func (e evaluator) declare() *sym.Value {
 
 // follow returns what a pointer that is being dereferenced points to, or nil.
 func (e evaluator) follow(p *sym.Value) *sym.Node {
-	if lookup := p.Provenance.Direct(trace.FromAbsent); lookup != nil && p.IsZero() {
+	if lookup := p.Provenance.Direct(trace.FromAbsent); lookup != nil && p.IsZero() && !e.mayHaveRuledOut(lookup) {
 		e.Record(e.at, trace.NilCondition{Lookup: lookup})
 	}
 	return p.Address()
+}
+
+// mayHaveRuledOut reports whether every path has branched on a lost value in a way that may mean that a
+// condition is there: after its lookup, or to go round an edit of the status.
+//
+//	if !slices.Contains(found, nil) {
+//	for name := range initial { setCondition(w, name, metav1.ConditionUnknown) }
+func (s *State) mayHaveRuledOut(lookup *trace.Origin) bool {
+	return s.Last.Behind(func(e *trace.Event) bool {
+		took, ok := e.What.(trace.Took)
+		return ok && took.IsGuess() && (lookup.At.LeadsTo(e.At) && s.isUnder(took.Branch) || took.Branch.Rejoins() && took.Branch.DidOn(1-took.Edge)&trace.EditsStatus != 0)
+	}, func(*trace.Event) bool { return false }) != nil
 }
 
 func (e evaluator) fieldAddress(p *sym.Value) *sym.Value {
@@ -215,6 +230,9 @@ var finalizers = &ir.Field{Name: "Finalizers", Role: ir.RoleFinalizers}
 
 func (e evaluator) store(p, v *sym.Value) {
 	addr, in := p.Address(), e.in
+	if addr == nil || addr.Root.Lasting && v.Kind == sym.KindSlice && !e.initializing {
+		e.Leak(e.at, v, "is put where it outlives the pass")
+	}
 	if addr == nil {
 		return
 	}
@@ -247,9 +265,9 @@ func (e evaluator) add(x, y *sym.Value) *sym.Value {
 		return sym.String(x.Text + y.Text)
 	case e.Decisions != nil && y.Kind == sym.KindInt && y.N > 0:
 		// A counter says what the branch that it is counted under says: if pod.Status.Ready { ready++ }
-		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus))
+		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus)).Lost()
 	}
-	return e.computed(x, y)
+	return e.computed(x, y).Lost()
 }
 
 // typed gives a value the instruction's type, if it has one.

@@ -46,6 +46,9 @@ func (s *State) loopCondition(at trace.Site) []*State {
 	}
 	// The loop runs any number of times, though at least once if its bound says so.
 	goesOn := s.Fresh(at, 0)
+	if isLost(bound) || sym.Flowing(bound).Kinds()&trace.FromLost != 0 {
+		goesOn = goesOn.Lost()
+	}
 	if index.IsZero() && (bound.Kind == sym.KindInt || bound.Kind == sym.KindLength && bound.Items[0].N > 0) {
 		goesOn = sym.True
 	}

@@ -39,8 +39,10 @@ func (c *Call) Opaque() []*State {
 	}
 	why := sym.Flowing(c.Args...)
 	for i, arg := range c.inputs() {
-		if arg.Kind == sym.KindClosure && arg.Func != nil && arg.Func.Traits&touchesStatus != 0 && s.Reaches(arg) {
+		if s.HoldsCallback(arg) {
 			s.Escape(c.At, "is used by a callback that is passed to "+c.Name())
+		} else if c.passesOn(arg) {
+			s.Escape(c.At, "is in a slice that is passed to "+c.Name())
 		}
 		why = why.Union(c.ProvenanceOf(arg))
 		if unseen || traits&ir.ReadsStatus != 0 {
@@ -55,10 +57,21 @@ func (c *Call) Opaque() []*State {
 	if gate := c.featureGate(); gate != nil {
 		return s.Return(gate.WithOrigins(why))
 	}
+	if classOf(traits) == Local && !c.readsOnlyInputs() {
+		why = why.Union(trace.Lost)
+	} else if classOf(traits) != Local {
+		why = why.Only(^trace.FromLost) // a reply is an input, whatever was asked
+	}
 	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() {
 		return c.TryUnknown(Housekeeping, why...)
 	}
 	return c.TryUnknown(classOf(traits), why...)
+}
+
+// readsOnlyInputs reports whether a call is given inputs and constants, and nothing that the pass has built.
+// Its result is then taken for an input too: strings.HasPrefix(w.Spec.Image, "registry/").
+func (c *Call) readsOnlyInputs() bool {
+	return slices.ContainsFunc(c.Args, (*sym.Value).IsInput) && !slices.ContainsFunc(c.inputs(), func(v *sym.Value) bool { return !v.IsInput() && !v.IsConstant() })
 }
 
 func (c *Call) whyUnseen() string {
@@ -169,7 +182,7 @@ func (c *Call) seenHarmless() bool {
 		traits |= fn.Traits
 	}
 	switch {
-	case len(callees) == 0, traits&ir.WritesStatus != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
+	case len(callees) == 0, traits&(ir.WritesStatus|ir.Leaks) != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
 		return false
 	case traits&ir.EditsStatus == 0:
 		return true

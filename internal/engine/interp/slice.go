@@ -47,9 +47,15 @@ func (s *State) addressable(list *sym.Value, at trace.Site) *sym.Value {
 // index names the same element.
 func (e evaluator) element(x *sym.Value) *sym.Value {
 	index := e.in.Args[1]
+	if x.Kind == sym.KindSlice {
+		e.Leak(e.at, x, "is in a slice whose elements are not told apart")
+	}
 	if x.Kind != sym.KindSymbol || x.Node.IsOpaque() || index == 0 {
 		v, peer := e.Vague(e.at), !e.machine.collected
 		v.Node.Listed, v.Node.Filtered = peer, peer && x.Kind == sym.KindSlice
+		if isLost(x) {
+			return v.Lost()
+		}
 		return v
 	}
 	n := e.Indexed(x.Node, e.at.Context, index)
@@ -101,6 +107,9 @@ func (e evaluator) lookup(m, key *sym.Value) *sym.Value {
 	if e.in.Sort == ir.SortSet && e.in.Field != nil && e.Primary.Identifies(key) { // r.seen[req.Name]
 		why = why.Union(trace.Provenance{{Kind: trace.FromSeen, Text: e.in.Field.Name, At: e.at}})
 	}
+	if isLost(m) {
+		why = why.Union(trace.Lost)
+	}
 	v := e.element(m).WithOrigins(why)
 	if e.in.CommaOK {
 		return sym.Tuple(v, e.Fresh(e.at, 1).WithOrigins(why))
@@ -122,7 +131,7 @@ func (e evaluator) length(x *sym.Value) *sym.Value {
 	case sym.KindSymbol:
 		return x.Node.Child(trace.Length).Symbol().WithOrigins(sym.Flowing(x))
 	}
-	return e.computed(x)
+	return e.computed(x).Lost()
 }
 
 func (e evaluator) append(x, more *sym.Value) *sym.Value {

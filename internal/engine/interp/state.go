@@ -96,12 +96,6 @@ func (s *State) Record(at trace.Site, what trace.What) {
 	s.Last = s.machine.Trace.Record(s.Last, trace.Event{At: at, Knowledge: s.knowledge(), What: what})
 }
 
-// Escape notes that the primary's status may from now on be changed or written unseen.
-func (s *State) Escape(at trace.Site, how string) {
-	s.Record(at, trace.Escape{How: how})
-	s.Escaped = true
-}
-
 // Return sets the result of the call that the state is making, and returns the state as its only outcome.
 func (s *State) Return(v *sym.Value) []*State {
 	s.Result = v

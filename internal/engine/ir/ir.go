@@ -2,8 +2,6 @@
 // bear on status is sliced away. It holds no go/types or go/token values, so it can travel as a fact.
 package ir
 
-import "strings"
-
 // A Pos is a position, unadjusted by //line directives. File indexes [Package.Files].
 type Pos struct{ File, Line, Col int32 }
 
@@ -57,7 +55,8 @@ type Op uint8
 
 // The operations, with their arguments.
 const (
-	OpUnknown   Op = iota // any: a value computed from the arguments in a way that is not followed
+	OpUnknown   Op = iota // any: something out of the arguments, or from outside: a map's next key, a receive
+	OpCompute             // any: arithmetic that is not followed
 	OpAlloc               // none
 	OpLoad                // address
 	OpStore               // address, value
@@ -84,7 +83,7 @@ const (
 	OpCall                // see Call
 	OpDefer               // as OpCall
 	OpGo                  // as OpCall
-	OpSend                // channel, value
+	OpSend                // values: one for a send, any number for a select
 	OpRunDefers           // the addresses of the results
 	OpIf                  // condition
 	OpJump                // none
@@ -226,6 +225,8 @@ const (
 	ReadsConditions
 	ReplacesStatus // assigns a whole status
 	Watches
+	// Leaks: it sends such a value on a channel, or puts it in a map or a slice that it did not make.
+	Leaks
 	// The rest hold of the function alone.
 	Retains    // it stores or returns a parameter that could hold an object
 	Derefs     // it dereferences a condition that a call returned
@@ -281,12 +282,6 @@ type Func struct {
 
 // Package returns the package that declares the function.
 func (f *Func) Package() *Package { return f.pkg }
-
-// MeansPause reports whether a field's name or an annotation's key asks to leave an object alone.
-func MeansPause(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "pause") || strings.Contains(name, "suspend")
-}
 
 // Relevant is the traits that make a function one to enter, whatever it is given.
 const Relevant = ReadsStatus | EditsStatus | EditsConditions | WritesStatus | ReadsAPI | WritesAPI

@@ -131,6 +131,7 @@ const (
 	Poll         // none, function: calls it until it is done
 	Seen         // set, key: whether an in-memory set has it
 	Remember     // map, value
+	Reflect      // value: Text is "of", "new", "part", "value", "nil", "valid", "kind" or "edit"
 
 	// Errors.
 

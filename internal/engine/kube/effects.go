@@ -66,7 +66,7 @@ var effects = map[ir.Effect]effect{
 	// Objects and values.
 	ir.MetaField:    value(func(c *interp.Call) *sym.Value { return c.State.Metadata(c.Object(), c.Model().Text, c.At) }),
 	ir.SetMetaField: value(setMetaField),
-	ir.ObjectKey:    value(func(c *interp.Call) *sym.Value { return c.State.With(sym.Zero, "Name", nameOf(c)) }),
+	ir.ObjectKey:    value(objectKey),
 	ir.SplitKey:     splitKey,
 	ir.Finalizer:    value(func(c *interp.Call) *sym.Value { return fresh(c, trace.FromFinalizers) }),
 	ir.Paused:       paused,
@@ -90,6 +90,7 @@ var effects = map[ir.Effect]effect{
 	ir.Poll:         poll,
 	ir.Seen:         seen,
 	ir.Remember:     remember,
+	ir.Reflect:      value(reflectOn),
 
 	// Errors.
 	ir.NewError:    only(newError),

@@ -18,7 +18,7 @@ func newError(c *interp.Call) *sym.Value {
 // joinErrors is nil if all of its arguments are.
 func joinErrors(c *interp.Call) *sym.Value {
 	if err, sure := anyError(c.Args); err != nil {
-		return err
+		return c.State.Wrapping(err, c.Args)
 	} else if sure {
 		return sym.Zero
 	}
@@ -107,7 +107,7 @@ func matchError(_ *Model, c *interp.Call) []*interp.State {
 	switch {
 	case !err.IsFailure():
 		o = s.Possibly(!err.IsZero(), true)
-	case s.Reasons(err.Err.Step)&ir.OtherReason == 0:
+	case s.Reasons(err.Err.Step)&ir.OtherReason == 0, interp.CannotBe(err, target):
 		o = s.Certainly(false)
 	case target.Kind == sym.KindError && target.Err.Terminal:
 		o = s.Possibly(true, !err.Err.Terminal).Failing(0, err)

@@ -30,6 +30,8 @@ type Object struct {
 	ConfirmedAt trace.Site
 	// Reconfirmed is as in [trace.Exit].
 	Reconfirmed bool
+	// Requeued is set once the pass has put its own key on a queue.
+	Requeued bool
 
 	// edits are the parts that may differ from what is stored, and undone those of them that a reply has
 	// overwritten. A join of a path with some undone and one without would blur which has the edit.
@@ -77,7 +79,10 @@ func (o *Object) Exemption() trace.Exemption {
 
 // Knowledge implements [interp.Pass].
 func (o *Object) Knowledge() trace.Knowledge {
-	return trace.Knowledge{Exempt: o.Exemption() != trace.NotExempt, Deleting: o.Deleting == trace.Yes, Observed: o.Observed == trace.Yes}
+	return trace.Knowledge{
+		Exempt: o.Exemption() != trace.NotExempt, Deleting: o.Deleting == trace.Yes, Observed: o.Observed == trace.Yes,
+		Unsaved: len(o.edits) > 0 || o.GenerationAt != nil || o.LoweredAt != nil,
+	}
 }
 
 // Key implements [interp.Pass].
@@ -92,7 +97,7 @@ func (o *Object) Key(s *interp.State, k *sym.Keyer, _ bool) sym.Hash {
 	}
 	h := sym.UpTo(sym.Coarse, sym.HashText(reason)+sym.Bits(
 		o.Stored != nil, o.Observed == trace.Yes && p.Observed != nil, o.Changed && p.Observed != nil,
-		o.GenerationAt != nil, o.LoweredAt != nil, o.Ready != "", o.Reconfirmed, notReady, len(o.undone) > 0,
+		o.GenerationAt != nil, o.LoweredAt != nil, o.Ready != "", o.Reconfirmed, notReady, len(o.undone) > 0, o.Requeued,
 	))
 	if o.Stored != nil {
 		h.Add(1, k.Object(o.Stored))

@@ -14,6 +14,12 @@ import (
 // nameOf returns the name of the call's object.
 func nameOf(c *interp.Call) *sym.Value { return c.State.Metadata(c.Object(), "Name", c.At) }
 
+// objectKey returns an object's namespace and name. It also stands for the string that joins them.
+func objectKey(c *interp.Call) *sym.Value {
+	s := c.State
+	return s.With(s.With(sym.Zero, "Name", nameOf(c)), "Namespace", s.Metadata(c.Object(), "Namespace", c.At))
+}
+
 // fresh returns a result of which only the origin is known.
 func fresh(c *interp.Call, kind trace.OriginKind) *sym.Value {
 	return c.State.Fresh(c.At, 0).WithOrigin(trace.Origin{Kind: kind, At: c.At})
@@ -137,13 +143,13 @@ func encode(k *Model, c *interp.Call) []*interp.State {
 		k.encoded = true
 		return c.Succeed(sym.NewHandle(sym.Encoded, c.State.Deref(c.Object())))
 	}
-	return c.Succeed(c.State.Fresh(c.At, 0).WithOrigins(c.ProvenanceOf(c.Object())))
+	return c.Succeed(c.State.Fresh(c.At, 0).WithOrigins(c.ProvenanceOf(c.Object())).Lost())
 }
 
 func message(c *interp.Call) *sym.Value {
 	v := c.State.Fresh(c.At, 0)
 	v.Node.NonEmpty = true
-	return v
+	return v.Lost()
 }
 
 func overwrite(_ *Model, c *interp.Call) []*interp.State {
@@ -226,6 +232,7 @@ func seen(k *Model, c *interp.Call) []*interp.State {
 }
 
 func remember(k *Model, c *interp.Call) []*interp.State {
+	c.State.Leak(c.At, c.Operand(), "is put in a map")
 	if c.Object().Kind == sym.KindPointer {
 		k.Machine.Semantics.Kept(c.State, c.Object().Node.Holder(), c.Operand())
 	}
@@ -244,7 +251,12 @@ const warning = "Warning"
 
 // enqueue is work, except that queueing the object being reconciled only sets when its next pass runs.
 func enqueue(c *interp.Call) *sym.Value {
-	if !c.State.Primary.Identifies(c.Object()) && !c.State.Reaches(c.Object()) {
+	switch s, item := c.State, c.Object(); {
+	case s.HoldsCallback(item):
+		s.Escape(c.At, "is used by a callback that is queued")
+	case s.Primary.Identifies(item):
+		Of(s).Requeued = true
+	case !s.Reaches(item):
 		c.At.Mark(trace.Works)
 	}
 	return sym.Unknown

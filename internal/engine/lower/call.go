@@ -33,6 +33,13 @@ func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
 			if c.Signature().Recv() != nil {
 				return l.callee(obj, c.Signature(), c.Args[0].Type()), c.Args
 			}
+			// A method expression takes the receiver as its first parameter: client.StatusWriter.Update(writer, ctx, w).
+			_, pointer := c.Args[0].Type().Underlying().(*types.Pointer)
+			if method := types.NewMethodSet(c.Args[0].Type()).Lookup(obj.Pkg(), obj.Name()); method != nil && len(method.Index()) == 1 || types.IsInterface(c.Args[0].Type()) {
+				if _, wants := obj.Signature().Recv().Type().(*types.Pointer); wants == pointer {
+					return l.callee(obj, obj.Signature(), c.Args[0].Type()), c.Args
+				}
+			}
 		}
 	case *ssa.UnOp:
 		if global, ok := v.X.(*ssa.Global); ok && v.Op == token.MUL && global.Object() != nil {
@@ -176,6 +183,8 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
 		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message:
 		return false
+	case ir.Reflect:
+		return call.Model.Text == "edit"
 	default:
 		return true
 	}

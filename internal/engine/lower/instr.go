@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -37,7 +38,15 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 	case *ssa.Store:
 		return s.store(v)
 	case *ssa.Send:
-		return effect(ir.OpSend, v.Chan, v.X)
+		return effect(ir.OpSend, v.X)
+	case *ssa.Select:
+		d := op(ir.OpUnknown)
+		for _, c := range v.States {
+			if c.Send != nil {
+				d = effect(ir.OpSend, append(d.args, c.Send)...)
+			}
+		}
+		return d
 	case *ssa.MapUpdate:
 		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
 			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
@@ -47,7 +56,7 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 			d.Field = field
 			return d
 		}
-		if sortOf(v.Value.Type()) == ir.SortObject {
+		if mayHoldObject(unconverted(v.Value).Type(), 0) {
 			return effect(ir.OpMapUpdate, nil, nil, v.Value) // it may be the primary
 		}
 		return nil
@@ -158,8 +167,10 @@ func (s *slicer) unary(v *ssa.UnOp) *draft {
 		}
 		d.root = mayBeAbsent(v.X)
 		return d
+	case token.ARROW:
+		return op(ir.OpUnknown, v.X)
 	}
-	return op(ir.OpUnknown, v.X)
+	return op(ir.OpCompute, v.X)
 }
 
 // mayBeAbsent reports whether a value is a pointer to a condition that a lookup may have left nil.
@@ -201,7 +212,7 @@ func binary(v *ssa.BinOp) *draft {
 			return op(ir.OpAdd, v.X, ssa.NewConst(constant.UnaryOp(token.SUB, y.Value, 0), y.Type()))
 		}
 	}
-	return op(ir.OpUnknown, v.X, v.Y)
+	return op(ir.OpCompute, v.X, v.Y)
 }
 
 func (s *slicer) selection(o ir.Op, x ssa.Value, index int) *draft {
@@ -297,7 +308,7 @@ func (s *slicer) callDraft(o ir.Op, instr ssa.CallInstruction) *draft {
 		}
 		return builtinDraft(builtin.Name(), c.Args)
 	}
-	if fn, ok := c.Value.(*ssa.Function); ok && fn.Parent() == nil && s.fn.Synthetic != "" && len(fn.Name()) >= 4 && fn.Name()[:4] == "init" && fn.Signature.Results().Len() == 0 {
+	if fn, ok := c.Value.(*ssa.Function); ok && fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#")) {
 		return nil // a package initializer calling others
 	}
 	call, args := s.call(c)
@@ -329,5 +340,5 @@ func builtinDraft(name string, args []ssa.Value) *draft {
 	case "ssa:wrapnilchk":
 		return op(ir.OpConvert, args[0])
 	}
-	return op(ir.OpUnknown, args...)
+	return op(ir.OpCompute, args...)
 }

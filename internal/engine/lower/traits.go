@@ -63,9 +63,13 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 			}
 		}
 	case ir.OpStore:
-		t |= s.storeTraits(d)
+		if t |= s.storeTraits(d); d.root && d.Sort != ir.SortConditions && d.args[1] != nil && isAppend(d.args[1]) {
+			t |= leaks(d.args[1])
+		}
+	case ir.OpMapUpdate:
+		t |= leaks(d.args[2])
 	case ir.OpSend:
-		t |= ir.Enqueues
+		t |= ir.Enqueues | leaks(d.args...)
 	case ir.OpLookup:
 		if key, ok := d.args[1].(*ssa.Const); ok && key.Value != nil && ir.MeansPause(key.Value.String()) {
 			t |= ir.ReadsStatus
@@ -74,6 +78,36 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 		t |= s.callTraits(d)
 	}
 	return t
+}
+
+// leaks returns the traits of putting some values where they are not followed.
+func leaks(values ...ssa.Value) ir.Traits {
+	if slices.ContainsFunc(values, func(v ssa.Value) bool { return mayHoldPrimary(unconverted(v).Type()) }) {
+		return ir.Leaks | ir.Forwards
+	}
+	return 0
+}
+
+// mayHoldPrimary is mayHoldObject less what operators collect by the dozen: objects by value, which are
+// copies, and the untyped values of templates and manifests.
+func mayHoldPrimary(t types.Type) bool {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		t = slice.Elem()
+	}
+	if iface, ok := t.Underlying().(*types.Interface); ok && iface.Empty() {
+		return false
+	}
+	_, byValue := t.Underlying().(*types.Struct)
+	return mayHoldObject(t, 0) && (!byValue || !model.IsObject(t) && !model.IsCondition(t) && !isStatusType(ir.TypeName(typeString(t))))
+}
+
+func isAppend(v ssa.Value) bool {
+	call, ok := v.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	builtin, ok := call.Call.Value.(*ssa.Builtin)
+	return ok && builtin.Name() == "append"
 }
 
 func infallible(fn *ssa.Function) bool {

@@ -111,10 +111,19 @@ func role(owner types.Type, s *types.Struct, i int) ir.Role {
 		return ir.RoleConditions
 	case jsonName(s, i) == "observedGeneration":
 		return ir.RoleObservedGeneration
-	case ir.MeansPause(name) && !strings.HasSuffix(typeString(owner), "Status"):
+	case asksPause(f) && !strings.HasSuffix(typeString(owner), "Status"):
 		return ir.RolePause
 	}
 	return ir.RoleNone
+}
+
+// asksPause reports whether a field asks for a pause. A boolean does whatever it pauses: PauseRollouts.
+func asksPause(f *types.Var) bool {
+	t := f.Type()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return ir.MeansPause(f.Name()) || sortOf(t) == ir.SortBool && slices.ContainsFunc(ir.Words(f.Name()), ir.MeansPause)
 }
 
 var metaRoles = map[string]ir.Role{

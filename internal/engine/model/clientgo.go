@@ -14,9 +14,11 @@ var clientGo = library{
 	packages: map[string]table{
 		"k8s.io/client-go/util/retry": {"RetryOnConflict": with(ir.Run, 0, 1), "OnError": with(ir.Run, 0, 2)},
 		informerCache: {
-			"SplitMetaNamespaceKey":           on(ir.SplitKey, 0),
-			"ParseObjectName":                 on(ir.SplitKey, 0),
-			"SharedInformer.AddEventHandler*": on(ir.AddHandler, 0),
+			"SplitMetaNamespaceKey":                on(ir.SplitKey, 0),
+			"MetaNamespaceKeyFunc":                 on(ir.ObjectKey, 0),
+			"DeletionHandlingMetaNamespaceKeyFunc": on(ir.ObjectKey, 0),
+			"ParseObjectName":                      on(ir.SplitKey, 0),
+			"SharedInformer.AddEventHandler*":      on(ir.AddHandler, 0),
 		},
 		ctrlRoot + "/pkg/cache": {"Informer.AddEventHandler*": on(ir.AddHandler, 0)},
 	},

@@ -3,6 +3,9 @@ package model
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
 // ApplyConfiguration ends the name of each type that applyconfiguration-gen produces.
@@ -16,23 +19,31 @@ func MarksAnEnd(conditionType string) bool {
 	return conditionType == "Succeeded" || conditionType == "Complete" || conditionType == "Completed"
 }
 
-// negativeStems are those of condition types for which True is bad news, a transition or an end.
-var negativeStems = []string{
-	"fail", "error", "degrad", "stall", "invalid", "paus", "suspend", "evict", "terminat", "delet", "drift", "expir",
-	"pending", "progress", "reconciling", "issuing", "scaling", "rolling", "upgrad", "updating", "remediat", "waiting",
-	"finish", "complete", "succeeded", "denied", "reject", "block", "missing", "conflict", "pressure", "fallback",
-	"disrupt", "consolidat", "deprecat", "unavail", "unhealth", "unschedul", "unreach", "warning", "preempt", "requeue",
-	"notready",
-}
+// negativeWords are those of condition types for which True is bad news, a transition or an end.
+var negativeWords = strings.Fields(`
+	no not fail failed failing failure failures error errors errored degraded degradation stalled invalid paused suspended
+	evicted evicting eviction terminated terminating termination deleted deleting deletion drift drifted expired expiring
+	pending progress progressing reconciling issuing scaling rolling upgrade upgraded upgrading updating remediated
+	remediating remediation waiting finished complete completed incomplete succeeded denied rejected blocked missing
+	conflict conflicts conflicted conflicting pressure fallback disrupted disruption consolidatable deprecated unavailable
+	unhealthy unschedulable unreachable warning warnings preempted preemption requeued notready`)
 
 // NegativePolarity reports whether True is not the normal status of a condition, as with Degraded or
-// NoMatchingInstance. Kubernetes' conventions allow either polarity, and only the name tells which a type has.
+// NoMatchingInstance. Kubernetes' conventions allow either polarity. This goes by the name, in whole words:
+// Installed has not stalled, and ErrorPagesReady is good news.
 func NegativePolarity(conditionType string) bool {
-	for _, prefix := range []string{"No", "Not"} {
-		if rest, ok := strings.CutPrefix(conditionType, prefix); ok && rest != "" && rest[0] >= 'A' && rest[0] <= 'Z' {
-			return true
+	negative, ok := polarities.Load(conditionType)
+	if !ok {
+		words := ir.Words(conditionType)
+		if len(words) > 0 && slices.ContainsFunc(ReadyConditions, func(name string) bool { return strings.EqualFold(name, words[len(words)-1]) }) {
+			negative = slices.Contains(words, "not") || slices.Contains(words, "no")
+		} else {
+			negative = slices.ContainsFunc(words, func(w string) bool { return slices.Contains(negativeWords, w) })
 		}
+		polarities.Store(conditionType, negative)
 	}
-	name := strings.ToLower(conditionType)
-	return slices.ContainsFunc(negativeStems, func(stem string) bool { return strings.Contains(name, stem) })
+	return negative.(bool)
 }
+
+// polarities spares splitting a name again on each path.
+var polarities sync.Map

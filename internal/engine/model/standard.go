@@ -24,7 +24,7 @@ var standard = library{
 		// A pass that is cancelled is at shutdown, and could write no status.
 		"context":                      {"Context.Err": does(ir.Constant)},
 		"os":                           {"Exit": does(ir.NoReturn)},
-		"reflect":                      {"DeepEqual": with(ir.Equality, 0, 1)},
+		"reflect":                      reflection,
 		"encoding/json":                {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},
 		"testing":                      {"common.Fatal*": does(ir.NoReturn), "common.FailNow": does(ir.NoReturn), "common.Skip": does(ir.NoReturn), "common.Skipf": does(ir.NoReturn), "TB.Fatal*": does(ir.NoReturn), "TB.FailNow": does(ir.NoReturn)},
 		"sync":                         {"Map.Load*": with(ir.Seen, ir.Receiver, 0), "Map.Store": with(ir.Remember, ir.Receiver, 1)},
@@ -50,6 +50,21 @@ var standard = library{
 		},
 	},
 }
+
+// reflection is enough of package reflect to follow a test for nil, a new object of the same type, and
+// an edit that is not followed.
+var reflection = table{
+	"DeepEqual": with(ir.Equality, 0, 1),
+	"ValueOf":   reflects("of", 0), "TypeOf": reflects("of", 0), "New": reflects("new", 0), "Indirect": reflects("part", 0),
+	"Type.Elem": reflects("part", ir.Receiver), "Type.Kind": reflects("kind", ir.Receiver),
+	"Value.Elem": reflects("part", ir.Receiver), "Value.Field*": reflects("part", ir.Receiver),
+	"Value.Index": reflects("part", ir.Receiver), "Value.Method*": reflects("part", ir.Receiver),
+	"Value.Interface": reflects("value", ir.Receiver), "Value.Kind": reflects("kind", ir.Receiver),
+	"Value.IsNil": reflects("nil", ir.Receiver), "Value.IsValid": reflects("valid", ir.Receiver),
+	"Value.Set*": reflects("edit", ir.Receiver), "Value.Call*": reflects("edit", ir.Receiver), "Value.Addr": reflects("edit", ir.Receiver),
+}
+
+func reflects(how string, object ir.Arg) ir.Model { return implying(on(ir.Reflect, object), how) }
 
 var sliceFunctions = table{
 	"Clone":        on(ir.DeepCopy, 0),

@@ -24,6 +24,9 @@ func (e *Error) class() uint64 {
 	if e.Type != "" && e.Type != LibraryError {
 		class |= HashText(string(e.Type)) << 4
 	}
+	if e.Sentinel != "" {
+		class ^= HashText(e.Sentinel) << 4
+	}
 	return class
 }
 
@@ -69,6 +72,16 @@ func (m *Memory) Reasons(step *trace.Step) ir.Reasons {
 // LearnReasons notes that a step failed for one of the given reasons.
 func (m *Memory) LearnReasons(step *trace.Step, reasons ir.Reasons) {
 	m.learn(fact{node: m.Node(step.Error), kind: within, mask: uint8(reasons)})
+}
+
+// Mingled returns an error that may also be, or wrap, one that is not known.
+func (t *Table) Mingled(err *Value) *Value {
+	if !err.Err.Library {
+		return err
+	}
+	e := err.Err.Error
+	e.Library = false
+	return t.NewError(e, err.Items...).WithOrigins(err.Provenance)
 }
 
 // IsFailure reports whether v is an error, and not one that only steers the framework.

@@ -136,7 +136,10 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 	case both(KindError):
 		// One witness is enough, if it is the graver: neither a failed read nor a sentinel.
 		if x, y := a.Err, b.Err; y.Step.Kind != trace.ReadStep && (x.Step.Kind == trace.ReadStep || x.Sentinel != "" && y.Sentinel == "") {
-			return b
+			a, b = b, a
+		}
+		if !b.Err.Library {
+			return j.Mingled(a)
 		}
 		return a
 	case a.Constants() != nil && b.Constants() != nil && !either(KindInt):

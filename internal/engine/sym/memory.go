@@ -169,8 +169,20 @@ func (m *Memory) Clobber(v *Value, slot int, by Edit) {
 	case KindClosure:
 		for i, captured := range v.Items {
 			if v.Func == nil || i >= 64 || v.Func.Assigns&(1<<i) != 0 {
-				m.Clobber(captured, capturedSlots*(slot+1)+i, by)
+				m.clobberCaptured(captured, capturedSlots*(slot+1)+i, by)
 			}
 		}
+	}
+}
+
+// clobberCaptured is Clobber for a variable that the pass's own closure assigns, and so no input.
+func (m *Memory) clobberCaptured(v *Value, slot int, by Edit) {
+	if v.Kind != KindPointer {
+		m.Clobber(v, slot, by)
+		return
+	}
+	old := m.Load(v.Node)
+	if m.Clobber(v, slot, by); old.IsConstant() && m.Load(v.Node) != old {
+		m.Put(v.Node, m.Load(v.Node).Lost(), by)
 	}
 }

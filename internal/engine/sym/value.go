@@ -61,6 +61,7 @@ const (
 	Encoded                         // Items[0] is an object of the primary's type
 	EventSource                     // Items are the object, then any handler and predicates
 	Predicates                      // Items
+	Reflected                       // Items[0] is a value, or with Partial set what it is a part of
 )
 
 // A Value is immutable once it has been stored anywhere.
@@ -238,6 +239,14 @@ func (v *Value) WithOrigins(more trace.Provenance) *Value {
 
 // WithOrigin returns v with one more origin.
 func (v *Value) WithOrigin(o trace.Origin) *Value { return v.WithOrigins(trace.Provenance{&o}) }
+
+// Lost returns v as something that the pass computed, and that is not followed.
+func (v *Value) Lost() *Value { return v.WithOrigins(trace.Lost) }
+
+// IsInput reports whether v comes from outside the pass, and so can really be anything.
+func (v *Value) IsInput() bool {
+	return v.Kind == KindSymbol && !v.Node.IsOpaque() && v.Provenance.Kinds()&trace.FromLost == 0
+}
 
 // Flowing returns the provenance that passes from the values to a result computed from them.
 func Flowing(values ...*Value) trace.Provenance {

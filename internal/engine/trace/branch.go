@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/reconcilelint/reconcilelint/internal/engine/ir"
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
 
 // A Branch is an If in a context, with what the paths that took each edge knew.
 type Branch struct {
@@ -19,7 +23,7 @@ type Edge struct {
 	// Always holds the kinds of origin that every path had directly, and Provenance what any had.
 	Always     OriginKind
 	Provenance Provenance
-	// Bare is set if a path took it for no known reason, which records no [Took], and not during deletion.
+	// Bare is set if a path took it for no known reason, and not during deletion.
 	Bare bool
 	// Unobserved is set if a path that is not exempt took it without knowing observedGeneration to be current.
 	Unobserved bool
@@ -46,7 +50,7 @@ func (e *Edge) Add(why Provenance, known Knowledge) {
 		e.Taken, e.Always = true, direct
 	}
 	e.Always, e.Provenance = e.Always&direct, e.Provenance.Union(why)
-	e.Bare = e.Bare || len(why) == 0 && !known.Deleting
+	e.Bare = e.Bare || why.Kinds()&^FromLost == 0 && !known.Deleting
 	e.Unobserved = e.Unobserved || !known.Observed && !known.Exempt
 }
 
@@ -100,6 +104,21 @@ func (b *Branch) Exclusive(edge int) []int32 {
 		}
 	}
 	return blocks
+}
+
+// OnlyLeadsTo reports whether one of some sites is in, or called from, a block that only one edge leads to.
+func (b *Branch) OnlyLeadsTo(edge int, sites []Site) bool {
+	blocks := b.Exclusive(edge)
+	return slices.ContainsFunc(sites, func(at Site) bool {
+		in := at.In(b.At.Context)
+		return in.IsValid() && slices.Contains(blocks, in.Block)
+	})
+}
+
+// Rejoins reports whether the edges meet again before the function returns.
+func (b *Branch) Rejoins() bool {
+	flow := b.At.Context.Flow
+	return flow.ReachesForward(b.Target(0)).Meets(flow.ReachesForward(b.Target(1)))
 }
 
 // DidOn returns what is done in the blocks that only one edge leads to.

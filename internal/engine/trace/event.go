@@ -22,6 +22,8 @@ type Knowledge struct {
 	Deleting bool
 	// Observed is set if the pass was found to have begun with observedGeneration current.
 	Observed bool
+	// Unsaved is set if the status in memory may have edits that are not stored.
+	Unsaved bool
 }
 
 // What is the kind of an event, with its particulars.
@@ -65,6 +67,12 @@ type (
 	// conditions alone. It may edit other fields of the status, or send them somewhere.
 	Lend struct{ event }
 )
+
+// IsGuess reports whether the edge was taken on a lost value, so that these paths may not exist. What was
+// computed from another object's status is as free as that.
+func (t Took) IsGuess() bool {
+	return t.Provenance.Kinds()&(FromLost|FromOtherStatus) == FromLost
+}
 
 // Events of the API server.
 type (

@@ -86,7 +86,7 @@ type Exit struct {
 	Clean bool
 	// Unknown is set if the primary escaped on the way.
 	Unknown bool
-	// Compared is set if a comparison that was not followed may have found the status unchanged.
+	// Compared is set if a test that was not followed may have found that there is nothing to store.
 	Compared bool
 	Wrote    bool // a status write was made
 	// Conditions are as stored, once the primary has been fetched: each that the reconciler writes, by type.

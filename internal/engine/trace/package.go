@@ -110,6 +110,10 @@ const (
 	GapEscape    GapKind = "escape"
 	GapLimit     GapKind = "limit"
 	GapCrash     GapKind = "crash"
+	// GapLostValue is for what the pass computes and the engine does not follow.
+	GapLostValue GapKind = "lost-value"
+	// GapFramework is for a controller whose reconciler is a library's.
+	GapFramework GapKind = "framework"
 )
 
 // A Gap is something that the engine could not see through.

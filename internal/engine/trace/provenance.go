@@ -30,11 +30,12 @@ const (
 	FromWriteResult                            // is the OperationResult of Step
 	FromEventKind                              // depends on field Text, which create and update handlers set differently
 	FromSeen                                   // depends on the in-memory set Text
+	FromLost                                   // was computed by the pass in a way that is not followed, so a branch on it may have only one arm
 
 	// OneOff are the kinds that hold in one pass only, or only until a restart.
 	OneOff = FromNewGeneration | FromFirstGeneration | FromNeverObserved | FromWrite | FromEventKind | FromSeen
 	// Flowing are the kinds that pass from a value to whatever is computed from it.
-	Flowing = FromOtherStatus | FromPause | FromFinalizers | FromComparison | FromEventKind | FromSeen
+	Flowing = FromOtherStatus | FromPause | FromFinalizers | FromComparison | FromEventKind | FromSeen | FromLost
 )
 
 // An Origin is one thing that a value depends on.
@@ -55,6 +56,9 @@ func (o *Origin) matches(p *Origin) bool {
 
 // Provenance is a small immutable set of origins.
 type Provenance []*Origin
+
+// Lost is the provenance of a value of which only [FromLost] is known.
+var Lost = Provenance{{Kind: FromLost}}
 
 // maxOrigins bounds the provenance of one value. The earliest are kept.
 const maxOrigins = 10
@@ -102,7 +106,7 @@ func (p Provenance) Union(others Provenance) Provenance {
 		return others
 	}
 	for _, o := range others {
-		if len(p) < maxOrigins && !slices.ContainsFunc(p, o.matches) {
+		if (len(p) < maxOrigins || o.Kind == FromLost) && !slices.ContainsFunc(p, o.matches) {
 			p = append(slices.Clip(p), o)
 		}
 	}

@@ -46,4 +46,6 @@ type Error struct {
 	Type ir.TypeName
 	// Sentinel is the package-level error that it is, or wraps.
 	Sentinel string
+	// Library is set if the API server or a library made it, so that it is none of the project's sentinels.
+	Library bool
 }

@@ -76,6 +76,31 @@ func Fold[F comparable](r *Reconciler, start []F, step func([]F, *Event) []F) it
 	}
 }
 
+// Behind looks back from an event. If on every path to it there is one that matches, with none that ends the
+// search in between, it returns such an event. Otherwise it returns nil.
+func (e *Event) Behind(matches, ends func(*Event) bool) (found *Event) {
+	seen := map[*Event]bool{e: true}
+	for todo := []*Event{e}; len(todo) > 0; {
+		e, todo = todo[len(todo)-1], todo[:len(todo)-1]
+		if matches(e) {
+			found = e
+			continue
+		} else if e.prev == nil || ends(e) {
+			return nil
+		}
+		before := []*Event{e.prev}
+		if e.also != nil {
+			before = append(before, *e.also...)
+		}
+		for _, p := range before {
+			if !seen[p] {
+				seen[p], todo = true, append(todo, p)
+			}
+		}
+	}
+	return found
+}
+
 // Union returns a followed by the elements of b that it lacks. It changes neither.
 func Union[T comparable](a, b []T) []T {
 	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {

@@ -64,6 +64,9 @@ func (x *Excuses) tells(c trace.Condition) bool {
 	}
 	failing, usual := x.failing[*c.Edited], x.onSuccess[c.Type]
 	switch {
+	case model.NegativePolarity(c.Type) && usual == ir.True:
+		// Success makes it True, whatever its name says. Only a Deployment's Progressing is also True for a wait.
+		return failing || c.Set&ir.True == 0
 	case model.NegativePolarity(c.Type):
 		return c.Set&ir.Present == ir.True || c.Set&ir.True != 0 && (failing || !ir.MeansPause(c.Type))
 	case c.Set&(ir.False|ir.Unknown) == 0:

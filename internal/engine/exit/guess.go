@@ -1,0 +1,112 @@
+package exit
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// A doubt is something that a branch on a lost value can go round.
+type doubt struct {
+	what string
+	// sites are where any path did it.
+	sites []trace.Site
+	// applies reports whether an exit would be blamed for the lack of it, and withdraw takes that claim back.
+	applies  func(*trace.Exit) bool
+	withdraw func(*trace.Exit)
+	// skips reports whether an edge that goes round it counts, and settles whether an event makes up for that.
+	skips, settles func(*trace.Event) bool
+}
+
+// Withdraw takes back what exits claim only by way of a branch on a lost value, and returns the gaps that
+// this leaves. The engine follows both arms of such a branch, but the program may have only one:
+//
+//	if changes > 0 {
+//		err = r.Status().Update(ctx, w)
+//
+// It runs after the paths, as it takes knowing what the other arm did.
+func (r *Run) Withdraw(exits []*trace.Exit) []trace.Gap {
+	var gaps []trace.Gap
+	for _, d := range r.doubts() {
+		round := map[trace.Control]bool{}
+		guesses := func(e *trace.Event) bool {
+			took, ok := e.What.(trace.Took)
+			if !ok || !took.IsGuess() || !d.skips(e) {
+				return false
+			}
+			edge := trace.Control{Branch: took.Branch, Edge: took.Edge}
+			if _, known := round[edge]; !known {
+				round[edge] = took.Branch.OnlyLeadsTo(1-took.Edge, d.sites)
+			}
+			return round[edge]
+		}
+		if !slices.ContainsFunc(r.Machine.Trace.Events, guesses) {
+			continue
+		}
+		for _, e := range exits {
+			if !e.Tracked || !d.applies(e) {
+				continue
+			}
+			if guess := e.Last.Behind(guesses, d.settles); guess != nil {
+				d.withdraw(e)
+				gaps = trace.With(gaps, trace.Gap{Kind: trace.GapLostValue, Note: trace.Note{At: guess.At.Place(), Text: "a value that is not followed decides whether " + d.what}})
+			}
+		}
+	}
+	return gaps
+}
+
+func (r *Run) doubts() []doubt {
+	var writes, lowerings, generations []trace.Site
+	for _, e := range r.Machine.Trace.Events {
+		switch what := e.What.(type) {
+		case trace.WriteStatus:
+			writes = trace.With(writes, e.At)
+		case trace.SetGeneration:
+			generations = trace.With(generations, e.At)
+		case trace.SetCondition:
+			if what.After.Type == r.Primary.Ready && what.After.Set&^ir.True != 0 {
+				lowerings = trace.With(lowerings, e.At)
+			}
+		case trace.Store:
+			if what.Ready == trace.ReadyLowered {
+				lowerings = trace.With(lowerings, e.At)
+			}
+		}
+	}
+	never := func(*trace.Event) bool { return false }
+	// A branch that returns is an exit in its own right, and is judged as that.
+	goesRound := func(e *trace.Event) bool { return e.What.(trace.Took).Branch.Rejoins() || e.At.Context.IsSetter() }
+	return []doubt{{
+		what: "the status is written", sites: writes,
+		applies:  func(e *trace.Exit) bool { return !e.Compared },
+		withdraw: func(e *trace.Exit) { e.Compared = true },
+		skips:    func(e *trace.Event) bool { return e.Unsaved },
+		settles:  func(e *trace.Event) bool { _, wrote := e.What.(trace.WriteStatus); return wrote },
+	}, {
+		what: "the ready condition is lowered", sites: lowerings,
+		applies:  func(e *trace.Exit) bool { return e.Memory.Ready == trace.ReadyInherited && e.Class != trace.Done },
+		withdraw: func(e *trace.Exit) { e.Memory.Ready, e.Stored.Ready = trace.ReadyUnknown, trace.ReadyUnknown },
+		skips:    func(e *trace.Event) bool { return goesRound(e) && !passesUpSteps(e) },
+		settles:  never,
+	}, {
+		what: "the generation is recorded", sites: generations,
+		applies: func(e *trace.Exit) bool { return e.Memory.Generation == trace.GenerationOld },
+		withdraw: func(e *trace.Exit) {
+			e.Memory.Generation, e.Stored.Generation = trace.GenerationUnknown, trace.GenerationUnknown
+		},
+		skips: goesRound, settles: never,
+	}}
+}
+
+// passesUpSteps reports whether the other arm of a branch has steps of its own. What it lowers is then about
+// those, and not about the failure that these paths come to:
+//
+//	if len(stale) > 0 {
+//		if err := r.prune(ctx, stale); err != nil {
+//			setCondition(w, "Ready", metav1.ConditionFalse)
+func passesUpSteps(e *trace.Event) bool {
+	took := e.What.(trace.Took)
+	return took.Branch.DidOn(1-took.Edge)&(trace.Works|trace.LooksUp) != 0
+}

@@ -1,0 +1,61 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// Escape notes that the primary's status may from now on be changed or written unseen.
+func (s *State) Escape(at trace.Site, how string) {
+	s.Record(at, trace.Escape{How: how})
+	s.Escaped = true
+}
+
+// Leak notes that a value is put where it is not followed. The primary escapes if that is a way to its status.
+func (s *State) Leak(at trace.Site, v *sym.Value, how string) {
+	if s.leadsToStatus(v) {
+		s.Escape(at, how)
+	}
+}
+
+// leadsToStatus is [sym.Memory.Reaches], less the closures that only read what they have captured.
+func (s *State) leadsToStatus(v *sym.Value) bool {
+	switch v.Kind {
+	case sym.KindClosure:
+		return (v.Func == nil || v.Func.Traits&(touchesStatus|ir.Forwards|ir.Retains) != 0) && s.Reaches(v)
+	case sym.KindSlice, sym.KindTuple:
+		return slices.ContainsFunc(v.Items, s.leadsToStatus)
+	}
+	return s.Reaches(v)
+}
+
+// HoldsCallback reports whether a value is, or holds, a closure that edits or writes the primary's status:
+//
+//	queue.Add(task{run: func() error { return r.Status().Update(ctx, w) }})
+func (s *State) HoldsCallback(v *sym.Value) bool {
+	if v.Kind == sym.KindPointer {
+		v = s.Load(v.Node)
+	}
+	return s.holdsCallback(v)
+}
+
+func (s *State) holdsCallback(v *sym.Value) bool {
+	switch v.Kind {
+	case sym.KindClosure:
+		return v.Func != nil && v.Func.Traits&touchesStatus != 0 && s.Reaches(v)
+	case sym.KindSlice:
+		return slices.ContainsFunc(v.Items, s.holdsCallback)
+	}
+	return v.Kind == sym.KindStruct && slices.ContainsFunc(v.Fields, func(f sym.Field) bool { return s.holdsCallback(f.Value) })
+}
+
+// passesOn reports whether a library function may hand back an element of a slice that holds the primary:
+//
+//	for o := range slices.Values(objects) {
+func (c *Call) passesOn(arg *sym.Value) bool {
+	return c.Func == nil && arg.Kind == sym.KindSlice && slices.Contains(c.Callee.Results, ir.SortOther) &&
+		slices.ContainsFunc(arg.Items, func(v *sym.Value) bool { return c.State.PartBehind(v) == c.State.Primary.Object })
+}
