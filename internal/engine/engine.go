@@ -42,6 +42,7 @@ func run(pass *analysis.Pass) (any, error) {
 	e.code = interp.NewCode(e.out.Program, e.out.Source, e.settings.Functions)
 	e.runSetups() // first, as it finds the fields that tell a reconciler which event came
 	e.runReconcilers()
+	e.listRegistered()
 	e.runHelpers()
 	e.listWritten()
 	return e.out, nil

@@ -39,6 +39,8 @@ type candidate struct {
 	// found is nil if it turns out to be none.
 	found   *trace.Reconciler
 	entered map[ir.FuncName]bool
+	// coarsened says which limit, if any, made the run less exact.
+	coarsened string
 }
 
 // runReconcilers explores the entries, and keeps those that are no step of another.
@@ -95,6 +97,9 @@ func (c *candidate) explore() {
 	}
 	if out.Trace, c.entered = run.Machine.Finish(), run.Machine.Entered; shape != nil {
 		c.describe(run, ready)
+		out.Excepted = run.Machine.Trace.Excepted // classing the exits has made more
+		c.account()
+		c.noteUnknowns()
 	} else if out.WritesStatus = writes && kind != ir.SingletonEntry; out.WritesStatus {
 		out.Gaps = []trace.Gap{{Kind: trace.GapNoPrimary, Note: trace.Note{At: out.At, Text: "it writes a status, but no object is fetched by the key that it is given"}}}
 	}
@@ -113,7 +118,10 @@ func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp
 		detail.Budget = 0
 	}
 	hasNone := false
-	for range maxRuns {
+	for i := range maxRuns {
+		if c.coarsened = ""; detail.Budget == 0 {
+			c.coarsened = "it is so large that only the helpers that are given the object were followed"
+		}
 		k := exit.New(kube.New(interp.New(c.code, detail), plan))
 		var ends []*interp.State
 		stopped = interp.Within(func() { ends = c.run(k) })
@@ -147,6 +155,8 @@ func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp
 		if plan.Ready, plan.ReadyPath, plan.GuessReady = ready.Condition, ready.Path, nil; !learn(&plan, run) && !misled {
 			p.Ready = ready.Condition
 			break
+		} else if i == maxRuns-1 {
+			c.coarsened = "its ready condition and generation field were still changing after the last run"
 		}
 	}
 	return run, ready, stopped
@@ -231,6 +241,16 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	out.Primary, out.Kind, out.Shape = string(p.Shape.Name), p.Shape.Name.Short(), p.Shape
 	if out.PrimaryEvidence = (trace.Note{At: out.At, Text: "given by the framework"}); run.FetchedAt.IsValid() {
 		out.PrimaryEvidence = trace.Note{At: run.FetchedAt.Place(), Text: "fetched by the key that the reconciler is given"}
+	}
+	out.MayWriteStatus = c.fn.Traits&ir.WritesStatus != 0 || trace.Has[trace.Escape](&out.Trace) || trace.Has[trace.Lend](&out.Trace)
+	switch {
+	case run.Undecided && ready.Name() == "":
+		c.coarsened = "it is too large for a ready condition to be inferred; name one in the setting readyConditions"
+	case run.Machine.Brief:
+		c.coarsened = cmp.Or(c.coarsened, "it is so large that paths were joined before each large call")
+	}
+	if c.coarsened != "" && run.WritesStatus {
+		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapLimit, Note: trace.Note{At: out.At, Text: c.coarsened}})
 	}
 	out.WritesStatus, out.Epilogue, out.Conditions = run.WritesStatus, run.Epilogue, run.Conditions
 	out.Outermost = kind == ir.RequestEntry || kind == ir.KeyEntry || kind == ir.ObjectEntry && c.entry.Registered

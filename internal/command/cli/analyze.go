@@ -90,7 +90,10 @@ func (c *command) meetsRequirement(run *outcome.Run) bool {
 		return true
 	}
 	census := run.Census()
-	if census.Reconcilers == 0 {
+	if census.Reconcilers == 0 && len(census.Frameworks) > 0 {
+		c.say("-require-understood: no reconciler was found outside %s", strings.Join(census.Frameworks, " and "))
+		return false
+	} else if census.Reconcilers == 0 {
 		c.say("-require-understood: no reconciler was found; check the packages named and -tags")
 		return false
 	}

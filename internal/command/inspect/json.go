@@ -33,6 +33,19 @@ type jsonReconciler struct {
 	Understood      bool              `json:"understood"`
 	Exits           []jsonExit        `json:"exits"`
 	Gaps            []jsonGap         `json:"gaps"`
+	RuledOut        []jsonRuledOut    `json:"ruledOut"`
+	Exceptions      []jsonException   `json:"exceptions"`
+}
+
+type jsonRuledOut struct {
+	Kind     string            `json:"kind"`
+	Location *display.Location `json:"location"`
+	Reason   jsonNote          `json:"reason"`
+}
+
+type jsonException struct {
+	Name trace.Exception `json:"name"`
+	jsonNote
 }
 
 type jsonEvidence struct {
@@ -81,7 +94,7 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 				Primary: r.Primary, GenerationField: r.GenerationField, Ready: r.Ready, Policy: r.Policy,
 				Evidence:     jsonEvidence{note(r.PrimaryEvidence), note(r.ReadyEvidence), note(r.PolicyEvidence)},
 				WritesStatus: r.WritesStatus, Understood: r.Understood(),
-				Exits: []jsonExit{}, Gaps: []jsonGap{},
+				Exits: []jsonExit{}, Gaps: []jsonGap{}, RuledOut: []jsonRuledOut{}, Exceptions: []jsonException{},
 			}
 			for _, e := range r.Exits {
 				out.Exits = append(out.Exits, jsonExit{
@@ -92,6 +105,12 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 			}
 			for _, gap := range r.Gaps {
 				out.Gaps = append(out.Gaps, jsonGap{gap.Kind, note(gap.Note)})
+			}
+			for _, ruled := range r.RuledOut {
+				out.RuledOut = append(out.RuledOut, jsonRuledOut{ruledOutKind(ruled), paths.Location(ruled.At.Position), note(ruled.By)})
+			}
+			for _, e := range r.Exceptions {
+				out.Exceptions = append(out.Exceptions, jsonException{e.Name, note(trace.Note{At: e.At, Text: trace.Exceptions[e.Name]})})
 			}
 			doc.Reconcilers = append(doc.Reconcilers, out)
 		}

@@ -81,6 +81,8 @@ func (r *row) add(e outcome.Exit) {
 		r.causes = append(r.causes, e.Cause.At)
 	}
 	switch {
+	case e.Unknown && e.Exempt != trace.NotExempt:
+		r.written.add(absent, false) // nothing is asked of it, so this is no gap
 	case e.Unknown:
 		r.written.add(unknown, false)
 	case e.Wrote:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func (v view) write() {
 		if v.GenerationField != "" {
 			rows = append(rows, v.fact("policy", string(v.Policy), v.PolicyEvidence))
 		}
-	case v.Understood():
+	case v.Understood() && !v.MayWriteStatus:
 		rows = append(rows, v.fact("status", "never written", trace.Note{}))
 	default:
 		rows = append(rows, v.fact("status", "no write seen", trace.Note{}))
@@ -87,10 +88,55 @@ func (v view) write() {
 		v.b.WriteString("\n")
 		v.screen.Table(v.b, "  ", v.table())
 	}
+	if v.WritesStatus || v.MayWriteStatus {
+		v.section("ruled out", v.ruledOut())
+		v.section("exceptions", v.exceptions())
+	}
 	if !v.Understood() {
 		fmt.Fprintf(v.b, "\n  %s\n", v.screen.Paint(display.Yellow, "not understood"))
 		v.screen.Table(v.b, "    ", v.gaps())
 	}
+}
+
+func (v view) section(title string, rows [][]display.Cell) {
+	if len(rows) > 0 {
+		fmt.Fprintf(v.b, "\n  %s\n", v.screen.Paint(display.Dim, title))
+		v.screen.Table(v.b, "    ", rows)
+	}
+}
+
+// ruledOut has one row for each kind of place and reason.
+func (v view) ruledOut() [][]display.Cell {
+	var distinct []trace.RuledOut
+	places := map[trace.RuledOut][]trace.Place{}
+	for _, r := range v.RuledOut {
+		kind := trace.RuledOut{Write: r.Write, By: trace.Note{Text: r.By.Text}}
+		distinct, places[kind] = trace.With(distinct, kind), append(places[kind], r.At)
+	}
+	var rows [][]display.Cell
+	for _, kind := range distinct {
+		rows = append(rows, []display.Cell{{Text: ruledOutKind(kind)}, {Text: v.note(kind.By.Text, v.At, places[kind]...)}})
+	}
+	return rows
+}
+
+func ruledOutKind(r trace.RuledOut) string {
+	if r.Write {
+		return "write"
+	}
+	return "return"
+}
+
+func (v view) exceptions() [][]display.Cell {
+	places := map[trace.Exception][]trace.Place{}
+	for _, e := range v.Exceptions {
+		places[e.Name] = append(places[e.Name], e.At)
+	}
+	var rows [][]display.Cell
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		rows = append(rows, []display.Cell{{Text: string(name)}, {Text: v.note(trace.Exceptions[name], v.At, places[name]...)}})
+	}
+	return rows
 }
 
 // gaps has one row for those that differ only in their place.

@@ -15,12 +15,17 @@ type Census struct {
 	WithoutReady  int `json:"withoutTop"`
 	// Gaps counts the reconcilers that have a gap of each kind.
 	Gaps map[trace.GapKind]int `json:"-"`
+	// Frameworks are the packages of other modules that are given a manager.
+	Frameworks []string `json:"-"`
 }
 
 // Census counts the packages and reconcilers of the run.
 func (r *Run) Census() Census {
 	c := Census{Packages: len(r.Packages), Gaps: map[trace.GapKind]int{}}
 	for _, p := range r.Packages {
+		for _, call := range p.HandsOver {
+			c.Frameworks = trace.With(c.Frameworks, call.Text)
+		}
 		for _, reconciler := range p.Reconcilers {
 			c.Reconcilers++
 			if !reconciler.Understood() {

@@ -30,8 +30,10 @@ type Package struct {
 	Findings    []report.Reported
 	Settings    *settings.Settings
 	Reconcilers []Reconciler
-	Written     []trace.ConditionKey
-	Files       []File
+	// HandsOver are the calls that give a manager to another module, each with the package that gets it.
+	HandsOver []trace.Note
+	Written   []trace.ConditionKey
+	Files     []File
 }
 
 // A File is a source file as it was analyzed. It gives a meaning to the token.Pos values in the

@@ -1,6 +1,9 @@
 package outcome
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -19,9 +22,18 @@ type Reconciler struct {
 	Policy          settings.Policy
 	PolicyEvidence  trace.Note
 
-	WritesStatus bool
-	Exits        []Exit
-	Gaps         []trace.Gap
+	WritesStatus, MayWriteStatus bool
+
+	Exits      []Exit
+	Gaps       []trace.Gap
+	RuledOut   []trace.RuledOut
+	Exceptions []Exception
+}
+
+// An Exception is one that the engine made, with where.
+type Exception struct {
+	Name trace.Exception
+	At   trace.Place
 }
 
 // An Exit is the part of a [trace.Exit] that the command shows.
@@ -44,8 +56,12 @@ func Describe(r *trace.Reconciler) Reconciler {
 		GenerationField: r.GenerationField,
 		Ready:           r.Ready, ReadyEvidence: r.ReadyEvidence,
 		Policy: r.Policy, PolicyEvidence: r.PolicyEvidence,
-		WritesStatus: r.WritesStatus, Gaps: r.Gaps,
+		WritesStatus: r.WritesStatus, MayWriteStatus: r.MayWriteStatus, Gaps: r.Gaps, RuledOut: r.RuledOut,
 	}
+	for _, e := range r.Excepted {
+		out.Exceptions = trace.With(out.Exceptions, Exception{e.Exception, e.At.Place()})
+	}
+	slices.SortStableFunc(out.Exceptions, func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.At.Compare(b.At)) })
 	seen := map[Exit]bool{}
 	for _, e := range r.Exits {
 		exit := Exit{

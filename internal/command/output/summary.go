@@ -38,7 +38,10 @@ func (r *Report) Summary() string {
 
 // Reconcilers tells how many reconcilers there are, and how many a rule could not judge.
 func Reconcilers(c outcome.Census) string {
-	if c.Reconcilers == 0 {
+	if c.Reconcilers == 0 && len(c.Frameworks) > 0 {
+		return fmt.Sprintf("nothing was checked in %s: controllers may be registered through %s, which is not followed",
+			display.Count(c.Packages, "package"), strings.Join(c.Frameworks, " or "))
+	} else if c.Reconcilers == 0 {
 		return "no reconcilers in " + display.Count(c.Packages, "package")
 	}
 	text := display.Count(c.Reconcilers, "reconciler") + " in " + display.Count(c.Packages, "package")

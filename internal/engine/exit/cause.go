@@ -61,6 +61,9 @@ type pass struct {
 	mixed bool
 	// stepsSince counts the fallible steps taken since then.
 	stepsSince int
+	// faded is set once the paths have gone on for long past a costly cause, and blurred if some that had set
+	// different conditions were then joined.
+	faded, blurred bool
 }
 
 func of(s *interp.State) *pass { return s.Pass.(*pass) }
@@ -74,7 +77,15 @@ func (p *pass) Failing() bool { return p.is(trace.Failure) || p.is(trace.Waiting
 
 func (p *pass) is(class trace.Class) bool { return p.cause != nil && p.cause.Class == class }
 
-func (p *pass) goOn() { p.cause, p.others = nil, nil }
+func (p *pass) goOn() { p.cause, p.others, p.faded = nil, nil, false }
+
+// fade deals with a cause that the pass has gone on far beyond. Keeping such paths apart would multiply the
+// rest. One that gave up nothing is forgotten; any other still holds, and its paths are joined with like ones.
+func (p *pass) fade() {
+	if p.faded = true; !p.cause.costly() && !slices.ContainsFunc(p.others, (*cause).costly) {
+		p.goOn()
+	}
+}
 
 func (p *pass) Key(s *interp.State, k *sym.Keyer, crowded bool) sym.Hash {
 	h, c := p.Object.Key(s, k, crowded), p.cause
@@ -82,7 +93,7 @@ func (p *pass) Key(s *interp.State, k *sym.Keyer, crowded bool) sym.Hash {
 		return h
 	}
 	switch class := sym.HashText(string(c.Class)) + sym.HashText(string(c.Exempt)); {
-	case p.mixed:
+	case p.mixed, p.faded:
 		h.Add(2, sym.UpTo(sym.Coarse, class))
 	case crowded:
 		// Paths that left the same function in the same way, and set the same conditions, are alike.
@@ -100,6 +111,10 @@ func (p *pass) Join(j *sym.Joiner, with interp.Pass) {
 		p.others = trace.Union(trace.With(p.others, other.cause), other.others)
 	}
 	p.stepsSince = max(p.stepsSince, other.stepsSince)
+	if p.faded && p.hash != other.hash {
+		p.blurred = true
+	}
+	p.blurred = p.blurred || other.blurred
 }
 
 // Coarsen implements [interp.Semantics]. In deferred code, paths may be joined whatever conditions they set.
@@ -121,16 +136,17 @@ func (p *pass) Reached(at trace.Site, goal trace.Goal) {
 	}
 }
 
-// maxStepsSince is how many more steps a path takes before any early return is forgotten. A pass that goes
-// on for so long did not leave for it, and keeping such paths apart multiplies the rest.
+// maxStepsSince is how many more steps a path takes before an early return fades.
 const maxStepsSince = 3
 
 // Step implements [interp.Semantics]. A callee's early return that was not costly has then been dealt with.
 // If the caller later returns its error, that is classed again.
 func (c *Classifier) Step(s *interp.State, at trace.Site) {
 	if p := of(s); p.cause != nil && !at.Context.Deferred {
-		if p.stepsSince++; !p.cause.costly() && !s.HandlesFailure() || p.stepsSince > maxStepsSince {
+		if p.stepsSince++; !p.cause.costly() && !s.HandlesFailure() {
 			p.goOn()
+		} else if p.stepsSince > maxStepsSince {
+			p.fade()
 		}
 	}
 }
@@ -148,8 +164,10 @@ func (c *Classifier) Enter(s *interp.State, at trace.Site, fn *ir.Func) {
 			p.stepsSince++
 		}
 		nextPhase := fn.Weight > 2*interp.FullBudget && old.Class != trace.Failure
-		if p.stepsSince > maxStepsSince || nextPhase || !p.Failing() && fn.Traits&ir.WritesStatus == 0 {
+		if !p.Failing() && (nextPhase || fn.Traits&ir.WritesStatus == 0) {
 			p.goOn()
+		} else if p.stepsSince > maxStepsSince || nextPhase {
+			p.fade()
 		}
 	}
 }
@@ -201,7 +219,7 @@ func (c *Classifier) classify(s *interp.State, at trace.Site, results []*sym.Val
 	own, from := c.reasonFor(s, at, results)
 	if ctx.Deferred {
 		// A deferred call that fails on its way to the write is the write failing.
-		if own.Class == trace.Failure && own.Step != nil && ctx.Did&(trace.WritesStatus|trace.RaisesReady) != 0 {
+		if own.Class == trace.Failure && own.Step != nil && ctx.Did&(trace.WritesStatus|trace.RaisesReady) != 0 && s.Except(trace.DeferredFailure, own.Step.At) {
 			p.Exempt = trace.Housekeeping
 		}
 		return
@@ -213,7 +231,7 @@ func (c *Classifier) classify(s *interp.State, at trace.Site, results []*sym.Val
 	}
 	sharesStep := func(other *cause) bool { return own.Step != nil && other.Step == own.Step }
 	switch old := p.cause; {
-	case own.Class == trace.Failure && own.Step != nil && !root && onlyRecords(s, ctx, own.Step):
+	case own.Class == trace.Failure && own.Step != nil && !root && onlyRecords(s, ctx, own.Step) && s.Except(trace.RecordingFails, own.Step.At):
 		p.Exempt = trace.Housekeeping
 	case old != nil && (passesOn(old, own, ctx) || slices.ContainsFunc(p.others, sharesStep)):
 		c.passOn(p, own, at)
@@ -227,7 +245,7 @@ func (c *Classifier) classify(s *interp.State, at trace.Site, results []*sym.Val
 			p.cause = c.intern(trace.Reason{Class: trace.Done, GaveUp: [trace.Goals]trace.Site{trace.ToGeneration: at}, First: at, Last: at})
 		}
 	default:
-		own.First = at
+		own.First, p.faded = at, false
 		p.cause, p.others = c.through(own, at, ctx.Ahead(from)), nil
 	}
 }

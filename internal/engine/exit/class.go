@@ -58,7 +58,7 @@ func (l *leaving) class(why *trace.Reason) {
 	}):
 		// if w.Status.Phase == "Ready" { return }
 		why.Class, why.Ground = trace.Done, trace.AlreadySo
-	case l.near.Direct(trace.FromFinalizers|trace.FromNoConditions) != nil, l.initializes():
+	case l.near.Direct(trace.FromFinalizers|trace.FromNoConditions) != nil, l.initializes() && l.s.Except(trace.Initialization, l.at):
 		// if controllerutil.AddFinalizer(w, name) { return r.Update(ctx, w) }
 		why.Class, why.Exempt = trace.Skip, trace.Housekeeping
 	case l.near.Direct(trace.FromPause) != nil:
@@ -85,7 +85,7 @@ func (l *leaving) classFailure(why *trace.Reason) {
 	step := why.Step
 	why.Class, why.Ground, why.At, why.Reasons = trace.Failure, trace.StepFailed, step.At, l.s.Reasons(step)
 	switch {
-	case step.Kind == trace.HousekeepingStep, l.underPause(step):
+	case step.Kind == trace.HousekeepingStep, l.underPause(step) && l.s.Except(trace.UnderPause, step.At):
 		why.Exempt = trace.Housekeeping
 	case why.Reasons&^(ir.Conflict|ir.AlreadyExists) == 0:
 		// if apierrors.IsConflict(err) { return }
@@ -193,6 +193,7 @@ func (l *leaving) failedStep() *trace.Step {
 		if handled != nil || !l.isTrailing(err.Err.Step) {
 			return err.Err.Step
 		}
+		s.Except(trace.TrailingStep, err.Err.Step.At)
 	case handled != nil && (l.deciding != nil || l.logged != nil || !l.succeeds() || inHandler):
 		return handled
 	case near != nil && near.Step.At.Within(ctx):

@@ -18,6 +18,8 @@ type Run struct {
 	*Classifier
 	// ends are the states that left it, one for each cause.
 	ends []*interp.State
+	// Undecided is set if a limit kept it from choosing a ready condition.
+	Undecided bool
 }
 
 // Finish takes the states that left the reconciler.
@@ -28,7 +30,7 @@ func (c *Classifier) Finish(ends []*interp.State) *Run {
 			of(apart).cause, of(apart).others, ends = other, nil, append(ends, apart)
 		}
 	}
-	return &Run{c, ends}
+	return &Run{Classifier: c, ends: ends}
 }
 
 // tracked reports whether the status has been followed on some paths.
@@ -76,7 +78,7 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 		// An error that the code recognizes and then drops is its way to say "nothing to do":
 		//
 		//	if errors.Is(err, errSkip) { return ctrl.Result{}, nil }
-		if p.cause != nil && p.cause.Step != nil && s.Matched && (s.MatchedLate || !e.Retried) && err == nil && p.LoweredAt == nil {
+		if p.cause != nil && p.cause.Step != nil && s.Matched && (s.MatchedLate || !e.Retried) && err == nil && p.LoweredAt == nil && s.Except(trace.RecognizedError, p.cause.Step.At) {
 			e.Class = trace.Skip
 		}
 	case err != nil:
@@ -90,7 +92,10 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 func (r *Run) describeStatus(e *trace.Exit, s *interp.State) {
 	p, ready := of(s), r.Primary.Ready
 	e.Stored = trace.Status{Generation: kube.StoredGeneration(s), Ready: r.storedReady(s)}
-	e.Memory, e.Changed, e.Reconfirmed, e.Mixed = e.Stored, p.Changed, p.Reconfirmed, p.mixed
+	if e.Stored.Ready == trace.ReadyInherited && r.beganUnready(s) {
+		e.Stored.Ready = trace.ReadyNotTrue
+	}
+	e.Memory, e.Changed, e.Reconfirmed, e.Mixed = e.Stored, p.Changed, p.Reconfirmed, p.mixed || p.blurred
 	if set := p.GenerationAt; set != nil {
 		e.Memory.Generation, e.SetGeneration, e.Base = trace.GenerationSet, set.Place(), r.PatchBases[*set].Place()
 	}
@@ -132,7 +137,7 @@ func (r *Run) storedReady(s *interp.State) trace.ReadyState {
 			return trace.ReadyNotTrue
 		}
 	}
-	if ready.Set&ir.True == 0 || l.Base == nil || of(s).mixed {
+	if ready.Set&ir.True == 0 || l.Base == nil || of(s).mixed || of(s).blurred {
 		return ready.AsReady()
 	}
 	// It is no fresher than an input that is left from an earlier pass, although other paths set that.
@@ -164,8 +169,8 @@ func (r *Run) explain(e *trace.Exit, why *trace.Reason, guards []Guard) {
 		//	cluster, err := util.GetOwnerCluster(ctx, r.Client, m.ObjectMeta)
 		//	...
 		//	if annotations.IsPaused(cluster, m) {
-		if e.Step = why.Step.Name; slices.ContainsFunc(r.PauseChecks, why.Step.At.LeadsTo) {
-			e.Exempt = cmp.Or(e.Exempt, trace.Housekeeping)
+		if e.Step = why.Step.Name; e.Exempt == trace.NotExempt && slices.ContainsFunc(r.PauseChecks, why.Step.At.LeadsTo) && r.Machine.Trace.Except(trace.BeforePauseCheck, why.Step.At) {
+			e.Exempt = trace.Housekeeping
 		}
 	}
 	for _, g := range guards {

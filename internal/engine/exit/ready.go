@@ -118,8 +118,11 @@ func (r *Run) soleSuccess() string {
 			found = append(found, name)
 		}
 	}
+	if len(found) != 1 || r.Conditions.Open || trace.Has[trace.Escape](&r.Machine.Trace) {
+		return ""
+	}
 	// In a very large reconciler many paths have been joined, so it is no place for a guess.
-	if len(found) != 1 || r.Conditions.Open || trace.Has[trace.Escape](&r.Machine.Trace) || r.Machine.Steps > interp.MaxSteps/2 {
+	if r.Undecided = r.Machine.Steps > interp.MaxSteps/2; r.Undecided {
 		return ""
 	}
 	return found[0]

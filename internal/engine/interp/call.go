@@ -166,7 +166,7 @@ func (m *Machine) enter(group ...*Call) []*State {
 func (c *Call) resolve() ([]*State, bool) {
 	m := c.State.machine
 	if c.Callee.Name == "" && c.Callee.Method == "" {
-		if c.isTestHook() {
+		if c.isTestHook() && m.Trace.Except(trace.TestHook, c.At) {
 			return nil, true
 		}
 		c.resolveValue()

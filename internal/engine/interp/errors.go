@@ -62,7 +62,7 @@ func (s *State) BuildError(at trace.Site, from ...*sym.Value) *sym.Value {
 	if step := s.Handled(s.Decisions); step != nil {
 		return s.NewError(trace.Error{Step: step})
 	}
-	if d := s.Decisions; d.IsBody() && d.Provenance.Direct(trace.FromFinalizers) != nil && d.Failed() == nil {
+	if d := s.Decisions; d.IsBody() && d.Provenance.Direct(trace.FromFinalizers) != nil && d.Failed() == nil && s.Except(trace.FinalizerError, at) {
 		// if !controllerutil.AddFinalizer(w, name) { return errors.New("no finalizer") }
 		return s.NewError(s.Fail(at, "", trace.StepClass{Kind: trace.HousekeepingStep, Reasons: ir.OtherReason}))
 	}
@@ -218,7 +218,7 @@ func (c *Call) ownFailures(s *State, v *sym.Value, callee *trace.Context) *sym.V
 		switch call := inner.At.Instruction().Call; {
 		case inner.Kind == trace.LocalStep && did == trace.LooksUp && call != nil && model.Modelled(ir.PackageOf(string(call.Name))):
 			class = List // parsing a reference or looking up a scheme is part of the read that it prepares
-		case inner.Kind.InProcess() && did == 0 && c.readsOnlyFixed():
+		case inner.Kind.InProcess() && did == 0 && c.readsOnlyFixed() && s.Except(trace.FixedInput, c.At):
 			class.Kind = trace.HousekeepingStep
 		case inner.Kind == trace.LocalStep || inner.Kind == trace.WriteStep:
 			class.Kind = trace.RemoteStep

@@ -164,7 +164,9 @@ func (m *Machine) Context(caller trace.Site, fn *ir.Func) *trace.Context {
 			panic(&Limit{caller, fmt.Sprintf("more than %d calls", maxContexts)})
 		}
 		m.Entered[fn.Name] = true
-		return trace.NewContext(uint32(len(m.contexts))+1, m.Code.Source, caller, fn)
+		ctx := trace.NewContext(uint32(len(m.contexts))+1, m.Code.Source, caller, fn)
+		m.Trace.Contexts = append(m.Trace.Contexts, ctx)
+		return ctx
 	})
 }
 

@@ -15,7 +15,7 @@ func (c *Call) Opaque() []*State {
 	if out, ok := c.getConditions(); ok {
 		return out
 	}
-	if out, ok := c.lowersWhichever(); ok {
+	if out, ok := c.lowersWhichever(); ok && s.Except(trace.LowersWhichever, c.At) {
 		return out
 	}
 	for _, arg := range c.Args {
@@ -54,7 +54,7 @@ func (c *Call) Opaque() []*State {
 		why = why.Union(trace.Provenance{{Kind: trace.FromPause, At: c.At}})
 	}
 	c.mark(traits)
-	if gate := c.featureGate(); gate != nil {
+	if gate := c.featureGate(); gate != nil && s.Except(trace.FeatureGate, c.At) {
 		return s.Return(gate.WithOrigins(why))
 	}
 	if classOf(traits) == Local && !c.readsOnlyInputs() {
@@ -62,7 +62,7 @@ func (c *Call) Opaque() []*State {
 	} else if classOf(traits) != Local {
 		why = why.Only(^trace.FromLost) // a reply is an input, whatever was asked
 	}
-	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() {
+	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() && (c.cannotFail() || !slices.Contains(callee.Results, ir.SortError) || s.Except(trace.FixedInput, c.At)) {
 		return c.TryUnknown(Housekeeping, why...)
 	}
 	return c.TryUnknown(classOf(traits), why...)
@@ -185,13 +185,13 @@ func (c *Call) seenHarmless() bool {
 	case len(callees) == 0, traits&(ir.WritesStatus|ir.Leaks) != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
 		return false
 	case traits&ir.EditsStatus == 0:
-		return true
+		return c.State.Except(trace.HarmlessCallees, c.At)
 	case traits&(ir.EditsConditions|ir.SetsGeneration|ir.ReplacesStatus) != 0:
 		return false
 	case p.ReadyField != nil || p.Observed != nil && p.Shape.Generation == nil:
 		return false // no trait tells of a field that only does the job of one of those
 	}
-	return c.lend()
+	return c.lend() && c.State.Except(trace.HarmlessCallees, c.At)
 }
 
 // lend notes that a call may edit the status of a primary that is among its arguments, and reports whether one is.

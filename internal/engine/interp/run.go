@@ -101,6 +101,8 @@ func (a *activation) revisit(block int32, states []*State) []*State {
 			} else {
 				v.state.Last.Admit(s.Last) // what has been run from there stands for these paths too
 			}
+		case !a.ctx.Unsettled && !s.Exempt():
+			a.ctx.Unsettled = v.state.Fork().join(s)
 		}
 	}
 	return novel
@@ -111,6 +113,7 @@ func (a *activation) runBlock(b int32, states []*State) int32 {
 	block := &a.ctx.Func.Blocks[b]
 	for i := 0; i < len(block.Instrs) && len(states) > 0; i++ {
 		at := trace.Site{Context: a.ctx, Block: b, Index: int32(i)}
+		a.ctx.Blocks[b].Reached = max(a.ctx.Blocks[b].Reached, at.Index+1)
 		switch block.Instrs[i].Op {
 		case ir.OpRunDefers, ir.OpReturn:
 			if i := slices.IndexFunc(a.leaving, func(l batch) bool { return l.at == at }); i >= 0 {

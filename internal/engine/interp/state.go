@@ -96,6 +96,11 @@ func (s *State) Record(at trace.Site, what trace.What) {
 	s.Last = s.machine.Trace.Record(s.Last, trace.Event{At: at, Knowledge: s.knowledge(), What: what})
 }
 
+// Except notes that an exception is made on these paths, if anything is claimed of them. It returns true.
+func (s *State) Except(e trace.Exception, at trace.Site) bool {
+	return s.Exempt() || s.machine.Trace.Except(e, at)
+}
+
 // Return sets the result of the call that the state is making, and returns the state as its only outcome.
 func (s *State) Return(v *sym.Value) []*State {
 	s.Result = v

@@ -9,11 +9,13 @@ type Package struct {
 	Files []string
 	Funcs []*Func
 
-	Entries  []Entry
-	Shapes   []*Shape
-	Structs  []Struct
-	Bindings []Binding
-	Wrappers []Wrapper
+	Entries []Entry
+	// Registrations are in source order.
+	Registrations []Registration
+	Shapes        []*Shape
+	Structs       []Struct
+	Bindings      []Binding
+	Wrappers      []Wrapper
 	// Subresources lists the object types that a marker or a status write shows to have one.
 	Subresources []TypeName
 	// Mentions lists the strings that may be written as a condition type.
@@ -51,6 +53,16 @@ type Entry struct {
 	Registered bool
 	// SkipsStatus is set for a Knative controller built with SkipStatusUpdates.
 	SkipsStatus bool
+}
+
+// A Registration is a call that registers a controller whose reconciler is another module's.
+type Registration struct {
+	In  FuncName
+	Pos Pos
+	// Package is the one that has the reconciler.
+	Package string
+	// HandsOver is set if the call only gives that package a manager, with which it may register any or none.
+	HandsOver bool
 }
 
 // A Shape says where a Kubernetes object, or a status, keeps what the engine tracks. Paths are

@@ -73,6 +73,7 @@ func Package(src Source) *ir.Package {
 	l.findWrapper()
 	if l.Own {
 		l.findEntries()
+		l.findRegistrations()
 	}
 	l.dropInertBodies()
 

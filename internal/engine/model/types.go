@@ -50,6 +50,9 @@ func IsObject(t types.Type) bool {
 // IsObjectMeta reports whether t is metav1.ObjectMeta.
 func IsObjectMeta(t types.Type) bool { return Is(t, metaV1, "ObjectMeta") }
 
+// IsManager reports whether a type is controller-runtime's Manager.
+func IsManager(t types.Type) bool { return Is(t, ctrlRoot+"/pkg/manager", "Manager") }
+
 // IsObjectLike is like IsObject, and also accepts an interface or type parameter for objects.
 func IsObjectLike(t types.Type) bool {
 	if types.IsInterface(t) {

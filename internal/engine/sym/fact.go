@@ -181,3 +181,31 @@ func joinFacts(a, b []*fact) []*fact {
 	}
 	return out
 }
+
+// TestedInStatus returns the fields of the primary's status that branches have compared with constants.
+func (m *Memory) TestedInStatus() []*Node {
+	var fields []*Node
+	for _, f := range m.aboutRoot(m.Primary.Object) {
+		if f.node.InStatus && f.value != nil && !f.node.Under(m.Primary.Conditions) && !slices.Contains(fields, f.node) {
+			fields = append(fields, f.node)
+		}
+	}
+	return fields
+}
+
+// Excludes reports whether a symbol was found not to be a value, of which other facts tell.
+func (fs *Facts) Excludes(n *Node, v *Value, of *Facts) bool {
+	all := func(constants []*Value, test func(*Value) bool) bool {
+		return constants != nil && !slices.ContainsFunc(constants, func(c *Value) bool { return !test(c) })
+	}
+	mine := fs.Resolve(n.Symbol()).Constants()
+	switch v = of.Resolve(v); v.Kind {
+	case KindSymbol:
+		return all(mine, func(c *Value) bool { return of.Differs(v.Node, c) || c.IsZero() && v.Node.NonEmpty })
+	case KindPointer:
+		return all(mine, (*Value).IsZero)
+	}
+	return all(v.Constants(), func(c *Value) bool {
+		return fs.Differs(n, c) || mine != nil && !slices.ContainsFunc(mine, c.SameConstant)
+	})
+}

@@ -54,6 +54,8 @@ type Context struct {
 	Did         Action
 	ReadyStates ir.States
 	Blocks      []Block
+	// Unsettled is set if a loop in it was left while it still found something new.
+	Unsettled bool
 
 	source *Source
 	edited map[*Path]ir.Bits
@@ -64,6 +66,8 @@ type Block struct {
 	Did Action
 	// Onward is Did without the goals that callees only reach while they handle a failure of their own.
 	Onward Action
+	// Reached counts the instructions that some path came to.
+	Reached int32
 	// Returned is set if some path left the function from here.
 	Returned bool
 	// Branch is the one that ends the block, if that has been reached.

@@ -18,6 +18,8 @@ type Package struct {
 	Setups []*Setup
 	// Workqueue is set if the package declares what may be the sync function of a client-go controller.
 	Workqueue bool
+	// HandsOver are the calls that give a manager to another module, which may register controllers with it.
+	HandsOver []Note
 	// Written lists the conditions that this package itself may write.
 	Written []ConditionKey
 	// Crashes are panics of the engine. Each cost the result of one function.
@@ -58,6 +60,8 @@ type Reconciler struct {
 	Exits []*Exit // sorted by place; one return may appear with several outcomes
 	// Gaps says what was not understood. A reconciler without any is fully understood.
 	Gaps []Gap
+	// RuledOut lists the returns and status writes that no path comes to, and why.
+	RuledOut []RuledOut
 	// Escaped is set if the primary escapes on any path, exempt ones too.
 	Escaped bool
 
@@ -67,6 +71,8 @@ type Reconciler struct {
 	PrimaryEvidence Note
 
 	WritesStatus bool
+	// MayWriteStatus is set if anything that it calls writes some status, or is given the primary unseen.
+	MayWriteStatus bool
 	// Outermost is set if no caller could write the status on its behalf, and Epilogue if the framework does.
 	Outermost, Epilogue bool
 
@@ -99,6 +105,15 @@ type Reconciler struct {
 type Guard struct {
 	At   Place
 	Work Note
+}
+
+// A RuledOut is a return or a status write that the code's own constants, or what the engine takes for
+// granted, keep every path from.
+type RuledOut struct {
+	At Place
+	// Write is set for a status write, or a call that leads to one.
+	Write bool
+	By    Note
 }
 
 // A GapKind is a reason for silence.

@@ -45,6 +45,9 @@ func (s *Source) Declares(fn *ir.Func) bool { return fn.Package().Path == s.Path
 // PlaceOf returns where a function is declared, in whichever package.
 func (s *Source) PlaceOf(fn *ir.Func) Place { return s.place(fn, fn.Pos, ir.OpUnknown) }
 
+// PlaceIn returns the place of a call in a function.
+func (s *Source) PlaceIn(fn *ir.Func, pos ir.Pos) Place { return s.place(fn, pos, ir.OpCall) }
+
 func (s *Source) place(fn *ir.Func, pos ir.Pos, op ir.Op) Place {
 	if pos.Line == 0 {
 		return Place{}

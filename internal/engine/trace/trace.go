@@ -13,6 +13,9 @@ type Trace struct {
 	Events   []*Event
 	Branches []*Branch
 	Steps    []*Step
+	// Contexts are the calls that were entered, in order.
+	Contexts []*Context
+	Excepted []Excepted
 
 	byKind map[reflect.Type][]*Event
 }

@@ -45,6 +45,14 @@ func (p printer) reconcilers(pkg *trace.Package) string {
 		for _, g := range r.Gaps {
 			fmt.Fprintf(&b, "\tgap %s %s\n", g.Kind, p.note(g.Note))
 		}
+		for _, ruled := range r.RuledOut {
+			fmt.Fprintf(&b, "\truled-out %s%s %s\n", p.place(ruled.At), flag("write", ruled.Write), p.note(ruled.By))
+		}
+		var excepted []string
+		for _, e := range r.Excepted {
+			excepted = trace.With(excepted, fmt.Sprintf("\texception %s %s\n", e.Exception, p.place(e.At.Place())))
+		}
+		b.WriteString(strings.Join(excepted, ""))
 		for _, g := range r.Guards {
 			fmt.Fprintf(&b, "\tguard %s %s\n", p.place(g.At), p.note(g.Work))
 		}

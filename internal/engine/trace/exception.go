@@ -1,0 +1,51 @@
+package trace
+
+// An Exception is a guess about what code means, which the engine makes in place of following it to the
+// letter. Each can hide a finding, so inspect says where one was made. docs/architecture.md says when to add one.
+type Exception string
+
+// The exceptions. Their names are published in JSON.
+const (
+	BeforePauseCheck Exception = "before-pause-check"
+	DeferredFailure  Exception = "deferred-failure"
+	FeatureGate      Exception = "feature-gate"
+	FinalizerError   Exception = "finalizer-error"
+	FixedInput       Exception = "fixed-input"
+	HarmlessCallees  Exception = "harmless-callees"
+	Initialization   Exception = "initialization"
+	LowersWhichever  Exception = "lowers-whichever"
+	RecognizedError  Exception = "recognized-error"
+	RecordingFails   Exception = "recording-fails"
+	TestHook         Exception = "test-hook"
+	TrailingStep     Exception = "trailing-step"
+	UnderPause       Exception = "under-pause"
+)
+
+// Exceptions says what each takes for granted.
+var Exceptions = map[Exception]string{
+	BeforePauseCheck: "a step that fails before the test for a pause needs no status",
+	DeferredFailure:  "a deferred call that fails on its way to the status write is that write failing",
+	FeatureGate:      "a global's test of a constant gives one answer throughout a pass",
+	FinalizerError:   "an error that is made under a test of the finalizers needs no status",
+	FixedInput:       "a computation on nothing but the key and the reconciler's fields has failed from the first pass",
+	HarmlessCallees:  "a dynamic call is to one of the functions in sight, none of which touches the conditions",
+	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
+	LowersWhichever:  "a dynamic call is to one of the methods in sight, all of which lower the ready condition",
+	RecognizedError:  "an error that the code recognizes and then drops is no failure",
+	RecordingFails:   "a step that fails in a helper that only stores bad news is the status write failing",
+	TestHook:         "an unexported function field that only tests assign is nil",
+	TrailingStep:     "a step after the last edit and write of the status adds no exit",
+	UnderPause:       "a step that fails in the branch for a pause needs no status",
+}
+
+// An Excepted is an exception, with where it was made.
+type Excepted struct {
+	Exception Exception
+	At        Site
+}
+
+// Except is the engine's. It notes that an exception is made, and returns true, so that it can end a condition.
+func (t *Trace) Except(e Exception, at Site) bool {
+	t.Excepted = With(t.Excepted, Excepted{e, at})
+	return true
+}
