@@ -69,6 +69,8 @@ func (r *Run) doubts() []doubt {
 			if what.After.Type == r.Primary.Ready && what.After.Set&^ir.True != 0 {
 				lowerings = trace.With(lowerings, e.At)
 			}
+		case trace.AppendCondition:
+			lowerings = trace.With(lowerings, e.At)
 		case trace.Store:
 			if what.Ready == trace.ReadyLowered {
 				lowerings = trace.With(lowerings, e.At)
@@ -80,8 +82,8 @@ func (r *Run) doubts() []doubt {
 	goesRound := func(e *trace.Event) bool { return e.What.(trace.Took).Branch.Rejoins() || e.At.Context.IsSetter() }
 	return []doubt{{
 		what: "the status is written", sites: writes,
-		applies:  func(e *trace.Exit) bool { return !e.Compared },
-		withdraw: func(e *trace.Exit) { e.Compared = true },
+		applies:  func(*trace.Exit) bool { return true },
+		withdraw: func(e *trace.Exit) { e.Compared, e.Stored = true, unknownWhereKept(e.Stored) },
 		skips:    func(e *trace.Event) bool { return e.Unsaved },
 		settles:  func(e *trace.Event) bool { _, wrote := e.What.(trace.WriteStatus); return wrote },
 	}, {
@@ -98,6 +100,17 @@ func (r *Run) doubts() []doubt {
 		},
 		skips: goesRound, settles: never,
 	}}
+}
+
+// unknownWhereKept gives up what is known of the parts that a type has.
+func unknownWhereKept(s trace.Status) trace.Status {
+	if s.Generation != trace.GenerationNone {
+		s.Generation = trace.GenerationUnknown
+	}
+	if s.Ready != trace.ReadyNone {
+		s.Ready = trace.ReadyUnknown
+	}
+	return s
 }
 
 // passesUpSteps reports whether the other arm of a branch has steps of its own. What it lowers is then about

@@ -82,6 +82,19 @@ func (c *Code) Method(typ ir.TypeName, name string) (*ir.Func, []ir.Embedded) {
 	return nil, viaInterface
 }
 
+// methodTraits returns what any method of a type may do, leaving out those that are promoted.
+func (c *Code) methodTraits(typ ir.TypeName) ir.Traits {
+	var traits ir.Traits
+	if pkg := c.Program.Declaring(string(typ)); pkg != nil {
+		prefix := string(typ) + "."
+		i, _ := slices.BinarySearchFunc(pkg.Funcs, prefix, func(fn *ir.Func, name string) int { return strings.Compare(string(fn.Name), name) })
+		for ; i < len(pkg.Funcs) && strings.HasPrefix(string(pkg.Funcs[i].Name), prefix); i++ {
+			traits |= pkg.Funcs[i].Traits
+		}
+	}
+	return traits
+}
+
 // boundTo returns the one value that the program puts in a field, or the zero target. Constructors of
 // objects count as one, as a reconciler that is built for several kinds takes the same paths for each:
 //

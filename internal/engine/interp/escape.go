@@ -32,6 +32,15 @@ func (s *State) leadsToStatus(v *sym.Value) bool {
 	return s.Reaches(v)
 }
 
+// mayActOnStatus is leadsToStatus for an element that the pass itself goes on to use. One that only holds
+// the primary does nothing to it unless a method of its own does:
+//
+//	builders = append(builders, &serviceBuilder{owner: w})
+func (s *State) mayActOnStatus(v *sym.Value) bool {
+	typ := v.TypeName()
+	return s.leadsToStatus(v) && (typ == "" || s.PartBehind(v) != nil || s.HoldsCallback(v) || s.machine.Code.methodTraits(typ)&touchesStatus != 0)
+}
+
 // HoldsCallback reports whether a value is, or holds, a closure that edits or writes the primary's status:
 //
 //	queue.Add(task{run: func() error { return r.Status().Update(ctx, w) }})

@@ -47,8 +47,8 @@ func (s *State) addressable(list *sym.Value, at trace.Site) *sym.Value {
 // index names the same element.
 func (e evaluator) element(x *sym.Value) *sym.Value {
 	index := e.in.Args[1]
-	if x.Kind == sym.KindSlice {
-		e.Leak(e.at, x, "is in a slice whose elements are not told apart")
+	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) {
+		e.Escape(e.at, "is in a slice whose elements are not told apart")
 	}
 	if x.Kind != sym.KindSymbol || x.Node.IsOpaque() || index == 0 {
 		v, peer := e.Vague(e.at), !e.machine.collected
@@ -136,6 +136,7 @@ func (e evaluator) length(x *sym.Value) *sym.Value {
 
 func (e evaluator) append(x, more *sym.Value) *sym.Value {
 	if e.in.Sort == ir.SortConditions {
+		e.Record(e.at, trace.AppendCondition{})
 		return e.Append(e.View(x), more, e.Edit(e.at)).Value()
 	}
 	out := &sym.Value{Kind: sym.KindSlice}

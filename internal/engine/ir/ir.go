@@ -225,11 +225,10 @@ const (
 	ReadsConditions
 	ReplacesStatus // assigns a whole status
 	Watches
-	// Leaks: it sends such a value on a channel, or puts it in a map or a slice that it did not make.
-	Leaks
 	// The rest hold of the function alone.
 	Retains    // it stores or returns a parameter that could hold an object
 	Derefs     // it dereferences a condition that a call returned
+	Leaks      // it Retains one, and sends such a value on a channel or puts it in a map or a slice of another's
 	TakesError // it has a parameter of type error
 )
 

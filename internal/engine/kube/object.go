@@ -94,6 +94,8 @@ func (o *Object) Key(s *interp.State, k *sym.Keyer, _ bool) sym.Hash {
 	p, notReady, reason := &s.Primary, false, ""
 	if p.ReadyElement != nil && o.Ready == "" {
 		notReady, reason = s.BeganIn(p.ReadyElement)&ir.True == 0, s.Resolve(p.ReadyElement.Child("Reason").Symbol()).Text
+	} else if p.ReadyField != nil && o.Ready == "" {
+		notReady = s.ReadyFieldState(p.ReadyField.Symbol()) == trace.ReadyNotTrue
 	}
 	h := sym.UpTo(sym.Coarse, sym.HashText(reason)+sym.Bits(
 		o.Stored != nil, o.Observed == trace.Yes && p.Observed != nil, o.Changed && p.Observed != nil,

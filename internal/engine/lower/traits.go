@@ -43,7 +43,19 @@ func (s *slicer) ownTraits() ir.Traits {
 			t |= s.instrTraits(d)
 		}
 	}
+	if !s.retainsArgument() {
+		t &^= ir.Leaks
+	}
 	return t
+}
+
+// retainsArgument is the trait Retains without the receiver.
+func (s *slicer) retainsArgument() bool {
+	params := s.fn.Params
+	if s.fn.Signature.Recv() != nil {
+		params = params[1:]
+	}
+	return slices.ContainsFunc(params, func(p *ssa.Parameter) bool { return mayHoldObject(p.Type(), 0) && retained(p) })
 }
 
 func (s *slicer) instrTraits(d *draft) ir.Traits {
@@ -215,7 +227,7 @@ func unresolvedTraits(d *draft) ir.Traits {
 func retained(v ssa.Value) bool {
 	for _, user := range *v.Referrers() {
 		switch u := user.(type) {
-		case *ssa.Return, *ssa.MakeClosure, *ssa.Phi, *ssa.Send:
+		case *ssa.Return, *ssa.MakeClosure, *ssa.Phi, *ssa.Send, *ssa.Select, *ssa.MapUpdate:
 			return true
 		case *ssa.Store:
 			if u.Val == v {

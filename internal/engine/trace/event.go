@@ -171,6 +171,9 @@ type (
 	// SetUnknownCondition writes a condition whose type is not a constant.
 	SetUnknownCondition struct{ event }
 
+	// AppendCondition adds to any list of conditions, which may later be assigned to the status.
+	AppendCondition struct{ event }
+
 	// StampAll assigns the ObservedGeneration of every condition, in a loop.
 	StampAll struct{ event }
 
