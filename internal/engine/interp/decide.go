@@ -205,6 +205,9 @@ func (s *State) Equal(t Test) Outcomes {
 	case y.IsZero():
 		switch kind {
 		case sym.KindError:
+			if !t.Literal && x.Err.Sentinel != "" {
+				return s.Certainly(false) // it is the nil that is tested: if err == errBusy {
+			}
 			return s.Certainly(false).Failing(1, x)
 		case sym.KindPointer, sym.KindClosure, sym.KindBound, sym.KindHandle:
 			return s.Certainly(false)

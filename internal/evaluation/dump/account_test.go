@@ -1,0 +1,175 @@
+package main
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/driver"
+	"github.com/reconcilelint/reconcilelint/internal/command/load"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
+)
+
+// TestEverythingIsAccountedFor takes the returns, status writes and controllers of every fixture from its
+// syntax, which the engine does not read, and looks each up in the record.
+func TestEverythingIsAccountedFor(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the Kubernetes modules")
+	}
+	var returns, writes, controllers atomic.Int64
+	check := func(pass *analysis.Pass, pkg *trace.Package) {
+		for _, file := range pass.Files {
+			for n := range ast.Preorder(file) {
+				if call, ok := n.(*ast.CallExpr); ok && isMethod(pass, call, "/pkg/builder", "Complete") {
+					if controllers.Add(1); !accountsForController(pass, pkg, call) {
+						t.Errorf("%s: the controller is neither explored nor a gap", pass.Fset.Position(call.Pos()))
+					}
+				}
+			}
+		}
+		for _, r := range pkg.Reconcilers {
+			body := bodyAt(pass, r.At.Pos)
+			if body == nil || r.Shape == nil {
+				continue
+			}
+			returned, written := accounted(r)
+			ast.Inspect(body, func(n ast.Node) bool {
+				switch n := n.(type) {
+				case *ast.ReturnStmt:
+					if returns.Add(1); !covers(returned, n) && !hasGap(r, trace.GapLimit) {
+						t.Errorf("%s: the return is not explored, ruled out or a gap", pass.Fset.Position(n.Pos()))
+					}
+				case *ast.CallExpr:
+					if isStatusWrite(pass, n) {
+						if writes.Add(1); !covers(written, n) && len(r.Gaps) == 0 {
+							t.Errorf("%s: the status write is not explored, ruled out or a gap", pass.Fset.Position(n.Pos()))
+						}
+					}
+				case *ast.RangeStmt: // the body of a range-over-func loop is a function of its own
+					_, iterator := pass.TypesInfo.TypeOf(n.X).Underlying().(*types.Signature)
+					return !iterator
+				}
+				_, literal := n.(*ast.FuncLit)
+				return !literal
+			})
+			for _, e := range r.Exits {
+				unknown := e.Unknown || e.Stored.Generation == trace.GenerationUnknown || e.Stored.Ready == trace.ReadyUnknown && r.Ready != ""
+				if unknown && e.Exempt == trace.NotExempt && r.WritesStatus && len(r.Gaps) == 0 {
+					t.Errorf("%s: the exit is not known, and there is no gap", e.At.Position)
+				}
+			}
+		}
+	}
+	tapped := func(source settings.Source, options *report.Options) *suite.Suite {
+		s := suite.New(source, options)
+		run := s.Engine.Run
+		s.Engine.Run = func(pass *analysis.Pass) (any, error) {
+			result, err := run(pass)
+			if pkg, ok := result.(*trace.Package); ok {
+				check(pass, pkg)
+			}
+			return result, err
+		}
+		return s
+	}
+	dir, err := filepath.Abs(casesDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := driver.Run(t.Context(), driver.Options{Load: load.Config{Dir: dir}, Patterns: []string{"./..."}, Settings: settings.Nearest, NewSuite: tapped})
+	if err != nil || run.Failed() {
+		t.Fatalf("%v %+v", err, run)
+	}
+	if returns.Load() == 0 || writes.Load() == 0 || controllers.Load() == 0 {
+		t.Errorf("only %d returns, %d writes and %d controllers were checked", returns.Load(), writes.Load(), controllers.Load())
+	}
+	t.Logf("%d returns, %d status writes, %d controllers", returns.Load(), writes.Load(), controllers.Load())
+}
+
+func bodyAt(pass *analysis.Pass, name token.Pos) *ast.BlockStmt {
+	for _, file := range pass.Files {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Pos() == name {
+				return fn.Body
+			}
+		}
+	}
+	return nil
+}
+
+// accounted returns the places of the returns and of the writes that were explored or ruled out.
+func accounted(r *trace.Reconciler) (returns, writes []trace.Place) {
+	for _, e := range r.Exits {
+		returns = append(returns, e.Return)
+	}
+	for _, e := range r.Events {
+		switch e.What.(type) {
+		case trace.WriteStatus, trace.Write, trace.Fail:
+			writes = append(writes, e.At.Place())
+		}
+	}
+	for _, ruled := range r.RuledOut {
+		if ruled.Write {
+			writes = append(writes, ruled.At)
+		} else {
+			returns = append(returns, ruled.At)
+		}
+	}
+	return returns, writes
+}
+
+func covers(places []trace.Place, n ast.Node) bool {
+	for _, at := range places {
+		if n.Pos() <= at.Pos && at.Pos < n.End() {
+			return true
+		}
+	}
+	return false
+}
+
+func hasGap(r *trace.Reconciler, kind trace.GapKind) bool {
+	for _, gap := range r.Gaps {
+		if gap.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+func isMethod(pass *analysis.Pass, call *ast.CallExpr, pkgSuffix, name string) bool {
+	fn, ok := typeutil.Callee(pass.TypesInfo, call).(*types.Func)
+	return ok && fn.Name() == name && fn.Pkg() != nil && strings.HasSuffix(fn.Pkg().Path(), pkgSuffix)
+}
+
+// isStatusWrite matches r.Status().Update(...) and its like.
+func isStatusWrite(pass *analysis.Pass, call *ast.CallExpr) bool {
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	writer, ok := method.X.(*ast.CallExpr)
+	return ok && isMethod(pass, writer, "/pkg/client", "Status")
+}
+
+func accountsForController(pass *analysis.Pass, pkg *trace.Package, call *ast.CallExpr) bool {
+	method, _, _ := types.LookupFieldOrMethod(pass.TypesInfo.TypeOf(call.Args[0]), true, pass.Pkg, "Reconcile")
+	if method == nil || method.Pkg() != pass.Pkg {
+		return len(pkg.Reconcilers) > 0 || method != nil && strings.HasPrefix(method.Pkg().Path(), casesModule)
+	}
+	for _, r := range pkg.Reconcilers {
+		if r.At.Pos == method.Pos() {
+			return true
+		}
+	}
+	return false
+}
