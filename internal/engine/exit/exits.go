@@ -20,6 +20,8 @@ type Run struct {
 	ends []*interp.State
 	// Undecided is set if a limit kept it from choosing a ready condition.
 	Undecided bool
+	// unsaved holds the exits at which edits may be left in memory.
+	unsaved map[*trace.Exit]bool
 }
 
 // Finish takes the states that left the reconciler.
@@ -30,7 +32,7 @@ func (c *Classifier) Finish(ends []*interp.State) *Run {
 			of(apart).cause, of(apart).others, ends = other, nil, append(ends, apart)
 		}
 	}
-	return &Run{Classifier: c, ends: ends}
+	return &Run{Classifier: c, ends: ends, unsaved: map[*trace.Exit]bool{}}
 }
 
 // tracked reports whether the status has been followed on some paths.
@@ -42,7 +44,7 @@ func (r *Run) Exits(guards []Guard) []*trace.Exit {
 	written := slices.Sorted(maps.Keys(r.Conditions.Writes))
 	for i, s := range r.ends {
 		exits[i] = r.describe(s, guards)
-		if of(s).Stored != nil {
+		if r.unsaved[exits[i]] = of(s).Knowledge().Unsaved; of(s).Stored != nil {
 			stored := kube.StoredConditions(s)
 			for _, name := range trace.Union(written, sym.Types(stored, stored)) {
 				exits[i].Conditions = append(exits[i].Conditions, s.Condition(stored, name))

@@ -37,7 +37,7 @@ func (r *Run) Withdraw(exits []*trace.Exit) []trace.Gap {
 			}
 			edge := trace.Control{Branch: took.Branch, Edge: took.Edge}
 			if _, known := round[edge]; !known {
-				round[edge] = took.Branch.OnlyLeadsTo(1-took.Edge, d.sites)
+				round[edge] = passesUp(took, d.sites)
 			}
 			return round[edge]
 		}
@@ -82,10 +82,14 @@ func (r *Run) doubts() []doubt {
 	goesRound := func(e *trace.Event) bool { return e.What.(trace.Took).Branch.Rejoins() || e.At.Context.IsSetter() }
 	return []doubt{{
 		what: "the status is written", sites: writes,
-		applies:  func(*trace.Exit) bool { return true },
+		applies:  func(e *trace.Exit) bool { return e.Memory != e.Stored || r.unsaved[e] },
 		withdraw: func(e *trace.Exit) { e.Compared, e.Stored = true, unknownWhereKept(e.Stored) },
 		skips:    func(e *trace.Event) bool { return e.Unsaved },
-		settles:  func(e *trace.Event) bool { _, wrote := e.What.(trace.WriteStatus); return wrote },
+		// A patch does not make up for it, as its base may have the edits.
+		settles: func(e *trace.Event) bool {
+			write, ok := e.What.(trace.WriteStatus)
+			return ok && write.Patch == nil
+		},
 	}, {
 		what: "the ready condition is lowered", sites: lowerings,
 		applies:  func(e *trace.Exit) bool { return e.Memory.Ready == trace.ReadyInherited && e.Class != trace.Done },
@@ -100,6 +104,24 @@ func (r *Run) doubts() []doubt {
 		},
 		skips: goesRound, settles: never,
 	}}
+}
+
+// passesUp reports whether the edge that was not taken alone leads to one of some sites. If the one taken
+// returns, the other must get there without more work. Otherwise the branch is about that work:
+//
+//	if len(free) < needed {
+//		return ctrl.Result{RequeueAfter: time.Minute}, nil
+//	}
+//	err := r.schedule(ctx, w, free)
+func passesUp(took trace.Took, sites []trace.Site) bool {
+	b, other := took.Branch, 1-took.Edge
+	ctx, blocks, rejoins := b.At.Context, b.Exclusive(other), b.Rejoins()
+	return slices.ContainsFunc(sites, func(at trace.Site) bool {
+		in := at.In(ctx)
+		return in.IsValid() && slices.Contains(blocks, in.Block) && (rejoins || !slices.ContainsFunc(blocks, func(block int32) bool {
+			return block < in.Block && ctx.Blocks[block].Did&trace.Works != 0 && ctx.Flow.Reaches(block, in.Block)
+		}))
+	})
 }
 
 // unknownWhereKept gives up what is known of the parts that a type has.

@@ -38,7 +38,7 @@ func (s *State) leadsToStatus(v *sym.Value) bool {
 //	builders = append(builders, &serviceBuilder{owner: w})
 func (s *State) mayActOnStatus(v *sym.Value) bool {
 	typ := v.TypeName()
-	return s.leadsToStatus(v) && (typ == "" || s.PartBehind(v) != nil || s.HoldsCallback(v) || s.machine.Code.methodTraits(typ)&touchesStatus != 0)
+	return s.leadsToStatus(v) && (v.IsCode() || s.PartBehind(v) != nil || s.HoldsCallback(v) || s.machine.Code.methodTraits(typ)&touchesStatus != 0)
 }
 
 // HoldsCallback reports whether a value is, or holds, a closure that edits or writes the primary's status:

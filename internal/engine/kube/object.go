@@ -36,6 +36,8 @@ type Object struct {
 	// edits are the parts that may differ from what is stored, and undone those of them that a reply has
 	// overwritten. A join of a path with some undone and one without would blur which has the edit.
 	edits, undone []*sym.Node
+	// sent holds GenerationAt and LoweredAt as they were at the latest status write.
+	sent struct{ generation, lowering *trace.Site }
 }
 
 // A Pass is an [interp.Pass] that has an Object.
@@ -81,7 +83,7 @@ func (o *Object) Exemption() trace.Exemption {
 func (o *Object) Knowledge() trace.Knowledge {
 	return trace.Knowledge{
 		Exempt: o.Exemption() != trace.NotExempt, Deleting: o.Deleting == trace.Yes, Observed: o.Observed == trace.Yes,
-		Unsaved: len(o.edits) > 0 || o.GenerationAt != nil || o.LoweredAt != nil,
+		Unsaved: len(o.edits) > 0 || o.GenerationAt != o.sent.generation || o.LoweredAt != o.sent.lowering,
 	}
 }
 
@@ -168,6 +170,9 @@ func reach(s *interp.State, at trace.Site, goal trace.Goal) {
 	if o := Of(s); o.Exempt != trace.NotFetched && o.Deleting != trace.Yes {
 		at.Mark(goal.Action())
 		markOnward(&s.Frame, at, goal.Action())
+	}
+	if o := Of(s); goal == trace.ToWrite {
+		o.sent.generation, o.sent.lowering = o.GenerationAt, o.LoweredAt
 	}
 	s.Pass.(Pass).Reached(at, goal)
 }

@@ -128,7 +128,7 @@ var usages = map[ir.Effect]usage{
 
 	ir.MetaField:    {object: anObject.or(having("GetName")), result: aValue},
 	ir.SetMetaField: {object: anObject, operand: aValue},
-	ir.ObjectKey:    {object: anObject, result: named("NamespacedName")},
+	ir.ObjectKey:    {object: anObject.or(anAny), result: named("NamespacedName").or(aString)},
 	ir.SplitKey:     {object: aString},
 	ir.Finalizer:    {object: anObject},
 	ir.Paused:       {result: aBool},
@@ -151,6 +151,7 @@ var usages = map[ir.Effect]usage{
 	ir.Run:          {operand: aFunc, result: anError},
 	ir.Poll:         {operand: aFunc, result: anError},
 	ir.Seen:         {object: aValue, operand: aValue, result: aValue},
+	ir.Reflect:      {object: aValue},
 	ir.Remember:     {object: aValue, operand: aValue},
 
 	ir.NewError:    {result: anError},

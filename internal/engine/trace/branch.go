@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"slices"
-
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
@@ -104,15 +102,6 @@ func (b *Branch) Exclusive(edge int) []int32 {
 		}
 	}
 	return blocks
-}
-
-// OnlyLeadsTo reports whether one of some sites is in, or called from, a block that only one edge leads to.
-func (b *Branch) OnlyLeadsTo(edge int, sites []Site) bool {
-	blocks := b.Exclusive(edge)
-	return slices.ContainsFunc(sites, func(at Site) bool {
-		in := at.In(b.At.Context)
-		return in.IsValid() && slices.Contains(blocks, in.Block)
-	})
 }
 
 // Rejoins reports whether the edges meet again before the function returns.
