@@ -22,6 +22,7 @@ jobs:
         with:
           repository: your-org/reconcilelint # where you keep your clone
           ref: main # better, a commit
+          # token: ${{ secrets.RECONCILELINT_TOKEN }} # for a private clone, which the default token cannot read
           path: .reconcilelint-src
           persist-credentials: false
 

@@ -30,14 +30,15 @@ func (r *Report) writeAnnotations(b *strings.Builder) {
 		fmt.Fprintf(b, "title=%s::%s\n", escapeProperty.Replace(title), escapeMessage.Replace(message))
 	}
 
+	// GitHub annotates only the first ten of each level. The rest are only in the log, which hides properties.
+	for _, e := range JSONErrors(r.Run.Trouble, paths) {
+		annotate(catalog.Error, e.at, "reconcilelint could not analyze this", e.Message)
+	}
 	for _, f := range r.Findings {
-		message := f.Text()
+		message := fmt.Sprintf("%s:%d: %s", filepath.ToSlash(paths.Name(f.At.Position.Filename)), f.At.Position.Line, f.Text())
 		for _, note := range f.Related() {
 			message += fmt.Sprintf("\n%s: %s", paths.Near(note.At.Position, f.At.Position.Filename), note.Text)
 		}
 		annotate(f.Severity(), f.At.Position, "reconcilelint "+string(f.ID), message+"\n\n"+firstParagraph(f.ID.Doc().Mend))
-	}
-	for _, e := range JSONErrors(r.Run.Trouble, paths) {
-		annotate(catalog.Error, e.at, "reconcilelint could not analyze this", e.Message)
 	}
 }

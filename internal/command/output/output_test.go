@@ -134,8 +134,18 @@ func TestFingerprintSurvivesALineShift(t *testing.T) {
 }
 
 func TestAnnotationEscapesTheFileName(t *testing.T) {
-	if got := written(t, sample(t, 3), GitHub); !strings.HasPrefix(got, "::warning file=my op%2C1.go,line=3,") || !strings.Contains(got, "\n::error title=") {
+	if got := written(t, sample(t, 3), GitHub); !strings.Contains(got, "\n::warning file=my op%2C1.go,line=3,") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAnnotationsOutlastGitHubsLimit(t *testing.T) {
+	got := written(t, sample(t, 3), GitHub)
+	if !strings.HasPrefix(got, "::error title=reconcilelint could not analyze") {
+		t.Errorf("an incomplete run is not told first:\n%s", got)
+	}
+	if !strings.Contains(got, "::my op,1.go:3: ") {
+		t.Errorf("the message, which is all that the log shows, lacks the position:\n%s", got)
 	}
 }
 
