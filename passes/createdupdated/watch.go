@@ -80,25 +80,55 @@ func (d drop) finding(kind string) report.Finding {
 //
 //	handler.Funcs{UpdateFunc: enqueue}
 //	predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}
+//	predicate.Not(predicate.GenerationChangedPredicate{})
 func dropOf(handlers ...trace.Handler) (drop, bool) {
+	const rejects = "rejects every create event"
 	for _, h := range slices.Backward(handlers) {
 		switch {
 		case h.NoCreate && h.Kind != model.PredicateFuncs && h.Literal.IsValid():
 			return drop{h.Literal.Place(), "has no handler for create events"}, true
-		case h.Create != nil && rejectsAll(h.Create):
-			return drop{h.CreateAt, "rejects every create event"}, true
+		case h.Create != nil && onlyReturns(h.Create, false):
+			return drop{h.CreateAt, rejects}, true
+		case h.Not != nil && admitCreates(h.Not):
+			return drop{h.Literal.Place(), rejects}, true
+		case h.AnyOf != nil && !slices.ContainsFunc(h.AnyOf, mayAdmitCreates):
+			return dropOf(h.AnyOf[0]...)
 		}
 	}
 	return drop{}, false
 }
 
-// rejectsAll reports whether a predicate returns false and does nothing else.
-func rejectsAll(fn *ir.Func) bool {
+func mayAdmitCreates(predicates []trace.Handler) bool {
+	_, drops := dropOf(predicates...)
+	return !drops
+}
+
+// admitCreates reports whether some predicates certainly let every create event through.
+func admitCreates(predicates []trace.Handler) bool {
+	return !slices.ContainsFunc(predicates, func(h trace.Handler) bool {
+		switch {
+		case h.Create != nil:
+			return !onlyReturns(h.Create, true)
+		case h.Not != nil:
+			return mayAdmitCreates(h.Not)
+		case h.AnyOf != nil:
+			return !slices.ContainsFunc(h.AnyOf, admitCreates)
+		}
+		return h.Kind != model.PredicateFuncs || !h.NoCreate
+	})
+}
+
+// onlyReturns reports whether a predicate returns one answer and does nothing else.
+func onlyReturns(fn *ir.Func, answer bool) bool {
+	want := ir.Const{Kind: ir.ConstBool}
+	if answer {
+		want.Int = 1
+	}
 	for _, b := range fn.Blocks {
 		for _, in := range b.Instrs {
 			switch in.Op {
 			case ir.OpReturn:
-				if len(in.Args) != 1 || in.Args[0] >= 0 || fn.Consts[-in.Args[0]-1] != (ir.Const{Kind: ir.ConstBool}) {
+				if len(in.Args) != 1 || in.Args[0] >= 0 || fn.Consts[-in.Args[0]-1] != want {
 					return false
 				}
 			case ir.OpCall, ir.OpGo, ir.OpDefer:

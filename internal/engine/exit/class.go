@@ -249,8 +249,11 @@ func (l *leaving) alreadySo() bool {
 // returnedError returns an error among a function's results, or directly inside one of them, or nil.
 func returnedError(s *interp.State, results []*sym.Value) *sym.Value { return s.FirstError(results, 1) }
 
-// requeues reports whether results ask for another pass.
+// requeues reports whether results ask for another pass. Beside an error, controller-runtime ignores the Result.
 func requeues(s *interp.State, results []*sym.Value) bool {
+	if i := slices.IndexFunc(results, (*sym.Value).IsFailure); i >= 0 {
+		results = results[i:]
+	}
 	return slices.ContainsFunc(results, func(v *sym.Value) bool {
 		if v = s.Deref(v); v.Kind == sym.KindError {
 			return v.Err.Requeue || !v.Err.Signal && !v.Err.Terminal && !s.Terminal

@@ -43,7 +43,7 @@ func (e evaluator) evaluate() *sym.Value {
 		}
 		return e.Read(x.Select(in.Field).WithOrigins(x.Provenance.Only(toFields)), in.Field, at)
 	case ir.OpIndexAddr:
-		return e.indexAddress(e.arg(0), e.arg(1))
+		return e.ElementOf(e.arg(0), e.indexAddress(e.arg(0), e.arg(1)))
 	case ir.OpIndex:
 		if i, ok := position(e.arg(1)); ok {
 			return e.arg(0).Field(strconv.Itoa(i))
@@ -174,7 +174,7 @@ func (e evaluator) load(p *sym.Value) *sym.Value {
 		sentinel.Sentinel = addr.Global
 		return e.NewError(sentinel)
 	}
-	v := e.Load(addr).WithOrigins(p.Provenance.Only(toTarget))
+	v := e.ReadAt(e.Load(addr), addr).WithOrigins(p.Provenance.Only(toTarget))
 	if addr.Parent != nil {
 		v = v.WithOrigins(e.Content(addr.Root).Provenance.Only(toFields))
 	}

@@ -183,6 +183,9 @@ func (s *State) Raise(at trace.Site, c trace.Condition, status, whole trace.Prov
 
 // Store is an assignment that the program makes. Unlike Put, it counts as an edit of the primary.
 func (s *State) Store(addr *sym.Node, v *sym.Value, at trace.Site) {
+	if s.Touch(addr); s.BehindFetchedStatus(addr) && !s.Escaped {
+		s.Escape(at, "has its status behind a pointer, so its copies cannot be told apart")
+	}
 	// An element is edited as part of its list.
 	edited := addr
 	for n := addr; n != nil; n = n.Parent {

@@ -148,6 +148,8 @@ type Field struct {
 	Role  Role
 	// Required is set for a pointer that the schema generated from its tag does not let be nil.
 	Required bool
+	// OmitsZero is set if its JSON tag leaves it out when it is zero.
+	OmitsZero bool
 }
 
 // Key names the field across packages.

@@ -45,6 +45,8 @@ type Model struct {
 	Text string
 	// Stamps is set if the library gives each condition the object's generation.
 	Stamps bool
+	// InPlace is set for a setter that edits a condition which is present in the array that holds it.
+	InPlace bool
 }
 
 // An Effect is something that the engine knows how to do without seeing the body that does it.
@@ -63,6 +65,8 @@ const (
 	Update         // object: the reply is decoded into it
 	UpdateCopy     // object: the reply is returned
 	Delete         // object
+	Apply          // configuration: of the main resource
+	Scale          // name: of an object whose type is Text
 	Write          // any other write
 	PatchByName    // name, subresources: the patch is raw bytes
 	SubResource    // none, name; or the one in Text
@@ -116,7 +120,8 @@ const (
 	IsZero       // value
 	DeepCopy     // value
 	CopyInto     // source, destination
-	Equality     // x, y
+	Equality     // x, y: followed by any options
+	IgnoreFields // struct, names: an option of Equality
 	Identity     // value
 	PointerTo    // value
 	Deref        // pointer
@@ -128,7 +133,7 @@ const (
 	Overwrite    // destination: fills it in a way that is not followed
 	Search       // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
 	Run          // none, function: calls it, and returns its error
-	Poll         // none, function: calls it until it is done
+	Poll         // none, function: calls it until it is done; with an Operand of 0 it is the last argument
 	Seen         // set, key: whether an in-memory set has it
 	Remember     // map, value
 	Reflect      // value: Text is "of", "new", "part", "value", "nil", "valid", "kind" or "edit"
@@ -141,6 +146,7 @@ const (
 	ErrorReason // error: returns its reason as a string
 	ErrorMatch  // error: a test that nil fails
 	IgnoreError // error: nil for Reasons
+	FilterError // error, tests: nil if one of them holds
 	Terminal    // error: is not retried
 	Signal      // an error that is no failure; Text is "requeue" if it asks for another pass
 	EventError  // none, event type: a Knative event
@@ -160,8 +166,10 @@ const (
 	WatchOther   // object, options
 	NewSource    // object, handler: followed by predicates
 	WatchKind    // source: followed, in older versions, by a handler and predicates
-	WatchSource  // source: one that is not followed
+	WatchSource  // source: likewise, for a builder
 	Predicates   // predicates
+	AnyPredicate // predicates: one must hold
+	NotPredicate // predicate
 	EventFilter  // predicate
 	Complete     // reconciler
 	AddHandler   // handler
@@ -174,7 +182,7 @@ func (e Effect) Traits() Traits {
 		return ReadsAPI | GetsObject
 	case List:
 		return ReadsAPI
-	case Create, Update, UpdateCopy, Delete, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
+	case Create, Update, UpdateCopy, Delete, Apply, Scale, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
 		return WritesAPI
 	case SubUpdate, SubPatch, UpdateStatus, PatcherPatch, OperatorUpdate, OperatorApply, PatchByName:
 		return WritesAPI | WritesStatus
@@ -190,7 +198,8 @@ func (e Effect) Traits() Traits {
 		return Cosmetic
 	case Enqueue:
 		return Enqueues
-	case NewBuilder, WatchPrimary, WatchOther, NewSource, WatchKind, WatchSource, Predicates, EventFilter, Complete, AddHandler:
+	case NewBuilder, WatchPrimary, WatchOther, NewSource, WatchKind, WatchSource, Predicates, AnyPredicate, NotPredicate,
+		EventFilter, Complete, AddHandler:
 		return Watches
 	}
 	return 0

@@ -66,6 +66,7 @@ func refresh(s *interp.State, addr *sym.Node, by trace.RefreshKind, at trace.Sit
 		}
 	}
 	if by != trace.ByUpdateCopy {
+		o.moved = o.moved || s.Load(addr).Base() == s.Primary.Object
 		s.Put(addr, o.Stored, s.Edit(at))
 	}
 }
@@ -76,7 +77,7 @@ func (k *Model) otherObject(c *interp.Call, typ ir.TypeName, name *sym.Value) *s
 	v.Node.Type, v.Node.Key, k.FirstFetched = typ, name, cmp.Or(k.FirstFetched, typ)
 	fetch := trace.Fetch{Object: &v.Node.Path}
 	for _, n := range k.changed {
-		if n.Type == typ && n.Key != nil && c.State.Same(n.Key, name) {
+		if (n.Type == typ || n.Type.Short() == typ.Short()+model.ApplyConfiguration) && n.Key != nil && c.State.Same(n.Key, name) {
 			fetch.Aliases = append(fetch.Aliases, &n.Path)
 		}
 	}
@@ -107,6 +108,33 @@ func (k *Model) delete(c *interp.Call) []*interp.State {
 }
 
 func (k *Model) write(c *interp.Call) []*interp.State { return k.writeOther(c, sym.Unknown, false) }
+
+// apply is server-side apply of the main resource.
+func (k *Model) apply(c *interp.Call) []*interp.State {
+	typ := c.Object().TypeName()
+	if len(c.Callee.Results) > 1 {
+		typ = c.Callee.Result.Name
+	}
+	return k.changeByName(c, typ, nameOf(c))
+}
+
+func (k *Model) scale(c *interp.Call) []*interp.State {
+	return k.changeByName(c, ir.TypeName(c.Model().Text), c.Object())
+}
+
+// changeByName changes the spec of an object that the call is not given.
+func (k *Model) changeByName(c *interp.Call, typ ir.TypeName, name *sym.Value) []*interp.State {
+	s := c.State
+	step, failed := startWrite(c, interp.Write)
+	s.Wrote(step)
+	changed, reply := s.Fresh(c.At, 1), s.Fresh(c.At, 0)
+	if typ == c.Callee.Result.Name {
+		changed = reply
+	}
+	changed.Node.Type, changed.Node.Key = typ, name
+	k.recordWrite(c, step, changed.Node)
+	return append(c.Succeed(reply.WithType(c.Callee.Result)), failed...)
+}
 
 // startWrite returns the step of a call that writes, and the state in which that has failed.
 func startWrite(c *interp.Call, class trace.StepClass) (*trace.Step, []*interp.State) {
@@ -183,6 +211,9 @@ func (k *Model) escapeByWrite(c *interp.Call, how string) {
 // patchByName is a typed client's Patch(ctx, name, patchType, data, options, "status").
 func (k *Model) patchByName(c *interp.Call) []*interp.State {
 	if p := k.Primary; p.Shape == nil || Of(c.State).Stored == nil || c.Callee.Result.Name != p.Shape.Name || !p.Identifies(c.Object()) {
+		if to := c.Operand(); to.IsZero() || len(to.Items) == 1 && to.Items[0].Text == scaleSubresource {
+			return k.changeByName(c, c.Callee.Result.Name, c.Object())
+		}
 		return k.write(c)
 	}
 	toStatus := !c.Operand().IsZero()
@@ -199,12 +230,16 @@ func (k *Model) patchByName(c *interp.Call) []*interp.State {
 
 // applyEncoded sends a whole object as a patch of the status, as server-side apply does.
 func (k *Model) applyEncoded(c *interp.Call, encoded *sym.Value) {
-	if status := encoded.Items[0].Status(); status.Base() == k.Primary.Status {
+	if status := encoded.Items[0].Status(); slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return v.Text == model.MergePatchType }) {
+		k.mergeStatus(c, status)
+	} else if status.Base() == k.Primary.Status {
 		k.writeStatus(c.State, status, nil, c.At)
 	} else {
 		k.applyStatus(c, status)
 	}
 }
+
+const scaleSubresource = "scale"
 
 func subResource(c *interp.Call) *sym.Value {
 	return &sym.Value{Kind: sym.KindHandle, Handle: sym.SubResource, Text: cmp.Or(c.Model().Text, c.Operand().Text)}
@@ -224,6 +259,9 @@ func mergeFrom(c *interp.Call) *sym.Value {
 func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 	s, object := c.State, c.Object()
 	if writer := c.Arg(ir.Receiver); writer.IsHandle(sym.SubResource) && writer.Text != "status" && writer.Text != "" {
+		if writer.Text == scaleSubresource && !k.isPrimary(c) {
+			return k.writeOther(c, object, true)
+		}
 		return k.write(c)
 	}
 	if !k.isPrimary(c) {
@@ -238,19 +276,33 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 	addr, isPatch := object.Address(), c.Model().Effect == ir.SubPatch
 	status, whole := statusAt(s, addr), s.Load(addr).Base() == k.Primary.Object
 	isConfiguration := strings.HasSuffix(string(object.TypeName()), model.ApplyConfiguration)
+	before := StoredStatus(s)
 	switch with := c.Operand(); {
 	case isPatch && with.IsHandle(sym.MergeFrom):
-		k.patchStatus(s, patch{base: s.Deref(with.Items[0]).Status(), status: status, baseAt: *with.At}, c.At)
+		base := s.Deref(with.Items[0])
+		if shared := k.withSharedEdit(s, base); shared != nil {
+			k.assumeReadyPresent(s)
+			base = shared
+		}
+		k.patchStatus(s, patch{base: base.Status(), status: status, baseAt: *with.At}, c.At)
 	case isPatch && with.IsHandle(sym.Encoded):
 		k.applyEncoded(c, with)
 	case isPatch && (with.Kind != sym.KindSymbol || with.Node.Root.Global == ""): // neither client.Apply nor client.Merge
 		k.escapeByWrite(c, "is sent a patch that is not followed")
-	case whole || !isPatch && !isConfiguration:
+	case isPatch && with.Node.Root.Global == model.MergePatch:
+		k.mergeStatus(c, status)
+	case !isPatch && !isConfiguration:
+		k.updateStatus(s, addr, c.At)
+	case whole:
 		k.writeStatus(s, status, nil, c.At)
 	default:
 		k.applyStatus(c, status)
 	}
+	if !s.Same(before, StoredStatus(s)) {
+		newVersion(s, c.At)
+	}
 	if len(c.Callee.Results) == 1 && whole {
+		takeVersion(s, addr, c.At)
 		s.Put(addr.Status(), StoredStatus(s), s.Edit(c.At))
 	} else if len(c.Callee.Results) == 1 && !isConfiguration {
 		s.Put(addr, Of(s).Stored, s.Edit(c.At)) // the reply fills in what the patch left out

@@ -83,6 +83,47 @@ func (k *Model) reconfirm(s *interp.State, name string, states ir.States) {
 	}
 }
 
+// equality makes a deep comparison, which is put off until it is branched on.
+func (k *Model) equality(c *interp.Call) []*interp.State {
+	s := c.State
+	read := []*sym.Value{s.Deref(c.Object()), s.Deref(c.Operand())}
+	sides := slices.Clone(read)
+	for i, v := range sides {
+		if v.Kind == sym.KindList {
+			sides[i] = s.View(v).Value()
+		}
+	}
+	if p := k.Primary; k.ignoresGeneration(c.Arg(c.Model().Operand + 1)) {
+		for i, v := range sides {
+			if p.Observed.Under(v.Base()) {
+				sides[i] = withPart(s, v, p.Observed.Steps(v.Base(), nil), p.Observed.Symbol())
+			}
+		}
+	}
+	var hidden []*interp.State
+	for i, v := range read {
+		// Where anything else differs, the comparison says so, and the edit is stored along with that.
+		if shared := k.withSharedEdit(s, v); shared != nil && k.sameButForGeneration(s, shared, sides[1-i]) && !s.Same(sides[0], sides[1]) {
+			present := s.Fork()
+			k.assumeReadyPresent(present)
+			hidden = present.Return(sym.NewHandle(sym.Equality, shared, sides[1-i]))
+		}
+	}
+	return append(s.Return(sym.NewHandle(sym.Equality, sides...)), hidden...)
+}
+
+// ignoresGeneration reports whether the options of a comparison leave out observedGeneration:
+//
+//	cmp.Equal(old.Status, w.Status, cmpopts.IgnoreFields(WidgetStatus{}, "ObservedGeneration"))
+func (k *Model) ignoresGeneration(option *sym.Value) bool {
+	p := k.Primary
+	if option.Kind == sym.KindSlice && !option.Partial {
+		return slices.ContainsFunc(option.Items, k.ignoresGeneration)
+	}
+	return option.IsHandle(sym.IgnoredFields) && p.Observed != nil && option.Items[0].TypeName() == p.Shape.Status &&
+		slices.ContainsFunc(option.Items[1].Items, func(name *sym.Value) bool { return name.Text == p.Observed.Name })
+}
+
 // DeepEqual implements [interp.Semantics]. Where two versions of the status are equal, and one is stored,
 // the other is as good as stored:
 //

@@ -133,7 +133,11 @@ func setEntry(s *interp.State, addr *sym.Node, c trace.Condition, at trace.Site)
 	if c.Edited == nil && c.Set != 0 {
 		c.Edited = &at
 	}
-	s.Store(addr, s.Reallocated(s.View(s.Load(addr)).Set(c)).Value(), at)
+	if l, call := s.View(s.Load(addr)), at.Instruction().Call; call != nil && call.Model.InPlace {
+		s.Store(addr, s.SetInPlace(l, c).Value(), at)
+	} else {
+		s.Store(addr, s.Reallocated(l.Set(c)).Value(), at)
+	}
 	return c
 }
 

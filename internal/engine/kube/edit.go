@@ -14,6 +14,9 @@ import (
 
 // Stored implements [interp.Semantics].
 func (k *Model) Stored(s *interp.State, at trace.Site, part *sym.Node, before, after *sym.Value) {
+	if part == k.Primary.Object || k.Primary.Encloses(part) {
+		Of(s).moved = true
+	}
 	editor{k, s, at, false}.compare(part, before, after)
 }
 

@@ -24,6 +24,8 @@ var effects = map[ir.Effect]effect{
 	ir.Update:         (*Model).update,
 	ir.UpdateCopy:     (*Model).update,
 	ir.Delete:         (*Model).delete,
+	ir.Apply:          (*Model).apply,
+	ir.Scale:          (*Model).scale,
 	ir.Write:          (*Model).write,
 	ir.PatchByName:    (*Model).patchByName,
 	ir.SubResource:    value(subResource),
@@ -75,7 +77,8 @@ var effects = map[ir.Effect]effect{
 	ir.IsZero:       value(func(c *interp.Call) *sym.Value { return sym.Equals(c.State.Deref(c.Object()), sym.Zero, c.At) }),
 	ir.DeepCopy:     value(deepCopy),
 	ir.CopyInto:     value(copyInto),
-	ir.Equality:     value(equality),
+	ir.Equality:     (*Model).equality,
+	ir.IgnoreFields: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.IgnoredFields, c.Args...) }),
 	ir.Identity:     value((*interp.Call).Object),
 	ir.PointerTo:    value(func(c *interp.Call) *sym.Value { return c.State.Allocate(c.At, 0, ir.Type{}, c.Object()) }),
 	ir.Deref:        value(deref),
@@ -99,6 +102,7 @@ var effects = map[ir.Effect]effect{
 	ir.ErrorReason: errorReason,
 	ir.ErrorMatch:  matchError,
 	ir.IgnoreError: ignoreError,
+	ir.FilterError: filterError,
 	ir.Terminal:    only(func(c *interp.Call) *sym.Value { return terminal(c, c.Object()) }),
 	ir.Signal:      only(signal),
 	ir.EventError:  only(eventError),
@@ -113,7 +117,9 @@ var effects = map[ir.Effect]effect{
 	// Package watch follows these where a controller is set up. In a pass they do nothing.
 	ir.NewBuilder: nothing, ir.WatchPrimary: nothing, ir.WatchOther: nothing, ir.NewSource: nothing, ir.WatchKind: nothing,
 	ir.WatchSource: nothing, ir.EventFilter: nothing, ir.Complete: nothing, ir.AddHandler: nothing,
-	ir.Predicates: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.Predicates, c.Object()) }),
+	ir.Predicates:   value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.Predicates, c.Object()) }),
+	ir.AnyPredicate: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.AnyPredicate, c.Object()) }),
+	ir.NotPredicate: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.NotPredicate, c.Object()).WithSite(c.At) }),
 }
 
 // value is an effect that cannot fail, given its first result. That is nil for one that is not followed.

@@ -1,8 +1,11 @@
 package kube
 
 import (
+	"regexp"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -12,8 +15,16 @@ func newError(c *interp.Call) *sym.Value {
 	if reasons := c.Model().Reasons; reasons != 0 {
 		return s.NewError(s.Fail(c.At, "", trace.StepClass{Kind: trace.BuiltStep, Reasons: reasons}))
 	}
-	return s.Typed(s.BuildError(c.At, c.Args...), sym.LibraryError)
+	err := s.Typed(s.BuildError(c.At, c.Args...), sym.LibraryError)
+	if format := c.Object(); c.Model().Text == model.Formatted && format.Kind == sym.KindString && !wrapVerb.MatchString(format.Text) {
+		flat := err.Err.Error
+		flat.Terminal = false // controller-runtime asks errors.Is, which finds nothing in a message
+		return s.NewError(flat)
+	}
+	return err
 }
+
+var wrapVerb = regexp.MustCompile(`%[^a-zA-Z%]*w`)
 
 // joinErrors is nil if all of its arguments are.
 func joinErrors(c *interp.Call) *sym.Value {
@@ -70,6 +81,25 @@ func ignoreError(_ *Model, c *interp.Call) []*interp.State {
 	return hasReason(c.State, c.Object(), c.Model().Reasons).Return(sym.Zero, c.Object())
 }
 
+// filterError drops an error of which one of some tests holds:
+//
+//	return kerrors.FilterOut(r.Delete(ctx, child), apierrors.IsNotFound)
+func filterError(_ *Model, c *interp.Call) []*interp.State {
+	err, tests := c.Object(), c.Operand()
+	var reasons ir.Reasons
+	known := tests.IsZero() || tests.Kind == sym.KindSlice && !tests.Partial
+	for _, test := range tests.Items {
+		tested := model.ReasonsTestedBy(test.Text)
+		reasons, known = reasons|tested, known && tested != 0
+	}
+	if known || !err.IsFailure() {
+		return hasReason(c.State, err, reasons).Return(sym.Zero, err)
+	}
+	o := c.State.Either().Failing(0, err)
+	o[0].State.Match(c.At)
+	return o.Return(sym.Zero, err)
+}
+
 // errorReason splits a state by the reasons that the engine tells apart.
 func errorReason(_ *Model, c *interp.Call) []*interp.State {
 	s, other := c.State, c.State.Fresh(c.At, 0)
@@ -119,7 +149,9 @@ func matchError(_ *Model, c *interp.Call) []*interp.State {
 	}
 	out := o.Booleans()
 	for _, s := range out {
-		s.Result = c.Results(sym.Unknown, s.Result)
+		if len(c.Callee.Results) == 2 { // errors.AsType returns what it has found first
+			s.Result = sym.Tuple(s.Fresh(c.At, 0), s.Result)
+		}
 	}
 	return out
 }

@@ -41,14 +41,16 @@ func word(r *trace.Reconciler, e *trace.Event) string {
 		return fmt.Sprintf("derive(%s from %s) ", what.Type, what.From.Text)
 	case trace.Escape:
 		return "escape "
+	case trace.OutdatedUpdate:
+		return "outdated "
 	case trace.WriteStatus:
-		return "store"
+		return "store "
 	}
 	return ""
 }
 
 func TestEvents(t *testing.T) {
-	const end = "generation Ready=true store"
+	const end = "generation Ready=true store "
 	const fetch = `if err := r.Get(ctx, client.ObjectKey{Name: "g"}, g); err != nil { return ctrl.Result{}, err }` + "\n"
 	enginetest.Check(t, "", map[string]enginetest.Case{
 		"Plain": {Want: end},
@@ -67,6 +69,18 @@ func TestEvents(t *testing.T) {
 		"ReadyFromChild": {
 			Body: fetch + `if meta.IsStatusConditionTrue(g.Status.Conditions, "Up") { set(w, "Synced", "True") }`,
 			Want: "fetch(Gadget, 0 aliases) derive(Synced from Up) Synced=true " + end + "; fetch(Gadget, 0 aliases) " + end,
+		},
+		"UpdateOfTheSameCopy": {
+			Body: `set(w, "Synced", "False"); r.Status().Update(ctx, w)`,
+			Want: "Synced=lowered store " + end,
+		},
+		"UpdateOfAnOlderCopy": {
+			Body: `c := new(*w); set(c, "Synced", "False"); r.Status().Update(ctx, c)`,
+			Want: "Synced=lowered store generation Ready=true outdated store ",
+		},
+		"VersionCopiedBack": {
+			Body: `c := new(*w); set(c, "Synced", "False"); r.Status().Update(ctx, c); w.ObjectMeta = c.ObjectMeta`,
+			Want: "Synced=lowered store " + end,
 		},
 		"Plugin": {Body: `r.Plugin.Handle(w)`, Want: "escape " + end},
 	}, describe)

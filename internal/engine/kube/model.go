@@ -103,6 +103,8 @@ func (k *Model) Call(c *interp.Call) ([]*interp.State, bool) {
 	switch {
 	case declared != nil:
 		return k.callDeclared(c, declared), true
+	case isDryRun(c):
+		return k.dryRun(c), true
 	case c.Model().Effect != ir.NoEffect:
 		return effects[c.Model().Effect](k, c), true
 	}

@@ -36,6 +36,10 @@ type Object struct {
 	// edits are the parts that may differ from what is stored, and undone those of them that a reply has
 	// overwritten. A join of a path with some undone and one without would blur which has the edit.
 	edits, undone []*sym.Node
+	// moved is set once the conditions of some copy may be in another array than shallow copies of it.
+	moved bool
+	// applied is the latest server-side apply of the status, if the paths agree on it.
+	applied *application
 }
 
 // A Pass is an [interp.Pass] that has an Object.
@@ -116,6 +120,9 @@ func (o *Object) Join(j *sym.Joiner, pass interp.Pass) {
 	o.Observed, o.Deleting = sym.JoinTruths(o.Observed, other.Observed), sym.JoinTruths(o.Deleting, other.Deleting)
 	o.WriteAt, o.ConfirmedAt, o.Changed = cmp.Or(o.WriteAt, other.WriteAt), cmp.Or(o.ConfirmedAt, other.ConfirmedAt), o.Changed || other.Changed
 	o.edits, o.undone = trace.Union(o.edits, other.edits), trace.Union(o.undone, other.undone)
+	if o.moved = o.moved && other.moved; o.applied != other.applied {
+		o.applied = nil
+	}
 }
 
 // forget drops the edits of a part, and of all below it.

@@ -74,6 +74,9 @@ func deepCopy(c *interp.Call) *sym.Value {
 func detached(s *interp.State, v *sym.Value) *sym.Value {
 	if v.Kind == sym.KindList {
 		return s.Reallocated(s.View(v)).Value().WithOrigins(v.Provenance)
+	} else if v.Home != nil {
+		v = v.Clone()
+		v.Home = nil
 	}
 	return v
 }
@@ -81,22 +84,13 @@ func detached(s *interp.State, v *sym.Value) *sym.Value {
 func copyInto(c *interp.Call) *sym.Value {
 	if s, to := c.State, c.Operand().Address(); to != nil {
 		if v := detached(s, s.Deref(c.Object())); to.Parent == nil && v.Base() == s.Primary.Object {
+			Of(s).moved = true
 			s.SetContent(to, v) // filling a new object from the primary is no edit of it
 		} else {
 			s.Store(to, v, c.At)
 		}
 	}
 	return nil
-}
-
-func equality(c *interp.Call) *sym.Value {
-	sides := []*sym.Value{c.State.Deref(c.Object()), c.State.Deref(c.Operand())}
-	for i, v := range sides {
-		if v.Kind == sym.KindList {
-			sides[i] = c.State.View(v).Value()
-		}
-	}
-	return sym.NewHandle(sym.Equality, sides...)
 }
 
 func deref(c *interp.Call) *sym.Value {
@@ -196,6 +190,9 @@ func run(_ *Model, c *interp.Call) []*interp.State {
 // poll runs the last attempt of a polling loop. If that is not done, the time is up.
 func poll(_ *Model, c *interp.Call) []*interp.State {
 	f := c.Args[len(c.Args)-1]
+	if c.Model().Operand != 0 {
+		f = c.Operand()
+	}
 	if !f.IsCode() {
 		return c.Opaque()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -22,7 +23,7 @@ func (k *Model) writeStatus(s *interp.State, status *sym.Value, from *trace.Patc
 	o.edits = trace.Without(o.edits, func(part *sym.Node) bool {
 		return from != nil || slices.Contains(o.undone, part) || !s.SameAt(status, before, part)
 	})
-	o.undone = nil
+	o.undone, o.moved, o.applied = nil, true, nil
 }
 
 // A patch is what differs between a base and a status.
@@ -34,9 +35,58 @@ type patch struct {
 	byType bool
 }
 
-// applyStatus stores a status that was built from nothing, and leaves what that does not mention.
+// An application is a status that a field manager has applied.
+type application struct{ manager, status *sym.Value }
+
+// applyStatus is server-side apply of a status that was built from nothing. The server removes what the same
+// manager applied before, and now leaves out.
 func (k *Model) applyStatus(c *interp.Call, status *sym.Value) {
-	k.patchStatus(c.State, patch{base: sym.Zero, status: status, baseAt: c.At, byType: true}, c.At)
+	s, p, manager := c.State, k.Primary, fieldManager(c)
+	if last := Of(s).applied; last != nil && s.Same(last.manager, manager) {
+		replaceStored(s, p.Status, patch{byType: true}.apply(s, StoredStatus(s), last.status, status, p.Status), c.At)
+	}
+	k.patchStatus(s, patch{base: sym.Zero, status: status, baseAt: c.At, byType: true}, c.At)
+	Of(s).applied = &application{manager, status}
+
+	// Who owns what an earlier pass stored is not known. So nothing may be claimed of an old Ready=True.
+	if stored := StoredConditions(s); p.Ready != "" && stored.Get(p.Ready).Set == 0 {
+		ready := stored.Get(p.Ready)
+		ready.Old = ready.Old&^ir.True | ir.Absent
+		replaceStored(s, p.Conditions, stored.With(ready).Value(), c.At)
+	} else if p.ReadyField != nil && s.Part(StoredStatus(s), p.ReadyField).Is(p.ReadyField) {
+		replaceStored(s, p.ReadyField, sym.Unknown, c.At)
+	}
+}
+
+// mergeStatus sends a status, as it encodes, as a JSON merge patch. What its tags leave out stays as stored:
+//
+//	w.Status.Ready = false // `json:"ready,omitempty"`
+//	return r.Status().Patch(ctx, w, client.Merge)
+func (k *Model) mergeStatus(c *interp.Call, status *sym.Value) {
+	s, p := c.State, k.Primary
+	if status.Base() == p.Status {
+		k.writeStatus(s, withoutOmitted(s, StoredStatus(s), status, p.Status), &trace.Patch{Status: s.Expose(status), BaseAt: c.At}, c.At)
+		return
+	}
+	k.patchStatus(s, patch{base: sym.Zero, status: status, baseAt: c.At}, c.At)
+	if p.ReadyField != nil && !omitsZero(p.ReadyField) && s.Part(status, p.ReadyField).IsZero() {
+		replaceStored(s, p.ReadyField, sym.Zero, c.At)
+	}
+}
+
+func omitsZero(part *sym.Node) bool { return part.Field != nil && part.Field.OmitsZero }
+
+// withoutOmitted returns a version of a part, with what is stored in place of the fields that are not encoded.
+func withoutOmitted(s *interp.State, stored, v *sym.Value, part *sym.Node) *sym.Value {
+	if v.IsZero() && omitsZero(part) {
+		return stored
+	}
+	for _, f := range v.Fields {
+		if x := withoutOmitted(s, stored.Field(f.Name), f.Value, part.Child(f.Name)); x != f.Value {
+			v = s.With(v, f.Name, x)
+		}
+	}
+	return v
 }
 
 func (k *Model) patchStatus(s *interp.State, p patch, at trace.Site) {

@@ -74,7 +74,7 @@ func (l *lowerer) field(t types.Type, i int) *ir.Field {
 	v := s.Field(i)
 	f, ok := l.fields[v]
 	if !ok {
-		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i)}
+		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i), OmitsZero: omitsZero(s, i)}
 		l.fields[v] = f
 	}
 	return f
@@ -148,6 +148,13 @@ func required(s *types.Struct, i int) bool {
 	return pointer && tag != "" && tag != "-" && !strings.Contains(tag, ",")
 }
 
+// omitsZero reports whether encoding/json leaves a field out when it is zero. For a struct, omitempty does not.
+func omitsZero(s *types.Struct, i int) bool {
+	_, isStruct := s.Field(i).Type().Underlying().(*types.Struct)
+	tag := reflect.StructTag(s.Tag(i)).Get("json") + ","
+	return strings.Contains(tag, ",omitzero,") || strings.Contains(tag, ",omitempty,") && !isStruct
+}
+
 // jsonName returns the name of a field on the wire, which internal API types leave to be guessed.
 func jsonName(s *types.Struct, i int) string {
 	if name, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get("json"), ","); name != "" {
@@ -169,6 +176,9 @@ func untracked(f *ir.Field) bool {
 	}
 	if f.Name == "ObjectMeta" || (f.Name == "Name" || f.Name == "Namespace" || f.Name == "UID" || f.Name == "Annotations") && f.Owner.Short() == "ObjectMeta" {
 		return false
+	}
+	if f.Name == "ResourceVersion" && f.Owner.Short() == "ObjectMeta" || (f.Name == "DryRun" || f.Name == "FieldManager") && model.IsWriteOptions(f.Owner) {
+		return false // these decide what a write does
 	}
 	return !strings.Contains(f.Owner.Short(), "Stat")
 }

@@ -7,11 +7,13 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
+const apiErrors = "k8s.io/apimachinery/pkg/api/errors"
+
 var apimachinery = library{
 	modelled: []string{"k8s.io/apimachinery", "k8s.io/api", "k8s.io/apiserver", "k8s.io/component-base"},
 	packages: map[string]table{
 		"k8s.io/apimachinery/pkg/api/meta": {
-			"SetStatusCondition":               with(ir.SetCondition, 0, 1),
+			"SetStatusCondition":               {Effect: ir.SetCondition, Operand: 1, InPlace: true},
 			"RemoveStatusCondition":            with(ir.RemoveCondition, 0, 1),
 			"FindStatusCondition":              with(ir.FindCondition, 0, 1),
 			"IsStatusConditionTrue":            states(ir.TestCondition, 0, 1, ir.True),
@@ -19,7 +21,7 @@ var apimachinery = library{
 			"IsStatusConditionPresentAndEqual": with(ir.TestConditionIs, 0, 1),
 			"Accessor":                         on(ir.Identity, 0),
 		},
-		"k8s.io/apimachinery/pkg/api/errors": {
+		apiErrors: {
 			"IsNotFound":      {Effect: ir.ErrorIs, Reasons: ir.NotFound},
 			"IsConflict":      {Effect: ir.ErrorIs, Reasons: ir.Conflict},
 			"IsAlreadyExists": {Effect: ir.ErrorIs, Reasons: ir.AlreadyExists},
@@ -28,14 +30,22 @@ var apimachinery = library{
 			"NewNotFound":     {Effect: ir.NewError, Reasons: ir.NotFound},
 			"NewConflict":     {Effect: ir.NewError, Reasons: ir.Conflict},
 			"New*":            does(ir.NewError),
+
+			"NewClientErrorReporter": does(ir.NoEffect),
 		},
 		metaV1:                               {"Time.IsZero": on(ir.IsZero, ir.Receiver)},
 		"k8s.io/apimachinery/pkg/conversion": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
 		"k8s.io/apimachinery/third_party/forked/golang/reflect": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
-		"k8s.io/apimachinery/pkg/util/errors":                   {"NewAggregate": does(ir.JoinErrors)},
-		"k8s.io/apimachinery/pkg/util/runtime":                  {"HandleError*": does(ir.LogError)},
-		"k8s.io/apimachinery/pkg/util/sets":                     {"Set.Has": with(ir.Seen, ir.Receiver, 0), "String.Has": with(ir.Seen, ir.Receiver, 0)},
-		"k8s.io/apimachinery/pkg/util/wait":                     {"Poll*": does(ir.Poll), "ExponentialBackoff*": does(ir.Poll)},
+		"k8s.io/apimachinery/pkg/util/errors": {
+			"NewAggregate": does(ir.JoinErrors), "FilterOut": with(ir.FilterError, 0, 1),
+			"Reduce": on(ir.Identity, 0), "Flatten": on(ir.Identity, 0),
+		},
+		"k8s.io/apimachinery/pkg/util/runtime": {"HandleError*": does(ir.LogError)},
+		"k8s.io/apimachinery/pkg/util/sets":    {"Set.Has": with(ir.Seen, ir.Receiver, 0), "String.Has": with(ir.Seen, ir.Receiver, 0)},
+		"k8s.io/apimachinery/pkg/util/wait": {
+			"Poll*": does(ir.Poll), "ExponentialBackoff*": does(ir.Poll),
+			"PollUntil": with(ir.Poll, 0, 1), "PollImmediateUntil": with(ir.Poll, 0, 1),
+		},
 		"k8s.io/apimachinery/pkg/runtime": {
 			"UnstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
 			"unstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
@@ -61,13 +71,14 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 	if c.Package != metaV1 && (!types.IsInterface(c.On) || !IsObjectLike(c.On) && c.Name != "GetName" && c.Name != "GetNamespace") {
 		return ir.Model{}, false
 	}
+	if strings.HasSuffix(c.Name, "ResourceVersion") && !HasMethod(c.On, "GetGeneration") {
+		return ir.Model{}, false // a list has one too
+	}
 	switch c.Name {
-	case "GetGeneration", "GetName", "GetUID", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers":
+	case "GetGeneration", "GetName", "GetUID", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers", "GetResourceVersion":
 		return implying(on(ir.MetaField, ir.Receiver), strings.TrimPrefix(c.Name, "Get")), params == 0
-	case "SetAnnotations":
-		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Annotations"), params == 1
-	case "SetName":
-		return implying(with(ir.SetMetaField, ir.Receiver, 0), "Name"), params == 1
+	case "SetAnnotations", "SetName", "SetResourceVersion":
+		return implying(with(ir.SetMetaField, ir.Receiver, 0), strings.TrimPrefix(c.Name, "Set")), params == 1
 	case "SetFinalizers":
 		return on(ir.Finalizer, ir.Receiver), params == 1
 	case "GetObjectMeta":
@@ -108,3 +119,22 @@ func isView(t types.Type) bool {
 
 // IsMetadataOnly reports whether a type holds an object's metadata, and nothing of its status.
 func IsMetadataOnly(name ir.TypeName) bool { return name == metaV1+".PartialObjectMetadata" }
+
+// ReasonsTestedBy returns the reasons for which a function, such as IsNotFound, holds of an error. They are
+// none for a function that is no such test.
+func ReasonsTestedBy(function string) ir.Reasons {
+	name, ok := strings.CutPrefix(Canonical(function), apiErrors+".")
+	if m, _ := apimachinery.packages[apiErrors].find(name); ok && m.Effect == ir.ErrorIs {
+		return m.Reasons
+	}
+	return 0
+}
+
+// MergePatchType is the value of types.MergePatchType.
+const MergePatchType = "application/merge-patch+json"
+
+// IsWriteOptions reports whether a type is a struct of options for a write, such as metav1.PatchOptions.
+func IsWriteOptions(name ir.TypeName) bool {
+	pkg := ir.PackageOf(string(name))
+	return (pkg == metaV1 || pkg == ctrlClient) && strings.HasSuffix(string(name), "Options")
+}

@@ -20,7 +20,6 @@ var clientGo = library{
 			"ParseObjectName":                      on(ir.SplitKey, 0),
 			"SharedInformer.AddEventHandler*":      on(ir.AddHandler, 0),
 		},
-		ctrlRoot + "/pkg/cache": {"Informer.AddEventHandler*": on(ir.AddHandler, 0)},
 	},
 	match: func(c Callee) (ir.Model, bool) {
 		if under(c.Package, "k8s.io/client-go/util/workqueue") && c.On != nil && strings.HasPrefix(c.Name, "Add") {
@@ -63,7 +62,7 @@ func matchLister(c Callee) (ir.Model, bool) {
 func matchTypedClient(c Callee) (ir.Model, bool) {
 	switch c.Name {
 	case "Get", "List", "Create", "Update", "UpdateStatus", "Patch", "Apply", "ApplyStatus", "Delete",
-		"DeleteCollection", "UpdateScale":
+		"DeleteCollection", "UpdateScale", "ApplyScale":
 	default:
 		return ir.Model{}, false
 	}
@@ -82,10 +81,25 @@ func matchTypedClient(c Callee) (ir.Model, bool) {
 		return on(ir.UpdateCopy, first), true
 	case "UpdateStatus", "ApplyStatus":
 		return on(ir.UpdateStatus, first), true
+	case "Apply":
+		return on(ir.Apply, first), true
+	case "UpdateScale", "ApplyScale":
+		return implying(on(ir.Scale, first), servedKind(c.On)), true
 	case "Patch":
 		return with(ir.PatchByName, first, ir.Arg(c.Signature.Params().Len()-1)), true
 	}
 	return does(ir.Write), true
+}
+
+// servedKind returns the name of the type that a typed client gets, or "".
+func servedKind(client types.Type) string {
+	obj, _, _ := types.LookupFieldOrMethod(client, true, nil, "Get")
+	if get, ok := obj.(*types.Func); ok && get.Signature().Results().Len() > 0 {
+		if kind := Named(get.Signature().Results().At(0).Type()); kind != nil && kind.Obj().Pkg() != nil {
+			return Canonical(kind.Obj().Pkg().Path()) + "." + kind.Obj().Name()
+		}
+	}
+	return ""
 }
 
 func isTypedClient(c Callee) bool {

@@ -17,7 +17,12 @@ var controllerRuntime = library{
 	modelled: []string{ctrlRoot},
 	packages: map[string]table{
 		// These are variables, which hold the functions of the packages below.
-		ctrlRoot: {"CreateOrUpdate": with(ir.CreateOrUpdate, 2, 3), "NewControllerManagedBy": does(ir.NewBuilder)},
+		ctrlRoot: {
+			"CreateOrUpdate": with(ir.CreateOrUpdate, 2, 3), "CreateOrPatch": with(ir.CreateOrPatch, 2, 3),
+			"NewControllerManagedBy": does(ir.NewBuilder),
+		},
+		ctrlRoot + "/pkg/cache":          {"Informer.AddEventHandler*": on(ir.AddHandler, 0)},
+		ctrlRoot + "/pkg/cache/cacheapi": {"Informer.AddEventHandler*": on(ir.AddHandler, 0)},
 		ctrlClient: {
 			"StatusClient.Status":                      implying(does(ir.SubResource), "status"),
 			"SubResourceClientConstructor.SubResource": with(ir.SubResource, 0, 0),
@@ -28,7 +33,7 @@ var controllerRuntime = library{
 			"SubResourceReader.Get":                    does(ir.List),
 			"StatusWriter.Update":                      on(ir.SubUpdate, 1),
 			"StatusWriter.Patch":                       with(ir.SubPatch, 1, 2),
-			"Writer.Apply":                             does(ir.Write),
+			"Writer.Apply":                             on(ir.Apply, 1),
 			"MergeFrom":                                on(ir.MergeFrom, 0),
 			"MergeFromWithOptions":                     on(ir.MergeFrom, 0),
 			"StrategicMergeFrom":                       on(ir.MergeFrom, 0),
@@ -45,7 +50,7 @@ var controllerRuntime = library{
 			"RemoveFinalizer":   on(ir.Finalizer, 0),
 			"ContainsFinalizer": on(ir.Finalizer, 0),
 		},
-		ctrlRoot + "/pkg/predicate": {"And": on(ir.Predicates, 0)},
+		ctrlRoot + "/pkg/predicate": {"And": on(ir.Predicates, 0), "Or": on(ir.AnyPredicate, 0), "Not": on(ir.NotPredicate, 0)},
 		ctrlRoot + "/pkg/source":    {"Kind": with(ir.NewSource, 1, 2), "TypedKind": with(ir.NewSource, 1, 2)},
 		ctrlRoot + "/pkg/controller": {
 			"New": does(ir.NewBuilder), "NewTyped": does(ir.NewBuilder),
@@ -106,6 +111,8 @@ func matchClient(c Callee) (ir.Model, bool) {
 		return on(ir.Update, 1), true
 	case "Delete":
 		return on(ir.Delete, 1), true
+	case "Apply":
+		return on(ir.Apply, 1), true
 	case "DeleteAllOf":
 		return does(ir.Write), true
 	}
@@ -147,6 +154,23 @@ func Handler(name ir.TypeName) HandlerKind {
 	}
 	return NoHandler
 }
+
+// FiltersOnlyUpdates reports whether the type is one of the library's predicates that admit every other event.
+func FiltersOnlyUpdates(name ir.TypeName) bool {
+	return ir.PackageOf(string(name)) == ctrlRoot+"/pkg/predicate" && strings.HasSuffix(string(name), "ChangedPredicate")
+}
+
+// Names in controller-runtime that the engine looks for among arguments.
+const (
+	// MergePatch is the variable that sends a whole object as a JSON merge patch.
+	MergePatch = ctrlClient + ".Merge"
+	// DryRunOption is the type of client.DryRunAll, and FieldOwnerOption that of a field manager's name.
+	DryRunOption     ir.TypeName = ctrlClient + ".dryRunAll"
+	FieldOwnerOption ir.TypeName = ctrlClient + ".FieldOwner"
+)
+
+// IsSource reports whether the type is a source of events, which up to v0.14 a builder takes in place of an object.
+func IsSource(name ir.TypeName) bool { return ir.PackageOf(string(name)) == ctrlRoot+"/pkg/source" }
 
 // EnqueuesObject reports whether the type is the handler that queues the watched object itself.
 func EnqueuesObject(name ir.TypeName) bool {

@@ -89,6 +89,8 @@ var usages = map[ir.Effect]usage{
 	ir.UpdateCopy:     {object: anObject, result: anObject},
 	ir.Delete:         {object: anObject},
 	ir.Write:          {},
+	ir.Apply:          {object: anApply.or(anObject)},
+	ir.Scale:          {object: aString},
 	ir.PatchByName:    {object: aString, operand: sliceOf(aString)},
 	ir.SubResource:    {operand: aString},
 	ir.SubUpdate:      {object: anObject.or(anApply), result: anError},
@@ -128,7 +130,7 @@ var usages = map[ir.Effect]usage{
 
 	ir.MetaField:    {object: anObject.or(having("GetName")), result: aValue},
 	ir.SetMetaField: {object: anObject, operand: aValue},
-	ir.ObjectKey:    {object: anObject, result: named("NamespacedName")},
+	ir.ObjectKey:    {object: anObject.or(anAny), result: named("NamespacedName").or(aString)},
 	ir.SplitKey:     {object: aString},
 	ir.Finalizer:    {object: anObject},
 	ir.Paused:       {result: aBool},
@@ -138,6 +140,7 @@ var usages = map[ir.Effect]usage{
 	ir.DeepCopy:     {object: aValue, result: aValue},
 	ir.CopyInto:     {object: aValue, operand: aPointer},
 	ir.Equality:     {object: anAny, operand: anAny, result: aBool},
+	ir.IgnoreFields: {object: anAny, operand: sliceOf(aString), result: named("Option")},
 	ir.Identity:     {object: aValue, result: aValue},
 	ir.PointerTo:    {object: aValue, result: aPointer},
 	ir.Deref:        {object: aPointer, result: aValue},
@@ -152,6 +155,7 @@ var usages = map[ir.Effect]usage{
 	ir.Poll:         {operand: aFunc, result: anError},
 	ir.Seen:         {object: aValue, operand: aValue, result: aValue},
 	ir.Remember:     {object: aValue, operand: aValue},
+	ir.Reflect:      {object: aValue},
 
 	ir.NewError:    {result: anError},
 	ir.JoinErrors:  {result: anError},
@@ -159,6 +163,7 @@ var usages = map[ir.Effect]usage{
 	ir.ErrorReason: {object: anError, result: aString},
 	ir.ErrorMatch:  {object: anError, result: aBool},
 	ir.IgnoreError: {object: anError, result: anError},
+	ir.FilterError: {object: anError, operand: sliceOf(aFunc), result: anError},
 	ir.Terminal:    {object: anError, result: anError},
 	ir.Signal:      {result: anError},
 	ir.EventError:  {operand: aString, result: anError},
@@ -176,6 +181,8 @@ var usages = map[ir.Effect]usage{
 	ir.WatchKind:    {object: named("Source")},
 	ir.WatchSource:  {object: named("Source")},
 	ir.Predicates:   {object: sliceOf(named("Predicate"))},
+	ir.AnyPredicate: {object: sliceOf(named("Predicate"))},
+	ir.NotPredicate: {object: named("Predicate")},
 	ir.EventFilter:  {object: named("Predicate")},
 	ir.Complete:     {object: having("Reconcile")},
 	ir.AddHandler:   {object: named("EventHandler")},
@@ -188,8 +195,10 @@ func misfit(m ir.Model, c Callee) string {
 		return fmt.Sprintf("effect %d has no entry in usages", m.Effect)
 	}
 	switch {
-	case m.Effect == ir.Poll:
-		m.Operand = ir.Arg(c.Signature.Params().Len() - 1) // whatever the entry says
+	case m.Effect == ir.Poll && m.Operand == 0:
+		m.Operand = ir.Arg(c.Signature.Params().Len() - 1)
+	case m.Effect == ir.ErrorMatch && aBool.accepts(c.result(1)):
+		use.result = aValue // what was found comes first
 	case m.Operand == ReadyOfSet && aCondSet.accepts(c.On), m.Text != "" && (use.operand == aString || use.operand == aCondType):
 		use.operand = nil // the entry gives the name, in place of an argument
 	}

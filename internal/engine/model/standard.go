@@ -17,9 +17,9 @@ var standard = library{
 	packages: map[string]table{
 		"errors": {
 			"New": does(ir.NewError), "Join": does(ir.JoinErrors), "Unwrap": on(ir.Identity, 0),
-			"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0),
+			"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0), "AsType": on(ir.ErrorMatch, 0),
 		},
-		"fmt": {"Errorf": does(ir.NewError), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
+		"fmt": {"Errorf": implying(on(ir.NewError, 0), Formatted), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
 		"":    {"error.Error": does(ir.Message)},
 		// A pass that is cancelled is at shutdown, and could write no status.
 		"context":                      {"Context.Err": does(ir.Constant)},
@@ -36,7 +36,8 @@ var standard = library{
 		"github.com/hashicorp/go-multierror": {
 			"Append": does(ir.JoinErrors), "Error.ErrorOrNil": on(ir.Identity, ir.Receiver),
 		},
-		"k8s.io/utils/ptr": {"To": on(ir.PointerTo, 0), "Deref": on(ir.Deref, 0)},
+		"github.com/google/go-cmp/cmp/cmpopts": {"IgnoreFields": with(ir.IgnoreFields, 0, 1)},
+		"k8s.io/utils/ptr":                     {"To": on(ir.PointerTo, 0), "Deref": on(ir.Deref, 0)},
 		"k8s.io/utils/pointer": {
 			"Bool": on(ir.PointerTo, 0), "BoolPtr": on(ir.PointerTo, 0),
 			"Int64": on(ir.PointerTo, 0), "Int64Ptr": on(ir.PointerTo, 0),
@@ -50,6 +51,9 @@ var standard = library{
 		},
 	},
 }
+
+// Formatted marks an [ir.NewError] whose object is a format, and that only wraps what that gives to %w.
+const Formatted = "formatted"
 
 // reflection is enough of package reflect to follow a test for nil, a new object of the same type, and
 // an edit that is not followed.
@@ -75,7 +79,7 @@ var sliceFunctions = table{
 
 // pkgErrors is the API of github.com/pkg/errors, whose wrappers keep nil.
 var pkgErrors = table{
-	"New": does(ir.NewError), "Errorf": does(ir.NewError),
+	"New": does(ir.NewError), "Errorf": implying(on(ir.NewError, 0), Formatted),
 	"Wrap*": on(ir.Identity, 0), "With*": on(ir.Identity, 0), "Cause": on(ir.Identity, 0),
 	"Is": on(ir.ErrorMatch, 0), "As": on(ir.ErrorMatch, 0), "Join": does(ir.JoinErrors),
 }

@@ -43,7 +43,7 @@ var unavailable = map[string]string{
 	ctrlClient + ".StatusWriter.Patch":                 beforeSubResources,
 	ctrlClient + ".StatusWriter.Update":                beforeSubResources,
 
-	ctrlRoot + "/pkg/cache.Informer.AddEventHandler*":         "for v0.24 and older; the type has moved to cache/cacheapi, which has no model",
+	ctrlRoot + "/pkg/cache.Informer.AddEventHandler*":         "for v0.24 and older; the type has moved to cache/cacheapi",
 	"k8s.io/apimachinery/pkg/conversion.Equalities.DeepEqual": "promoted from the forked reflect.Equalities, whose entry applies",
 	"knative.dev/pkg/apis.ConditionManager.GetCondition":      "promoted from ConditionAccessor, whose entry applies",
 }
@@ -56,10 +56,7 @@ const (
 
 // imprecise lists the functions whose models are known not to fit them.
 var imprecise = map[string]string{
-	libCommonRoot + "/common/helper.Helper.PatchInstance":       "it takes no options, and a missing argument reads as unknown",
-	"k8s.io/apimachinery/pkg/api/errors.NewClientErrorReporter": "New* takes it for an error",
-	"k8s.io/apimachinery/pkg/util/wait.PollImmediateUntil":      channelLast,
-	"k8s.io/apimachinery/pkg/util/wait.PollUntil":               channelLast,
+	libCommonRoot + "/common/helper.Helper.PatchInstance": "it takes no options, and a missing argument reads as unknown",
 
 	capiUtil + "/conditions.GetDefaultComputeMergeReasonFunc":                            noGetter,
 	capiUtil + "/conditions.GetDefaultMergePriorityFunc":                                 noGetter,
@@ -67,10 +64,7 @@ var imprecise = map[string]string{
 	capiUtil + "/deprecated/v1beta1/conditions/v1beta2.GetDefaultMergePriorityFunc":      noGetter,
 }
 
-const (
-	channelLast = "its last argument is a channel and not the function to poll, so the call is not followed"
-	noGetter    = "Get* takes it for a read of a condition"
-)
+const noGetter = "Get* takes it for a read of a condition"
 
 func TestTablesFitTheLibraries(t *testing.T) {
 	if testing.Short() {

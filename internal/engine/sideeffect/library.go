@@ -19,7 +19,7 @@ var (
 	}
 	computations = []ir.Effect{
 		ir.SubResource, ir.MergeFrom, ir.MetaField, ir.ObjectKey, ir.SplitKey, ir.Paused, ir.Deleted, ir.Constant, ir.IsZero,
-		ir.Equality, ir.PointerTo, ir.Deref, ir.Ternary, ir.Encode, ir.Message, ir.Search,
+		ir.Equality, ir.IgnoreFields, ir.PointerTo, ir.Deref, ir.Ternary, ir.Encode, ir.Message, ir.Search,
 		ir.NewError, ir.JoinErrors, ir.ErrorIs, ir.ErrorReason, ir.IgnoreError, ir.Terminal, ir.Signal, ir.EventError,
 	}
 )

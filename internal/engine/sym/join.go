@@ -306,6 +306,9 @@ func (j *Joiner) lists(a, b *Value) *Value {
 		}
 		out.backing = j.joinedBackings[pair]
 	}
+	if x.array() == y.array() {
+		out.before = x.array() + 1
+	}
 	if y.Base != nil && y.Base != out.Base {
 		out.Base, out.Open = j.Opaque, out.Own
 	}

@@ -202,6 +202,9 @@ func (k *Keyer) compute(v *Value, quiet bool) Hash {
 
 func (k *Keyer) composite(v *Value, quiet bool) Hash {
 	var h Hash
+	if v.IsHandle(Version) {
+		return h // that some paths have written and others have not is no reason to keep them apart
+	}
 	for i, item := range v.Items {
 		part := k.value(item, quiet || v.Kind == KindTest || v.Kind == KindChoice)
 		if v.Kind == KindSlice && item.Kind == KindError {

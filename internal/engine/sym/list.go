@@ -22,6 +22,8 @@ type List struct {
 	Last string
 	// backing identifies the array, so that a slice read earlier sees stores into its elements.
 	backing int32
+	// before is 1 more than the backing that it still has if the conditions set since were present; or else 0.
+	before int32
 }
 
 const noBacking = -1
@@ -89,7 +91,7 @@ func (l *List) Opened() *List {
 func (t *Table) Reallocated(l *List) *List {
 	out := *l
 	t.backings++
-	out.backing, out.Last = t.backings, ""
+	out.backing, out.before, out.Last = t.backings, 0, ""
 	return &out
 }
 

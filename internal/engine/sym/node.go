@@ -36,6 +36,9 @@ type Node struct {
 	// CopiedAt is the DeepCopy that made the variable, if one did.
 	CopiedAt *trace.Site
 
+	// heldBy is the field of the primary's status that points to this variable or value, if one has on any path.
+	heldBy *Node
+
 	table    *Table
 	children map[string]*Node
 	// target is the variable that this node points to, when it names an unknown pointer.

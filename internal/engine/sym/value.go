@@ -61,6 +61,10 @@ const (
 	Encoded                         // Items[0] is an object of the primary's type
 	EventSource                     // Items are the object, then any handler and predicates
 	Predicates                      // Items
+	AnyPredicate                    // Items[0] holds the alternatives
+	NotPredicate                    // Items[0]
+	IgnoredFields                   // Items are a struct and the names of its fields
+	Version                         // a resourceVersion: Node names the write that made it, and Items[0] is the status then
 	Reflected                       // Items[0] is a value, or with Partial set what it is a part of
 )
 
@@ -85,6 +89,8 @@ type Value struct {
 	Err     *Error
 	// At is where a struct was declared, a test made, or a generation or a function assigned.
 	At *trace.Site
+	// Home is the address that a struct or a slice of the primary was read from, and shares memory with.
+	Home *Node
 	// Type is the dynamic type, if known.
 	Type       ir.Type
 	Provenance trace.Provenance

@@ -115,6 +115,15 @@ type (
 		// Patch is nil for a write of the whole status.
 		Patch *Patch
 	}
+
+	// OutdatedUpdate sends the status of a copy from before a status write of this pass. If that write changed
+	// anything, this one is refused with a Conflict and stores nothing. The paths that go on are those on
+	// which it did not.
+	OutdatedUpdate struct {
+		event
+		// By is that write.
+		By Site
+	}
 )
 
 // A RefreshKind is the call that makes a [Refresh].

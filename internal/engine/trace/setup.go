@@ -44,4 +44,8 @@ type Handler struct {
 	// CreateAt is where Create is assigned or declared, and NoCreate is set if it is certainly missing.
 	CreateAt Place
 	NoCreate bool
+	// AnyOf is set for predicate.Or. An event must pass all the predicates of one alternative.
+	AnyOf [][]Handler
+	// Not is set for predicate.Not. An event must fail one of these.
+	Not []Handler
 }

@@ -121,20 +121,23 @@ func (r *recorder) Call(c *interp.Call) ([]*interp.State, bool) {
 func (r *recorder) extend(controller *trace.Controller, c *interp.Call) bool {
 	switch effect := c.Model().Effect; effect {
 	case ir.WatchPrimary, ir.WatchOther:
-		watch := trace.Watch{At: c.At.Place(), Kind: c.Object().TypeName(), Primary: effect == ir.WatchPrimary, Handlers: r.handlers(c, c.Args[2:])}
+		watch := trace.Watch{At: c.At.Place(), Kind: watchedKind(c.State, c.Object()), Primary: effect == ir.WatchPrimary, Handlers: r.handlers(c, c.Args[2:])}
 		controller.Watches = append(controller.Watches, watch)
 	case ir.EventFilter:
 		controller.Filters = append(controller.Filters, r.handlers(c, c.Args[1:])...)
-	case ir.WatchSource:
-		controller.Opaque = true
-	case ir.WatchKind:
+	case ir.WatchKind, ir.WatchSource:
 		watch, handlers := trace.Watch{At: c.At.Place()}, c.Args[2:]
 		if source := c.Object(); source.IsHandle(sym.EventSource) {
 			watch.Kind, handlers = source.Items[0].TypeName(), slices.Concat(source.Items[1:], handlers)
+		} else if effect == ir.WatchSource {
+			controller.Opaque = true
+			return true
+		} else if model.IsSource(source.TypeName()) {
+			watch.Kind = watchedKind(c.State, source)
 		}
 		watch.Primary, watch.Handlers = len(handlers) > 0 && model.EnqueuesObject(handlers[0].TypeName()), r.handlers(c, handlers)
 		controller.Watches = append(controller.Watches, watch)
-		return false
+		return effect == ir.WatchSource
 	case ir.Complete:
 		controller.Complete = len(c.Callee.Results) == 1 // what Build returns can be given more watches
 		return false
@@ -144,17 +147,45 @@ func (r *recorder) extend(controller *trace.Controller, c *interp.Call) bool {
 	return true
 }
 
+// watchedKind returns the type of an object that is watched, which older versions wrap in a source:
+//
+//	Watches(&source.Kind{Type: &corev1.Secret{}}, handler)
+func watchedKind(s *interp.State, v *sym.Value) ir.TypeName {
+	if model.IsSource(v.TypeName()) {
+		v = s.Deref(v).Field("Type")
+	}
+	return v.TypeName()
+}
+
 // handlers reads the handlers and predicates among some arguments.
 func (r *recorder) handlers(c *interp.Call, values []*sym.Value) []trace.Handler {
 	var all []trace.Handler
 	for _, v := range values {
-		if v.Kind == sym.KindSlice || v.IsHandle(sym.Predicates) {
-			all = append(all, r.handlers(c, v.Items)...)
-		} else if !v.IsZero() || v.Type.Name != "" {
+		switch {
+		case v.Kind == sym.KindSlice || v.IsHandle(sym.Predicates):
+			if all = append(all, r.handlers(c, v.Items)...); v.Partial {
+				all = append(all, trace.Handler{}) // for the rest
+			}
+		case v.IsHandle(sym.AnyPredicate):
+			all = append(all, r.alternatives(c, v.Items[0]))
+		case v.IsHandle(sym.NotPredicate):
+			all = append(all, trace.Handler{Not: r.handlers(c, v.Items), Literal: *v.At})
+		case model.FiltersOnlyUpdates(v.TypeName()):
+			all = append(all, trace.Handler{Kind: model.PredicateFuncs, NoCreate: c.State.Deref(v).IsZero()})
+		case !v.IsZero() || v.Type.Name != "":
 			all = append(all, r.handler(c, v))
 		}
 	}
 	return all
+}
+
+// alternatives reads the arguments of predicate.Or. If they are not all known, it says nothing of any.
+func (r *recorder) alternatives(c *interp.Call, list *sym.Value) trace.Handler {
+	var h trace.Handler
+	for i := 0; list.Kind == sym.KindSlice && !list.Partial && i < len(list.Items); i++ {
+		h.AnyOf = append(h.AnyOf, r.handlers(c, list.Items[i:i+1]))
+	}
+	return h
 }
 
 // handler reads a predicate or a handler, and runs its functions to see what they assign.

@@ -80,7 +80,7 @@ func (x *exit) reason() string {
 func (x *exit) writesInBranch() bool {
 	return slices.ContainsFunc(x.block, func(stmt ast.Stmt) bool {
 		return fix.Has(stmt, func(call *ast.CallExpr) bool {
-			return x.Does(call, ir.Create, ir.Update, ir.UpdateCopy, ir.Delete, ir.Write)
+			return x.Does(call, ir.Create, ir.Update, ir.UpdateCopy, ir.Delete, ir.Apply, ir.Scale, ir.Write)
 		})
 	})
 }
