@@ -233,6 +233,7 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 		out.PrimaryEvidence = trace.Note{At: run.FetchedAt.Place(), Text: "fetched by the key that the reconciler is given"}
 	}
 	out.WritesStatus, out.Epilogue, out.Conditions = run.WritesStatus, run.Epilogue, run.Conditions
+	out.ReportsErrors = c.entry.ReportsErrors
 	out.Outermost = kind == ir.RequestEntry || kind == ir.KeyEntry || kind == ir.ObjectEntry && c.entry.Registered
 	out.Ready, out.ReadyPath, out.ReadyEvidence, out.ResetsReady = ready.Name(), p.ReadyField.AsPath(), ready.Evidence, run.ResetsReady
 	out.Raises, out.RaiseSites = trace.Places(run.Raises, p.Ready), run.Raises

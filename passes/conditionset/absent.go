@@ -46,6 +46,9 @@ func absentDiffers(r *trace.Reconciler) []report.Finding {
 // given edge of b. It returns nil if they go the same way, or only presence is tested.
 func splitting(b *trace.Branch, edge int, name string) *trace.Branch {
 	mine, other := b.Edges[edge].Conditions[name], b.Edges[1-edge].Conditions[name]
+	if mine == ir.Absent && other == 0 {
+		other = ir.Present // a pointer from a getter's loop does not say what was found
+	}
 	switch {
 	case mine&(ir.Absent|ir.Unknown) != ir.Absent || other&(ir.Absent|ir.Unknown) != ir.Unknown:
 		return nil

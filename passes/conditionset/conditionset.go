@@ -111,7 +111,8 @@ func isProvided(m *fix.Fixer, r *trace.Reconciler, name string) bool {
 		return true
 	}
 	all := &r.Conditions
-	return slices.Contains(all.Written(), name) || all.Declared[name] || all.Initial[name] || slices.Contains(m.Settings.For(r.Primary).ExternalConditions, name)
+	return slices.Contains(all.Written(), name) || all.Declared[name] || all.Initial[name] || slices.Contains(all.Delegated, name) ||
+		slices.Contains(m.Settings.For(r.Primary).ExternalConditions, name)
 }
 
 // nearSpelling returns the written condition that a slip of the hand could have turned into name, or "".

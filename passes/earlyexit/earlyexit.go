@@ -25,14 +25,14 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 		}
 		// Several outcomes may share a return. One that is on by default must not hide behind a strict one.
 		var strict []report.Finding
-		x := excusesOf(r)
+		x := excusesOf(r, pkg.Program)
 		reported := map[trace.Place]bool{}
 		for _, e := range r.Exits {
 			id, message := judge(r, e, x)
 			if id == "" {
 				continue
 			}
-			f := report.Finding{ID: id, At: e.ReadyReturn, Exit: true, Subject: e.Step, Message: message, Path: path(r, e)}
+			f := report.Finding{ID: id, At: e.ReadyReturn, Exit: true, Subject: e.Step, Message: message, Path: path(r, e, x)}
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {
@@ -63,7 +63,7 @@ func judge(r *trace.Reconciler, e *trace.Exit, x *excuses) (catalog.ID, string) 
 		if e.Reason.Ground != trace.Paused {
 			return catalog.EarlyExitSkip, fmt.Sprintf("skip exit leaves %s in place, although nothing has checked that it still holds", stale)
 		}
-	case r.ResetsReady:
+	case r.ResetsReady && !x.undoesReset(e):
 		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place for as long as the spec is unchanged", e.Class, stale)
 	case x.Transient(e) && e.Stored.Generation != trace.GenerationSet:
 		return catalog.EarlyExitTransient, fmt.Sprintf("failed read leaves %s in place until a retry succeeds", stale)
@@ -88,10 +88,13 @@ func ready(r *trace.Reconciler) string {
 	return r.Ready + "=True"
 }
 
-func path(r *trace.Reconciler, e *trace.Exit) []trace.Note {
+func path(r *trace.Reconciler, e *trace.Exit, x *excuses) []trace.Note {
 	notes := []trace.Note{e.Cause, {At: e.Write, Text: "status is written here"}}
 	if e.Lowering.IsValid() {
 		return append(notes, trace.Note{At: e.Lowering, Text: r.Ready + " is lowered here"})
+	}
+	if at := e.Condition(r.Ready).Edited; at != nil && x.undoesReset(e) {
+		return append(notes, trace.Note{At: at.PlaceAbout(r.Ready), Text: "this computes " + r.Ready + " again from the last spec's conditions, which undoes its reset"})
 	}
 	return append(notes, trace.Note{At: r.ReadyEvidence.At, Text: "an earlier pass set " + ready(r) + " here"})
 }

@@ -17,10 +17,12 @@ type excuses struct {
 	reasons []string
 	// falls holds the conditions that may be lowered when they are True.
 	falls map[string]bool
+	// fixedSpec is set if the primary never has a second generation.
+	fixedSpec bool
 }
 
-func excusesOf(r *trace.Reconciler) *excuses {
-	x := &excuses{Excuses: excuse.For(r), r: r, falls: map[string]bool{}}
+func excusesOf(r *trace.Reconciler, program *ir.Program) *excuses {
+	x := &excuses{Excuses: excuse.For(r), r: r, falls: map[string]bool{}, fixedSpec: program.HasFixedSpec(r.Shape.Name)}
 	for _, set := range trace.All[trace.SetCondition](&r.Trace) {
 		switch c := set.After; {
 		case set.Carried:

@@ -102,7 +102,8 @@ func (s editScan) callEdits(call *ast.CallExpr) bool {
 	switch effect := s.ModelOf(call).Effect; {
 	case effect == ir.Finalizer:
 		return callee.Name != "ContainsFinalizer"
-	case effect == ir.CreateOrUpdate || effect == ir.CreateOrPatch || effect == ir.Overwrite || effect == ir.Housekeeping:
+	case effect == ir.CreateOrUpdate || effect == ir.CreateOrPatch || effect == ir.Overwrite || effect == ir.Housekeeping || effect == ir.EnsurePaused:
+	case s.ModelOf(call).List != ir.AnyList: // it may edit the list that the engine leaves out
 	case effect != ir.NoEffect:
 		return false
 	case strings.HasPrefix(callee.Name, "Set") && strings.HasSuffix(callee.Name, "Reference") && model.Modelled(callee.Package) && len(call.Args) > 1:

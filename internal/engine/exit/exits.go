@@ -135,10 +135,12 @@ func (r *Run) storedReady(s *interp.State) trace.ReadyState {
 	if ready.Set&ir.True == 0 || l.Base == nil || of(s).mixed {
 		return ready.AsReady()
 	}
-	// It is no fresher than an input that is left from an earlier pass, although other paths set that.
+	// It is no fresher than an input that is left from an earlier pass, or that is Unknown and was outranked,
+	// although other paths make that True.
 	for name, w := range r.Conditions.Writes {
 		isInput := name != p.Ready && (slices.Contains(ready.Inputs, name) || slices.Contains(ready.Inputs, trace.AnyType))
-		if c := s.Condition(l, name); isInput && w.States&c.Old&ir.True != 0 && c.Set&^ir.Unknown == 0 {
+		if c := s.Condition(l, name); isInput && w.States&ir.True != 0 && c.Set&^ir.Unknown == 0 &&
+			(c.Old&ir.True != 0 || c.States() == ir.Unknown && slices.Contains(ready.Inputs, name)) {
 			return trace.ReadyInherited
 		}
 	}

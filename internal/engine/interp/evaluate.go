@@ -154,6 +154,8 @@ func (e evaluator) load(p *sym.Value) *sym.Value {
 	switch {
 	case addr == nil:
 		return e.Vague(e.at).WithOrigins(sym.Flowing(p))
+	case addr.Global == model.SyntheticRequeue:
+		return e.NewError(trace.Error{Step: e.Step(e.at, "", Built), Signal: true, Requeue: true})
 	case addr.Global != "" && e.in.Sort == ir.SortError:
 		sentinel := e.Fail(e.at, "", Built)
 		sentinel.Sentinel = addr.Global

@@ -45,7 +45,21 @@ type Model struct {
 	Text string
 	// Stamps is set if the library gives each condition the object's generation.
 	Stamps bool
+	// List is the kind of conditions that it works on, where a type may have a list of each kind.
+	List ListKind
+	// Rivals are conditions that marking this one removes, and that fail a test of it if they are True.
+	Rivals [2]string
 }
+
+// A ListKind tells apart the two lists of a type that is moving from one type of condition to another.
+type ListKind uint8
+
+// The kinds of list.
+const (
+	AnyList       ListKind = iota
+	StampedList            // its conditions have an ObservedGeneration of their own
+	UnstampedList          // they have none
+)
 
 // An Effect is something that the engine knows how to do without seeing the body that does it.
 type Effect uint8
@@ -76,16 +90,19 @@ const (
 	PatcherPatch   // object, options
 	OperatorUpdate // none, functions: applies them to an operator's status and stores it
 	OperatorApply  // none, configuration: applies it as an operator's status
-	Housekeeping   // object: may add a finalizer or notice a pause; Text is as for Paused
+	Housekeeping   // object: adds or removes a finalizer with a plain write, unless that is done already
+	EnsurePaused   // object: stores the condition in Text, and says whether it or its owner is paused
+	WriteWrapped   // wrapper: writes the child that it holds, of the type in Text, and fetches it again
 
 	// Conditions. The object is a list, a pointer to one, something that has one, or a managed set.
 
 	SetCondition    // object, condition
 	MarkCondition   // object, type: to States
+	MirrorCondition // object, type: from the Ready of the next argument, followed by the options
 	RemoveCondition // object, type
 	FindCondition   // object, type: returns nil or a pointer into the list
 	CopyCondition   // object, type: returns nil or a pointer to a copy
-	TestCondition   // object, type: whether it is in States
+	TestCondition   // object, type or types: whether each is in States
 	TestConditionIs // object, type: whether it has the status in the next argument
 	PeekCondition   // object, type: returns something else about it
 	StateIs         // condition: whether it is in States, where nil is absent
@@ -173,11 +190,11 @@ func (e Effect) Traits() Traits {
 		return ReadsAPI | GetsObject
 	case List:
 		return ReadsAPI
-	case Create, Update, UpdateCopy, Delete, Write, CreateOrUpdate, CreateOrPatch, Housekeeping:
+	case Create, Update, UpdateCopy, Delete, Write, CreateOrUpdate, CreateOrPatch, Housekeeping, EnsurePaused, WriteWrapped:
 		return WritesAPI
 	case SubUpdate, SubPatch, UpdateStatus, PatcherPatch, OperatorUpdate, OperatorApply, PatchByName:
 		return WritesAPI | WritesStatus
-	case SetCondition, MarkCondition, RemoveCondition, Summarize, ResetConditions, InitializeSet, PreProcess, PostProcess:
+	case SetCondition, MarkCondition, MirrorCondition, RemoveCondition, Summarize, ResetConditions, InitializeSet, PreProcess, PostProcess:
 		return ReadsStatus | EditsStatus | EditsConditions
 	case NewCondition, NewList, NewSet, NewSummary, SummaryOption, MirrorWorst:
 		return ReadsStatus | EditsConditions

@@ -16,6 +16,8 @@ type Package struct {
 	Wrappers []Wrapper
 	// Subresources lists the object types that a marker or a status write shows to have one.
 	Subresources []TypeName
+	// FixedSpecs lists the object types whose validation compares the whole spec with the last one.
+	FixedSpecs []TypeName
 	// Mentions lists the strings that may be written as a condition type.
 	Mentions []Mention
 	// SetsGeneration lists the object and status types whose generation field something assigns.
@@ -51,6 +53,8 @@ type Entry struct {
 	Registered bool
 	// SkipsStatus is set for a Knative controller built with SkipStatusUpdates.
 	SkipsStatus bool
+	// ReportsErrors is set for a library-go controller built with WithSyncDegradedOnError.
+	ReportsErrors bool
 }
 
 // A Shape says where a Kubernetes object, or a status, keeps what the engine tracks. Paths are

@@ -108,6 +108,12 @@ func (p *Program) Assigns(variable string) bool {
 	return false
 }
 
+// HasFixedSpec reports whether the validation of a type seems to refuse any change of its spec.
+func (p *Program) HasFixedSpec(object TypeName) bool {
+	pkg := p.Declaring(string(object))
+	return pkg != nil && slices.Contains(pkg.FixedSpecs, object)
+}
+
 // HasSubresource reports whether a marker or a status write shows that a type has a status subresource.
 func (p *Program) HasSubresource(object TypeName) bool {
 	for pkg := range p.Packages {

@@ -25,6 +25,20 @@ func targetOf(c *interp.Call) *sym.Node {
 	return c.State.ConditionsOf(c.Object())
 }
 
+// follows reports whether the list that a function works on is the one that is followed in an object. A type
+// that has a list of each kind keeps one in status.conditions, and the other is left out.
+func (k *Model) follows(c *interp.Call, object *sym.Value) bool {
+	kind := c.Model().List
+	if kind == ir.AnyList {
+		return true
+	}
+	shape := k.Machine.Code.Shape(object.TypeName())
+	if addr := object.Address(); addr != nil && c.State.PartAt(addr) != nil {
+		shape = k.Primary.Shape
+	}
+	return shape != nil && shape.Conditions != nil && shape.ConditionGeneration == (kind == ir.StampedList)
+}
+
 // listOf returns those conditions.
 func listOf(c *interp.Call) *sym.Value {
 	s, v := c.State, c.Object()
@@ -80,6 +94,9 @@ func setCondition(k *Model, c *interp.Call) []*interp.State {
 }
 
 func markCondition(k *Model, c *interp.Call) []*interp.State {
+	if addr, rival := targetOf(c), c.Model().Rivals[0]; addr != nil && rival != "" && c.State.States(c.State.View(listOf(c)), rival) != ir.Absent {
+		setEntry(c.State, addr, trace.Condition{Type: rival, Set: ir.Absent}, c.At)
+	}
 	condition := trace.Condition{Type: typeOf(c), Set: c.Model().States}
 	if condition.Set == ir.True {
 		condition.Inputs = k.Raise(c.State, c.At, condition, nil, nil)
@@ -87,7 +104,24 @@ func markCondition(k *Model, c *interp.Call) []*interp.State {
 	return k.set(c, condition)
 }
 
+// mirrorCondition sets nothing if its source has no Ready, unless an option gives a fallback.
+func mirrorCondition(k *Model, c *interp.Call) []*interp.State {
+	var skipped []*interp.State
+	s, source := c.State, c.Arg(c.Model().Operand+1)
+	if addr := s.ConditionsOf(source); addr != nil && k.follows(c, source) && c.Arg(c.Model().Operand+2).IsZero() {
+		absent := s.Fork().Split(s.ViewAt(s.Load(addr), addr), "Ready", ir.Absent, c.At)[0]
+		if absent.Provenance.Kinds()&trace.FromAbsent != 0 {
+			skipped = absent.State.Return(nil)
+		}
+	}
+	return append(markCondition(k, c), skipped...)
+}
+
+// removeCondition fails, and removes nothing, if a set manages the condition.
 func removeCondition(k *Model, c *interp.Call) []*interp.State {
+	if managed := c.Object(); managed.IsHandle(sym.ManagedSet) && isMember(managed.Items[0], typeOf(c)) {
+		return c.Fail(interp.Local)
+	}
 	return k.set(c, trace.Condition{Type: typeOf(c), Set: ir.Absent})
 }
 
@@ -167,8 +201,38 @@ func peekCondition(_ *Model, c *interp.Call) []*interp.State {
 }
 
 func testCondition(_ *Model, c *interp.Call) []*interp.State {
-	l, name := lookUp(c)
-	return c.State.Split(l, name, c.Model().States, c.At).Booleans()
+	s, l, names := c.State, listOf(c), []string{typeOf(c)}
+	if types := c.Operand(); c.Model().Text == "" && types.Kind == sym.KindSlice && len(types.Items) > 1 && !types.Partial {
+		names = nil
+		for _, item := range types.Items {
+			names = append(names, s.ConditionType(item))
+		}
+	}
+	for _, name := range names {
+		s.RecordRead(s.View(l), name, c.At)
+	}
+	var out []*interp.State
+	var why trace.Provenance
+	passes := func(name string, want ir.States) bool {
+		o := s.Split(l, name, want, c.At)
+		if o[1].State != nil {
+			out = append(out, o[1].State.Return(sym.Zero.WithOrigins(o[1].Provenance))...)
+		}
+		s, why = o[0].State, why.Union(o[0].Provenance)
+		return s != nil
+	}
+	for _, name := range names {
+		if !passes(name, c.Model().States) {
+			return out
+		}
+	}
+	// Only a rival that this pass has raised counts. Nothing says that any other is ever stored beside it.
+	for _, rival := range c.Model().Rivals {
+		if rival != "" && s.View(l).Get(rival).Set&ir.True != 0 && !passes(rival, ir.AnyState&^ir.True) {
+			return out
+		}
+	}
+	return append(s.Return(sym.True.WithOrigins(why)), out...)
 }
 
 func testConditionIs(_ *Model, c *interp.Call) []*interp.State {

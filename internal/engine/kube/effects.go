@@ -38,10 +38,13 @@ var effects = map[ir.Effect]effect{
 	ir.OperatorUpdate: (*Model).updateOperator,
 	ir.OperatorApply:  (*Model).updateOperator,
 	ir.Housekeeping:   (*Model).housekeeping,
+	ir.EnsurePaused:   (*Model).ensurePaused,
+	ir.WriteWrapped:   (*Model).writeWrapped,
 
 	// Conditions.
 	ir.SetCondition:    setCondition,
 	ir.MarkCondition:   markCondition,
+	ir.MirrorCondition: mirrorCondition,
 	ir.RemoveCondition: removeCondition,
 	ir.FindCondition:   findCondition,
 	ir.CopyCondition:   findCondition,

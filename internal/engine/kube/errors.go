@@ -3,6 +3,7 @@ package kube
 import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -12,7 +13,7 @@ func newError(c *interp.Call) *sym.Value {
 	if reasons := c.Model().Reasons; reasons != 0 {
 		return s.NewError(s.Fail(c.At, "", trace.StepClass{Kind: trace.BuiltStep, Reasons: reasons}))
 	}
-	return s.Typed(s.BuildError(c.At, c.Args...), sym.LibraryError)
+	return s.Typed(wrappedEvent(s, s.BuildError(c.At, c.Args...)), sym.LibraryError)
 }
 
 // joinErrors is nil if all of its arguments are.
@@ -130,7 +131,9 @@ func terminal(c *interp.Call, err *sym.Value) *sym.Value {
 		err = c.State.BuildError(c.At)
 	}
 	e := err.Err.Error
-	e.Terminal = true
+	if e.Terminal = true; e.Type == model.KnativeEventType {
+		e.Type = sym.LibraryError
+	}
 	return c.State.NewError(e)
 }
 
@@ -140,8 +143,24 @@ func signal(c *interp.Call) *sym.Value {
 
 // eventError is one of Knative's events. A Warning is a failure that is not retried.
 func eventError(c *interp.Call) *sym.Value {
-	if c.Operand().Text == warning {
-		return terminal(c, c.State.BuildError(c.At, c.Args...))
+	if c.Operand().Text != warning {
+		return c.State.Typed(signal(c), model.KnativeEventType)
 	}
-	return signal(c)
+	err := c.State.BuildError(c.At, c.Args...)
+	if err.Err.Terminal {
+		return err
+	}
+	return c.State.Typed(terminal(c, err), model.KnativeEventType)
+}
+
+// wrappedEvent returns an error as it is once wrapped. Knative retries an event that is not returned bare:
+//
+//	return fmt.Errorf("dredging: %w", reconciler.NewEvent(corev1.EventTypeWarning, "Failed", "no dredger"))
+func wrappedEvent(s *interp.State, err *sym.Value) *sym.Value {
+	e := err.Err.Error
+	if e.Type != model.KnativeEventType {
+		return err
+	}
+	e.Terminal, e.Requeue = false, e.Signal
+	return s.NewError(e)
 }

@@ -35,15 +35,13 @@ func (k *Model) patchWithHelper(c *interp.Call) []*interp.State {
 		return s.Return(sym.Zero)
 	}
 	addr := c.Object().Address()
-	sent := addr
 	if p.Observed != nil && slices.ContainsFunc(options.Items, func(v *sym.Value) bool { return model.IsGenerationOption(v.Type.Name) }) {
-		// patch.WithStatusObservedGeneration{} sets it in a copy, and leaves the caller's object alone.
-		sent = s.Allocate(c.At, 0, ir.Type{}, s.Load(addr)).Node
-		setGeneration(s, sent, p.Object, c.At)
+		// patch.WithStatusObservedGeneration{} assigns the field in the caller's object.
+		setGeneration(s, addr, p.Object, c.At)
 		k.withhold(c.At, "a patch option records the generation")
 	}
-	k.patchStatus(s, patch{base: statusAt(s, patcher.Node), status: statusAt(s, sent), byType: true, baseAt: *patcher.At}, c.At)
-	if len(c.Args) > 3 && !options.IsZero() && options.Kind != sym.KindSlice && StoredGeneration(s) == trace.GenerationOld {
+	k.patchStatus(s, patch{base: statusAt(s, patcher.Node), status: statusAt(s, addr), byType: true, baseAt: *patcher.At}, c.At)
+	if c.Model().Operand != model.NoOptions && !options.IsZero() && options.Kind != sym.KindSlice && StoredGeneration(s) == trace.GenerationOld {
 		replaceStored(s, p.Observed, sym.Unknown, c.At) // that option may be among those that are not followed
 	}
 	if patcher.Handle == sym.SerialPatcher {
@@ -52,13 +50,46 @@ func (k *Model) patchWithHelper(c *interp.Call) []*interp.State {
 	return s.Return(sym.Zero)
 }
 
+// housekeeping is a finalizer helper. On the pass that changes the finalizers, the reply to its write
+// replaces the status in memory. One that returns a boolean says whether this is that pass.
 func (k *Model) housekeeping(c *interp.Call) []*interp.State {
-	k.notePauseCheck(c)
+	why := trace.Origin{Kind: trace.FromFinalizers, At: c.At}
+	if !k.isPrimary(c) || !k.Subresource {
+		return c.TryUnknown(interp.Housekeeping, &why)
+	}
+	wrote := c.State.Fork()
+	refresh(wrote, c.Object().Address(), trace.ByUpdate, c.At)
+	return append(c.Try(interp.Housekeeping, sym.Zero.WithOrigin(why)), wrote.Return(c.Results(sym.Zero, sym.True.WithOrigin(why)))...)
+}
+
+// ensurePaused is Cluster API's EnsurePausedCondition. It stores the condition by itself, and that is nothing
+// that this pass found out, so it is taken to have been there all along.
+func (k *Model) ensurePaused(c *interp.Call) []*interp.State {
+	s, name := c.State, c.Model().Text
+	k.PauseChecks = trace.With(k.PauseChecks, c.At)
+	if addr := targetOf(c); addr != nil && k.follows(c, c.Object()) {
+		l := listOf(c)
+		if s.View(l).Own {
+			k.Conditions.Delegated = trace.With(k.Conditions.Delegated, name)
+		}
+		if s.States(s.View(l), name)&ir.Present != 0 {
+			s.Narrow(l, name, ir.Present)
+		} else {
+			setEntry(s, addr, trace.Condition{Type: name, Set: ir.True | ir.False, Stamped: trace.Yes}, c.At)
+		}
+	}
 	return c.TryUnknown(interp.Housekeeping, &trace.Origin{Kind: trace.FromFinalizers, At: c.At})
 }
 
-func (k *Model) notePauseCheck(c *interp.Call) {
-	if c.Model().Text == "owner" {
-		k.PauseChecks = trace.With(k.PauseChecks, c.At)
+// writeWrapped is CreateOrPatch of one of lib-common's wrappers, which then holds the child as it is stored.
+func (k *Model) writeWrapped(c *interp.Call) []*interp.State {
+	s, name := c.State, nameOf(c)
+	step, failed := startWrite(c, interp.Write)
+	step.Object = ir.TypeName(c.Model().Text)
+	child := k.otherObject(c, step.Object, name)
+	k.recordWrite(c, step, child.Node)
+	if addr := c.Object().Address(); addr != nil {
+		s.Put(addr, child, s.Edit(c.At))
 	}
+	return append(c.Succeed(s.Fresh(c.At, 1)), failed...)
 }

@@ -103,6 +103,9 @@ func (k *Model) Call(c *interp.Call) ([]*interp.State, bool) {
 	switch {
 	case declared != nil:
 		return k.callDeclared(c, declared), true
+	case c.Model().Effect != ir.EnsurePaused && !k.follows(c, c.Object()):
+		c.Callee = new(*c.Callee)
+		c.Callee.Model = ir.Model{}
 	case c.Model().Effect != ir.NoEffect:
 		return effects[c.Model().Effect](k, c), true
 	}

@@ -39,7 +39,9 @@ func splitKey(k *Model, c *interp.Call) []*interp.State {
 }
 
 func paused(k *Model, c *interp.Call) []*interp.State {
-	k.notePauseCheck(c)
+	if c.Model().Text == "owner" {
+		k.PauseChecks = trace.With(k.PauseChecks, c.At)
+	}
 	return c.Succeed(fresh(c, trace.FromPause))
 }
 

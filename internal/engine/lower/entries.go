@@ -16,6 +16,7 @@ type uses struct {
 	values   map[ir.FuncName]bool // used as a value
 	adapted  map[ir.FuncName]bool // converted to reconcile.Func
 	worked   map[ir.FuncName]bool // called by a function that takes items off a queue
+	degraded map[ir.FuncName]bool // used as a value beside WithSyncDegradedOnError
 	objects  map[ir.TypeName]bool // converted to an ObjectReconciler
 	observer map[ir.TypeName]bool // built beside SkipStatusUpdates: true
 }
@@ -33,7 +34,7 @@ func (l *lowerer) findEntries() {
 func (l *lowerer) findUses() uses {
 	u := uses{
 		values: map[ir.FuncName]bool{}, adapted: map[ir.FuncName]bool{}, worked: map[ir.FuncName]bool{},
-		objects: map[ir.TypeName]bool{}, observer: map[ir.TypeName]bool{},
+		degraded: map[ir.FuncName]bool{}, objects: map[ir.TypeName]bool{}, observer: map[ir.TypeName]bool{},
 	}
 	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
 		for instr := range instructions(fn) {
@@ -52,6 +53,9 @@ func (l *lowerer) findUses() uses {
 			case *ssa.Call:
 				if takesFromQueue(v.Common()) {
 					l.markCallees(fn, u.worked)
+				}
+				if reportsSyncErrors(v.Common()) {
+					l.markSyncs(fn, u.degraded)
 				}
 			case *ssa.Store:
 				if l.skipsStatusUpdates(v) {
@@ -115,6 +119,32 @@ func (l *lowerer) markConverted(fn *ssa.Function, set map[ir.TypeName]bool) {
 	set[""] = set[""] || !found
 }
 
+// reportsSyncErrors matches the last call below.
+//
+//	factory.New().
+//		WithSync(c.sync).
+//		WithSyncDegradedOnError(c.operatorClient)
+func reportsSyncErrors(c *ssa.CallCommon) bool {
+	if callee := staticCallee(c); callee != nil {
+		fn, ok := callee.Object().(*types.Func)
+		return ok && model.ReportsSyncErrors(fn)
+	}
+	return false
+}
+
+// markSyncs marks the sync functions that a constructor hands over, or if it shows none, all.
+func (l *lowerer) markSyncs(fn *ssa.Function, set map[ir.FuncName]bool) {
+	found := false
+	for instr := range instructions(fn) {
+		if v, ok := instr.(*ssa.ChangeType); ok && typeString(v.Type()) == "SyncFunc" {
+			for _, target := range l.functionTargets(v.X) {
+				set[target.Func], found = true, true
+			}
+		}
+	}
+	set[""] = set[""] || !found
+}
+
 func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 	sig := fn.Signature
 	e := ir.Entry{Func: l.lowered[fn].Name, Param: int32(len(fn.Params) - 1)}
@@ -155,7 +185,7 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 		e.SkipsStatus = u.observer[e.Receiver.Name] || u.observer[""]
 		return e, true
 	case model.IsSyncContext(input):
-		e.Kind, e.Param = ir.SyncEntry, -1
+		e.Kind, e.Param, e.ReportsErrors = ir.SyncEntry, -1, u.degraded[e.Func] || u.degraded[""]
 		return e, results.Len() == 1 && (u.values[e.Func] || len(l.callers[fn]) == 0)
 	case isKey(input) && l.lowered[fn].Traits&ir.GetsObject != 0 && len(l.out.Wrappers) == 0:
 		e.Kind = ir.KeyEntry

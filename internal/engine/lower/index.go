@@ -35,6 +35,9 @@ func (l *lowerer) indexWrites() {
 			}
 			if call, ok := instr.(*ssa.Call); ok {
 				l.indexStatusWrite(call.Common())
+				if l.comparesSpecs(fn, call.Common()) {
+					l.out.FixedSpecs = append(l.out.FixedSpecs, l.typeOf(fn.Signature.Recv().Type()).Name)
+				}
 			}
 		}
 	}
@@ -157,6 +160,38 @@ func (l *lowerer) indexStatusWrite(c *ssa.CallCommon) {
 			l.out.Subresources = append(l.out.Subresources, l.typeOf(unconverted(args[i]).Type()).Name)
 		}
 	}
+}
+
+// comparesSpecs matches the call by which a Knative type refuses any change of its spec. One with options may
+// leave fields out.
+//
+//	func (w *Widget) Validate(ctx context.Context) *apis.FieldError {
+//		original := apis.GetBaseline(ctx).(*Widget)
+//		diff, err := kmp.ShortDiff(original.Spec, w.Spec)
+func (l *lowerer) comparesSpecs(fn *ssa.Function, c *ssa.CallCommon) bool {
+	sig := fn.Signature
+	if sig.Recv() == nil || sig.Results().Len() != 1 || !model.IsKnativeFieldError(sig.Results().At(0).Type()) {
+		return false
+	}
+	if _, builtin := c.Value.(*ssa.Builtin); builtin {
+		return false
+	}
+	if call, _ := l.call(c); call.Model.Effect != ir.Equality && ir.PackageOf(string(call.Name)) != model.KnativeCompare {
+		return false
+	}
+	specs := 0
+	for _, arg := range c.Args {
+		v := unconverted(arg)
+		if load, ok := v.(*ssa.UnOp); ok {
+			v = load.X
+		}
+		if f, ok := v.(*ssa.FieldAddr); ok && types.Identical(f.X.Type(), sig.Recv().Type()) && l.field(f.X.Type(), f.Field).Name == "Spec" {
+			specs++
+		} else if _, options := v.(*ssa.Slice); options {
+			return false
+		}
+	}
+	return specs == 2
 }
 
 // findWrapper notes if the package is one that Knative generates around ReconcileKind.

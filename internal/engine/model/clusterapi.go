@@ -15,14 +15,18 @@ var clusterAPI = library{
 		capiUtil + "/paused", capiUtil + "/record", capiUtil + "/log", capiUtil + "/predicates",
 	},
 	packages: map[string]table{
-		capiUtil + "/patch":                    capiPatch,
-		capiUtil + "/deprecated/v1beta1/patch": capiPatch,
-		capiUtil + "/finalizers":               {"EnsureFinalizer": on(ir.Housekeeping, 2)},
-		capiUtil + "/paused":                   {"EnsurePausedCondition": implying(on(ir.Housekeeping, 3), "owner")},
-		capiUtil + "/annotations":              {"IsPaused": implying(does(ir.Paused), "owner"), "HasPaused": does(ir.Paused)},
+		capiUtil + "/patch":                     capiPatch,
+		capiUtil + "/deprecated/v1beta1/patch":  capiPatch,
+		capiUtil + "/finalizers":                {"EnsureFinalizer": on(ir.Housekeeping, 2)},
+		capiUtil + "/paused":                    {"EnsurePausedCondition": ensurePaused},
+		capiUtil + "/deprecated/v1beta1/paused": {"EnsurePausedCondition": onList(ensurePaused, ir.StampedList)},
+		capiUtil + "/record":                    {"Event*": does(ir.Log), "Warn*": does(ir.LogError)},
+		capiUtil + "/annotations":               {"IsPaused": implying(does(ir.Paused), "owner"), "HasPaused": does(ir.Paused)},
 	},
 	match: matchCAPIConditions,
 }
+
+var ensurePaused = implying(on(ir.EnsurePaused, 3), "Paused")
 
 var capiPatch = table{"NewHelper": on(ir.NewPatcher, 0), "Helper.Patch": with(ir.PatcherPatch, 1, 2)}
 
@@ -40,41 +44,49 @@ var capiConditions = table{
 
 // capiOldConditions is what the API over Cluster API's own condition type adds or changes.
 var capiOldConditions = table{
-	"Get":        with(ir.CopyCondition, 0, 1),
-	"SetSummary": implying(with(ir.Summarize, 0, 0), "Ready"),
+	"Get":                             with(ir.CopyCondition, 0, 1),
+	"SetSummary":                      implying(with(ir.Summarize, 0, 0), "Ready"),
+	"GetSeverity":                     with(ir.PeekCondition, 0, 1),
+	"SetWithCustomLastTransitionTime": with(ir.SetCondition, 0, 1),
 }
 
 // matchCAPIConditions tells the two APIs apart by signature, as one import path has held both.
-// A type has one list behind GetConditions; calls that go to its other list are left out.
 //
 //	GetConditions() []metav1.Condition          // the new API
 //	GetConditions() clusterv1.Conditions        // the old one
-//	GetV1Beta1Conditions() clusterv1.Conditions // left out
+//	GetV1Beta1Conditions() clusterv1.Conditions // the old one, on a type that may have both lists
 func matchCAPIConditions(c Callee) (ir.Model, bool) {
 	if !under(c.Package, capiUtil) || !strings.Contains(c.Package, "/conditions") || c.On != nil {
 		return ir.Model{}, false
 	}
-	var getter types.Type
+	own, list := capiConditions, ir.AnyList
 	for p := range c.Signature.Params().Variables() {
-		if named := Named(p.Type()); named != nil && (named.Obj().Name() == "Getter" || named.Obj().Name() == "Setter") {
-			getter = named
+		named := Named(p.Type())
+		if named == nil || named.Obj().Name() != "Getter" && named.Obj().Name() != "Setter" {
+			continue
 		}
-	}
-	own := capiConditions
-	if getter != nil {
-		method, _, _ := types.LookupFieldOrMethod(getter, true, nil, "GetConditions")
-		fn, ok := method.(*types.Func)
-		if !ok || fn.Signature().Results().Len() != 1 {
+		method, _, _ := types.LookupFieldOrMethod(named, true, nil, "GetConditions")
+		switch fn, ok := method.(*types.Func); {
+		case HasMethod(named, "GetV1Beta1Conditions"):
+			own, list = capiOldConditions, ir.UnstampedList
+		case HasMethod(named, "GetV1Beta2Conditions"):
+			list = ir.StampedList
+		case !ok || fn.Signature().Results().Len() != 1:
 			return ir.Model{}, false
-		}
-		if Named(fn.Signature().Results().At(0).Type()) != nil {
+		case Named(fn.Signature().Results().At(0).Type()) != nil:
 			own = capiOldConditions
 		}
 	}
-	if m, ok := own.find(c.Name); ok {
-		return m, true
+	m, ok := own.find(c.Name)
+	if !ok {
+		m, ok = objectConditions.find(c.Name)
 	}
-	return objectConditions.find(c.Name)
+	return onList(m, list), ok
+}
+
+func onList(m ir.Model, list ir.ListKind) ir.Model {
+	m.List = list
+	return m
 }
 
 // SummaryOption says what a value of the named type means as an option of a summary or mirror:

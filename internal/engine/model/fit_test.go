@@ -70,7 +70,7 @@ var (
 	aCond     = &kind{"a condition", IsCondition}
 	aCondList = &kind{"a list of conditions", func(t types.Type) bool { return IsConditions(pointee(t)) }}
 	aCondSet  = having("GetCondition", "Root")
-	aHolder   = aCondList.or(having("GetConditions")).or(aCondSet)
+	aHolder   = aCondList.or(having("GetConditions", "GetV1Beta1Conditions", "GetV1Beta2Conditions")).or(aCondSet)
 	aCondType = aString.or(sliceOf(aString))
 	options   = sliceOf(named("Option"))
 )
@@ -102,9 +102,12 @@ var usages = map[ir.Effect]usage{
 	ir.OperatorUpdate: {operand: sliceOf(aFunc)},
 	ir.OperatorApply:  {operand: anApply},
 	ir.Housekeeping:   {object: anObject},
+	ir.EnsurePaused:   {object: anObject, result: aBool},
+	ir.WriteWrapped:   {object: aPointer, result: named("Result")},
 
 	ir.SetCondition:    {object: aHolder, operand: aCond},
 	ir.MarkCondition:   {object: aHolder, operand: aString},
+	ir.MirrorCondition: {object: aHolder, operand: aString, next: aHolder},
 	ir.RemoveCondition: {object: aHolder, operand: aString},
 	ir.FindCondition:   {object: aHolder, operand: aString, result: aCond},
 	ir.CopyCondition:   {object: aHolder, operand: aString, result: aCond},
@@ -190,6 +193,8 @@ func misfit(m ir.Model, c Callee) string {
 	switch {
 	case m.Effect == ir.Poll:
 		m.Operand = ir.Arg(c.Signature.Params().Len() - 1) // whatever the entry says
+	case m.Operand == NoOptions && use.operand == options:
+		use.operand = nil
 	case m.Operand == ReadyOfSet && aCondSet.accepts(c.On), m.Text != "" && (use.operand == aString || use.operand == aCondType):
 		use.operand = nil // the entry gives the name, in place of an argument
 	}

@@ -9,11 +9,14 @@ import (
 // KnativeReconciler is the package that Knative's generated wrappers import.
 const KnativeReconciler = "knative.dev/pkg/reconciler"
 
+// KnativeCompare is the package with which Knative compares values.
+const KnativeCompare = "knative.dev/pkg/kmp"
+
 // The duck types and the methods of apis.Condition are not modelled: their bodies are read.
 var knative = library{
 	modelled: []string{
 		KnativeReconciler, "knative.dev/pkg/controller", "knative.dev/pkg/logging", "knative.dev/pkg/kmeta",
-		"knative.dev/pkg/kmp", "knative.dev/pkg/tracker", "knative.dev/pkg/metrics", "knative.dev/pkg/ptr",
+		KnativeCompare, "knative.dev/pkg/tracker", "knative.dev/pkg/metrics", "knative.dev/pkg/ptr",
 		"knative.dev/pkg/client", "knative.dev/pkg/injection", "knative.dev/pkg/resolver", "knative.dev/pkg/webhook",
 	},
 	packages: map[string]table{
@@ -48,9 +51,12 @@ var knative = library{
 			"Is*":               on(ir.ErrorMatch, 0),
 			"Impl.Enqueue*":     on(ir.Enqueue, 0),
 		},
-		"knative.dev/pkg/kmp": {"SafeEqual": with(ir.Equality, 0, 1)},
+		KnativeCompare: {"SafeEqual": with(ir.Equality, 0, 1)},
 	},
 }
+
+// KnativeEventType is the dynamic type of what NewEvent returns.
+const KnativeEventType ir.TypeName = KnativeReconciler + ".ReconcilerEvent"
 
 // ReadyOfSet stands, in place of an argument, for the ready condition of the managed set that is
 // the receiver.
@@ -58,6 +64,9 @@ const ReadyOfSet ir.Arg = -2
 
 // IsKnativeEvent reports whether t is what ReconcileKind returns.
 func IsKnativeEvent(t types.Type) bool { return Is(t, KnativeReconciler, "Event") }
+
+// IsKnativeFieldError reports whether t is what a type's validation returns.
+func IsKnativeFieldError(t types.Type) bool { return Is(t, "knative.dev/pkg/apis", "FieldError") }
 
 // IsKnativeOptions reports whether t is the options of a generated controller.
 func IsKnativeOptions(t types.Type) bool { return Is(t, "knative.dev/pkg/controller", "Options") }

@@ -29,7 +29,22 @@ var libCommon = library{
 		},
 		libCommonRoot + "/common/helper": {
 			"NewHelper":            on(ir.NewPatcher, 0),
-			"Helper.PatchInstance": with(ir.PatcherPatch, 1, 2),
+			"Helper.PatchInstance": with(ir.PatcherPatch, 1, NoOptions),
 		},
+		libCommonRoot + "/common/daemonset":   workload("DaemonSet"),
+		libCommonRoot + "/common/deployment":  workload("Deployment"),
+		libCommonRoot + "/common/statefulset": workload("StatefulSet"),
 	},
+}
+
+// NoOptions stands, in place of an argument, for the options of a patch helper that takes none.
+const NoOptions ir.Arg = -3
+
+// workload is the table of a wrapper that holds one child. A pointer to a copy of the child stands for it.
+func workload(kind string) table {
+	return table{
+		"New" + kind:            on(ir.DeepCopy, 0),
+		kind + ".CreateOrPatch": implying(on(ir.WriteWrapped, ir.Receiver), "k8s.io/api/apps/v1."+kind),
+		kind + ".Get" + kind:    on(ir.Deref, ir.Receiver),
+	}
 }

@@ -32,6 +32,15 @@ func IsSyncContext(t types.Type) bool {
 	return Is(t, libraryGoRoot+"/controller/factory", "SyncContext")
 }
 
+// SyntheticRequeue is the error by which a SyncFunc asks for another pass.
+const SyntheticRequeue = libraryGoRoot + "/controller/factory.SyntheticRequeueError"
+
+// ReportsSyncErrors reports whether a method makes a controller store each error of its SyncFunc in a Degraded condition.
+func ReportsSyncErrors(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	return fn.Name() == "WithSyncDegradedOnError" && recv != nil && Is(recv.Type(), libraryGoRoot+"/controller/factory", "Factory")
+}
+
 // OperatorShape is the shape of the resource behind a library-go operator client.
 var OperatorShape = &ir.Shape{
 	Name:                "github.com/openshift/api/operator/v1.Operator",

@@ -56,20 +56,13 @@ const (
 
 // imprecise lists the functions whose models are known not to fit them.
 var imprecise = map[string]string{
-	libCommonRoot + "/common/helper.Helper.PatchInstance":       "it takes no options, and a missing argument reads as unknown",
 	"k8s.io/apimachinery/pkg/api/errors.NewClientErrorReporter": "New* takes it for an error",
 	"k8s.io/apimachinery/pkg/util/wait.PollImmediateUntil":      channelLast,
 	"k8s.io/apimachinery/pkg/util/wait.PollUntil":               channelLast,
-
-	capiUtil + "/conditions.GetDefaultComputeMergeReasonFunc":                            noGetter,
-	capiUtil + "/conditions.GetDefaultMergePriorityFunc":                                 noGetter,
-	capiUtil + "/deprecated/v1beta1/conditions/v1beta2.GetDefaultComputeMergeReasonFunc": noGetter,
-	capiUtil + "/deprecated/v1beta1/conditions/v1beta2.GetDefaultMergePriorityFunc":      noGetter,
 }
 
 const (
 	channelLast = "its last argument is a channel and not the function to poll, so the call is not followed"
-	noGetter    = "Get* takes it for a read of a condition"
 )
 
 func TestTablesFitTheLibraries(t *testing.T) {

@@ -73,6 +73,8 @@ type Conditions struct {
 	// Initial holds the types that it initializes, Declared those that a condition set lists, and
 	// ReadyInputs those that the ready condition is computed from.
 	Initial, Declared, ReadyInputs map[string]bool
+	// Delegated holds the types that a library's helper sets and stores for it.
+	Delegated []string
 	// Open is set if it may write conditions whose types are not known.
 	Open bool
 }

@@ -87,6 +87,8 @@ type Reconciler struct {
 	RaiseSites []Site
 	// ResetsReady is set if the framework resets it whenever the generation is new.
 	ResetsReady bool
+	// ReportsErrors is set if the framework stores each error that is returned in a condition of its own.
+	ReportsErrors bool
 
 	Conditions Conditions
 }

@@ -55,7 +55,8 @@ func (x *Excuses) OnSuccess(conditionType string) ir.States { return x.onSuccess
 //		setCondition(w, "Degraded", metav1.ConditionTrue)
 //		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, w))
 func (x *Excuses) Told(e *trace.Exit) bool {
-	return e.Judged() && (e.Reconfirmed || slices.ContainsFunc(e.Conditions, x.tells))
+	byFramework := x.r.ReportsErrors && (e.Retried || !e.Clean)
+	return e.Judged() && (byFramework || e.Reconfirmed || slices.ContainsFunc(e.Conditions, x.tells))
 }
 
 func (x *Excuses) tells(c trace.Condition) bool {

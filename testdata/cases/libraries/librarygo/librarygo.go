@@ -37,3 +37,29 @@ func (c *Controller) Mended(ctx context.Context, _ factory.SyncContext) error {
 	_, _, err := v1helpers.UpdateStatus(ctx, c.Operator, available(operatorv1.ConditionTrue))
 	return err
 }
+
+func (c *Controller) Factories() (plain, degrading *factory.Factory) {
+	return factory.New().WithSync(c.Flawed), c.degrading()
+}
+
+func (c *Controller) degrading() *factory.Factory {
+	return factory.New().WithSync(c.Degrading).WithSyncDegradedOnError(c.Operator)
+}
+
+// Degrading has its errors stored in a Degraded condition by the controller around it.
+func (c *Controller) Degrading(ctx context.Context, _ factory.SyncContext) error {
+	if err := c.Depot.Publish(ctx, "cluster"); err != nil {
+		return err
+	}
+	_, _, err := v1helpers.UpdateStatus(ctx, c.Operator, available(operatorv1.ConditionTrue))
+	return err
+}
+
+// Requeueing asks for another pass, which is no failure.
+func (c *Controller) Requeueing(ctx context.Context, sync factory.SyncContext) error {
+	if sync.QueueKey() == "warm-up" {
+		return factory.SyntheticRequeueError
+	}
+	_, _, err := v1helpers.UpdateStatus(ctx, c.Operator, available(operatorv1.ConditionTrue))
+	return err
+}
