@@ -96,10 +96,9 @@ func (s *State) Record(at trace.Site, what trace.What) {
 	s.Last = s.machine.Trace.Record(s.Last, trace.Event{At: at, Knowledge: s.knowledge(), What: what})
 }
 
-// Escape notes that the primary's status may from now on be changed or written unseen.
-func (s *State) Escape(at trace.Site, how string) {
-	s.Record(at, trace.Escape{How: how})
-	s.Escaped = true
+// Except notes that an exception is made on these paths, if anything is claimed of them. It returns true.
+func (s *State) Except(e trace.Exception, at trace.Site) bool {
+	return s.Exempt() || s.machine.Trace.Except(e, at)
 }
 
 // Return sets the result of the call that the state is making, and returns the state as its only outcome.
@@ -128,7 +127,12 @@ func (f *Frame) SetRegister(id ir.Operand, v *sym.Value) {
 }
 
 func (f *Frame) unset(id ir.Operand) {
-	f.registers = slices.DeleteFunc(f.registers, func(r register) bool { return r.id == id })
+	for i := len(f.registers) - 1; i >= 0; i-- {
+		if f.registers[i].id == id {
+			f.registers = append(f.registers[:i], f.registers[i+1:]...)
+			return
+		}
+	}
 }
 
 // prune drops the registers that are not read in or after a block.
