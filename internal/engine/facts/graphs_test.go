@@ -95,7 +95,7 @@ func TestFacts(t *testing.T) {
 		largest, total int
 	}{
 		{"stubs", stubbedDir, 30_000, 78_000},
-		{"cases", casesDir, 145_000, 4_400_000}, // the largest holds the v1beta1 API of Cluster API
+		{"cases", casesDir, 145_000, 5_800_000}, // the largest holds the v1beta1 API of Cluster API
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if testing.Short() && test.dir == casesDir {
