@@ -18,6 +18,8 @@ type Package struct {
 	Wrappers      []Wrapper
 	// Subresources lists the object types that a marker or a status write shows to have one.
 	Subresources []TypeName
+	// FixedSpecs lists the object types whose validation compares the whole spec with the last one.
+	FixedSpecs []TypeName
 	// Mentions lists the strings that may be written as a condition type.
 	Mentions []Mention
 	// SetsGeneration lists the object and status types whose generation field something assigns.
@@ -53,6 +55,8 @@ type Entry struct {
 	Registered bool
 	// SkipsStatus is set for a Knative controller built with SkipStatusUpdates.
 	SkipsStatus bool
+	// ReportsErrors is set for a library-go controller built with WithSyncDegradedOnError.
+	ReportsErrors bool
 }
 
 // A Registration is a call that registers a controller whose reconciler is another module's.

@@ -56,15 +56,7 @@ const (
 
 // imprecise lists the functions whose models are known not to fit them.
 var imprecise = map[string]string{
-	libCommonRoot + "/common/helper.Helper.PatchInstance": "it takes no options, and a missing argument reads as unknown",
-
-	capiUtil + "/conditions.GetDefaultComputeMergeReasonFunc":                            noGetter,
-	capiUtil + "/conditions.GetDefaultMergePriorityFunc":                                 noGetter,
-	capiUtil + "/deprecated/v1beta1/conditions/v1beta2.GetDefaultComputeMergeReasonFunc": noGetter,
-	capiUtil + "/deprecated/v1beta1/conditions/v1beta2.GetDefaultMergePriorityFunc":      noGetter,
 }
-
-const noGetter = "Get* takes it for a read of a condition"
 
 func TestTablesFitTheLibraries(t *testing.T) {
 	if testing.Short() {
