@@ -89,8 +89,8 @@ func listing(f generate.File) string {
 	return b.String()
 }
 
-// A runner is the binary that holds a whole batch.
-type runner string
+// A runner is the binary that holds a whole batch, with its arguments.
+type runner []string
 
 // compile builds a copy of the batch that records its returns. The engine never sees that copy, whose
 // lines have the same numbers.
@@ -116,7 +116,7 @@ func compile(t *testing.T, m *scratch.Module, batch []sample) runner {
 	m.Write(t, "runner/main.go", fmt.Sprintf("package main\nimport \"%s/harness\"\n%sfunc main() { harness.Main() }\n", generate.Module, &imports))
 	binary := filepath.Join(t.TempDir(), "runner.exe")
 	m.Go(t, "build", "-gcflags="+generate.Module+"/traced/...=-N -l", "-ldflags=-s -w", "-o", binary, "./runner")
-	return runner(binary)
+	return runner{binary}.onChosenServer()
 }
 
 const registerFile = `package programs
@@ -143,7 +143,7 @@ func (r runner) run(t *testing.T, requests []protocol.Request) []protocol.Reply 
 			t.Fatal(err)
 		}
 	}
-	cmd := exec.CommandContext(t.Context(), string(r))
+	cmd := exec.CommandContext(t.Context(), r[0], r[1:]...)
 	cmd.Stdin, cmd.Stderr = &stdin, &stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -8,5 +8,6 @@
 //	go test ./internal/evaluation/execcheck -v -timeout=0 -run=AgainstExecution -programs=5000 -seed=1
 //
 // A failure prints the shortest programs of each kind. To see one again, add -first=NUMBER -programs=1,
-// and -keep=DIR to be left with its module.
+// and -keep=DIR to be left with its module. The module integrations/apiserver runs the same check against
+// a real API server.
 package execcheck

@@ -127,6 +127,9 @@ func TestAgainstExecution(t *testing.T) {
 		}
 	})
 
+	if *apiServer != "" {
+		t.Run("the fake client agrees", e.compareWithFake)
+	}
 	if len(e.batch) >= 20 { // fewer may lack what a control needs
 		t.Run("the check can fail", e.controls)
 	}

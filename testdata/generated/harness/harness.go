@@ -29,8 +29,11 @@ func Register(program int, build func(client.Client, world.World) reconcile.Reco
 	programs[program] = build
 }
 
-// Main serves requests until the input ends.
+// Main serves requests until the input ends. An argument names the file of a real server to use instead.
 func Main() {
+	if len(os.Args) > 1 {
+		realServer = connect(os.Args[1])
+	}
 	out := bufio.NewWriter(os.Stdout)
 	decoder, encoder := json.NewDecoder(os.Stdin), json.NewEncoder(out)
 	for {

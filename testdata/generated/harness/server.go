@@ -55,6 +55,9 @@ func newServer(start protocol.Start) client.Client {
 		w.Status.Conditions = append(w.Status.Conditions,
 			metav1.Condition{Type: "Degraded", Status: metav1.ConditionTrue, Reason: "Failed", LastTransitionTime: longAgo})
 	}
+	if realServer != nil {
+		return realServer.holding(w)
+	}
 	// The default tracker manages fields, which only server-side apply needs and which is slow to set up.
 	return fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(testing.NewObjectTracker(scheme, decoder)).
 		WithStatusSubresource(w).WithObjects(w).Build()
@@ -65,7 +68,7 @@ func stored(server client.Client) protocol.Status {
 	if err := server.Get(context.Background(), key, &w); err != nil {
 		log.Fatal(err)
 	}
-	status := protocol.Status{Current: w.Status.ObservedGeneration == generation, Ready: protocol.ReadyAbsent}
+	status := protocol.Status{Current: w.Status.ObservedGeneration == w.Generation, Ready: protocol.ReadyAbsent}
 	if c := meta.FindStatusCondition(w.Status.Conditions, "Ready"); c != nil {
 		for ready, known := range readyConditions {
 			if c.Status == known.Status && c.Reason == known.Reason {

@@ -10,6 +10,13 @@ type Request struct {
 	Forgetful bool
 }
 
+// An APIServer says how to reach a real server that a test has started. It has no host, because the
+// harness deletes objects and so talks to 127.0.0.1 alone.
+type APIServer struct {
+	Port          int
+	CA, Cert, Key []byte // in PEM
+}
+
 // A Reply answers one request.
 type Reply struct {
 	Runs      []Run
