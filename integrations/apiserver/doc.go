@@ -1,0 +1,11 @@
+// Package apiserver tests the engine against a real kube-apiserver and etcd, which it starts on
+// loopback. It checks each fact about the server that the engine relies on, and runs a batch of the
+// reconcilers that internal/evaluation/execcheck generates.
+//
+// KUBEBUILDER_ASSETS names the directory that holds both programs. Go's test cache cannot see them, so
+// run the tests with
+//
+//	KUBEBUILDER_ASSETS=$PWD/bin/kubernetes-1.34/bin go test -C integrations/apiserver -count=1 ./...
+//
+// The flags -programs, -seed and -first choose the batch, and -v prints its figures.
+package apiserver
