@@ -16,8 +16,8 @@ import (
 	"generated.example/generated/api"
 )
 
-// choice holds the flags that are passed on. Without any, the batch is the one that execcheck always runs.
-var choice []string
+// choice holds the flags that are passed on. Of two with one name, the later counts.
+var choice = []string{"-programs=50"}
 
 func init() {
 	for _, name := range []string{"programs", "seed", "first"} {

@@ -3,7 +3,10 @@ package execcheck
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"testing"
+
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/protocol"
 )
 
 var apiServer = flag.String("apiserver", "", "run against the server in this `file`, which integrations/apiserver writes")
@@ -15,12 +18,44 @@ func (r runner) onChosenServer() runner {
 	return append(r, *apiServer)
 }
 
+// onFake returns the runner without the argument that names a real server.
+func (r runner) onFake() runner { return r[:1] }
+
+// narrowed spares a real server the search of every start, which would take minutes. The fake client finds
+// a start that bears each stale exit out, and the server then has to do so from those.
+func (e experiment) narrowed(t *testing.T, programs []int, requests []protocol.Request) []protocol.Request {
+	if *apiServer == "" {
+		return requests
+	}
+	for i, reply := range e.runner.onFake().run(t, requests) {
+		if starts, found := e.claims[programs[i]].witnessingStarts(reply); found {
+			requests[i].Starts = starts
+		}
+	}
+	return requests
+}
+
+func (c Claims) witnessingStarts(reply protocol.Reply) (starts []protocol.Start, found bool) {
+	for _, x := range c.StaleExits() {
+		i := slices.IndexFunc(reply.Runs, func(run protocol.Run) bool {
+			return c.Witness(x, protocol.Reply{Runs: []protocol.Run{run}}) == Confirmed
+		})
+		if i < 0 {
+			return nil, false
+		}
+		if !slices.Contains(starts, reply.Runs[i].Start) {
+			starts = append(starts, reply.Runs[i].Start)
+		}
+	}
+	return starts, true
+}
+
 // compareWithFake demands that each run against the fake client was also seen against the real server,
 // since the large batches use only the fake one. A conflict is the known difference: the fake client
 // moves the resource version even for a write that changes nothing, so it refuses more.
 func (e experiment) compareWithFake(t *testing.T) {
 	fake := e
-	fake.runner = e.runner[:1]
+	fake.runner = e.runner.onFake()
 	var compared, fakeConflicts, realConflicts int
 	var differing []example
 	for i, reply := range fake.run(t, false) {

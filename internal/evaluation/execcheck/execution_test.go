@@ -71,7 +71,7 @@ func (e experiment) judgeExits(t *testing.T) *tally {
 		}
 	}
 	replies := slices.Clone(e.replies)
-	for i, reply := range e.runner.run(t, requests) {
+	for i, reply := range e.runner.run(t, e.narrowed(t, doubted, requests)) {
 		replies[doubted[i]] = reply
 	}
 	exits := newTally()
