@@ -3,6 +3,7 @@ module generated.example/generated
 go 1.26.0
 
 require (
+	golang.org/x/sync v0.22.0
 	k8s.io/apimachinery v0.37.0
 	k8s.io/client-go v0.37.0
 	sigs.k8s.io/controller-runtime v0.25.3

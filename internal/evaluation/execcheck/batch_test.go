@@ -22,10 +22,11 @@ var (
 	programs = flag.Int("programs", quick, "how many programs to generate")
 	seed     = flag.Uint64("seed", 1, "the series of programs")
 	first    = flag.Int("first", 0, "`number` of the first program")
+	wide     = flag.Bool("wide", false, "take the series whose programs also use counters, maps, iterators and other idioms")
 )
 
 // quick is the size of the batch that every test run makes.
-const quick = 150
+const quick = 120
 
 // perPackage spreads the cost of reading imports, while packages stay the size of real ones.
 const perPackage = 50
@@ -40,16 +41,22 @@ type sample struct {
 // hard holds the seeds of programs, by number, whose shapes are too rare for a quick batch to meet.
 var hard = map[int]uint64{
 	351: 8, 373: 7, 584: 11, 648: 3, 673: 3, 719: 3, 838: 11, 996: 10,
-	1110: 4, 1351: 3, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
+	1110: 4, 1251: 12, 1351: 3, 1382: 12, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
 }
 
-// chosen returns the programs that the flags ask for. The quick batch also gets the hard ones.
+// chosen returns the programs that the flags ask for. Half of the quick batch is wide in any case, and it
+// also gets the hard ones.
 func chosen() []*generate.Program {
 	var all []*generate.Program
+	isQuick := *first == 0 && *programs == quick
 	for number := *first; number < *first+*programs; number++ {
-		all = append(all, generate.New(*seed, number))
+		if *wide || isQuick && number >= quick/2 {
+			all = append(all, generate.NewWide(*seed, number))
+		} else {
+			all = append(all, generate.New(*seed, number))
+		}
 	}
-	if *first == 0 && *programs == quick {
+	if isQuick {
 		for _, number := range slices.Sorted(maps.Keys(hard)) {
 			all = append(all, generate.New(hard[number], number))
 		}
@@ -160,7 +167,7 @@ func (r runner) run(t *testing.T, requests []protocol.Request) []protocol.Reply 
 
 // staleStarts is a new generation with the last one's Ready=True, for each spec that the program tells apart.
 func staleStarts(p *generate.Program) []protocol.Start {
-	starts := []protocol.Start{{Status: protocol.Status{Ready: protocol.ReadyEarlier}}}
+	starts := []protocol.Start{{Status: protocol.Status{Ready: protocol.ReadyEarlier}, Applied: slices.Contains(p.Idioms, generate.Apply)}}
 	if p.Mentions("Fast") {
 		starts = vary(starts, func(s *protocol.Start, v bool) { s.Fast = v }, false, true)
 	}
@@ -184,6 +191,9 @@ func allStarts(p *generate.Program) []protocol.Start {
 	}
 	starts = vary(starts, func(s *protocol.Start, v protocol.Ready) { s.Status.Ready = v },
 		protocol.ReadyEarlier, protocol.ReadyTrue, protocol.ReadyFalse, protocol.ReadyUnknown, protocol.ReadyAbsent)
+	if slices.Contains(p.Idioms, generate.OtherCondition) {
+		starts = vary(starts, func(s *protocol.Start, v protocol.Ready) { s.Provisioned = v }, "", protocol.ReadyTrue, protocol.ReadyFalse)
+	}
 	starts = vary(starts, func(s *protocol.Start, v bool) { s.Status.Current = v }, false, true)
 	return vary(starts, func(s *protocol.Start, v bool) { s.UpToDate = v }, false, true)
 }

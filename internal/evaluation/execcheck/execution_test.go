@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/generate"
 	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/protocol"
 	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/scratch"
 )
@@ -98,7 +99,8 @@ func (e experiment) withExits(falsify func(scratch.Exit) []scratch.Exit) experim
 
 // tooQuiet keeps the check from passing because little was claimed, or little could be compared.
 func tooQuiet(runs *tally) bool {
-	return runs.counts[Unknown]*20 > runs.total || (runs.counts[NotFetched]+runs.counts[WriteFailed])*2 >= runs.total
+	return runs.narrow.unknown*20 > runs.narrow.total || runs.wide.unknown*3 > runs.wide.total ||
+		(runs.counts[NotFetched]+runs.counts[WriteFailed])*2 >= runs.total
 }
 
 func TestAgainstExecution(t *testing.T) {
@@ -106,11 +108,14 @@ func TestAgainstExecution(t *testing.T) {
 
 	t.Run("claims hold", func(t *testing.T) {
 		runs, exits := e.judgeRuns(), e.judgeExits(t)
-		var notUnderstood, withoutReady, truncated, stale int
+		var notUnderstood, withoutReady, truncated, stale, listed, silent int
 		for i, c := range e.claims {
 			notUnderstood += count(!c.Understood)
 			withoutReady += count(!c.knowsReady())
 			truncated += count(e.replies[i].Truncated)
+			for _, x := range c.Exits {
+				listed, silent = listed+1, silent+count(c.silent(x))
+			}
 			for _, run := range e.replies[i].Runs {
 				stale += count(!run.Stored.Current || run.Stored.Ready == protocol.ReadyEarlier)
 			}
@@ -119,11 +124,20 @@ func TestAgainstExecution(t *testing.T) {
 			len(e.batch), notUnderstood, withoutReady, truncated)
 		t.Logf("%d runs, of which %d left something stale:%s", runs.total, stale,
 			runs.table(Confirmed, Unknown, NotFetched, WriteFailed, MissedStale, Excused, Refuted, Unlisted))
+		if runs.wide.total > 0 {
+			t.Logf("runs of the programs that use each idiom:%s", runs.idiomTable())
+		}
+		t.Logf("%d exits, of which the engine claims nothing or not all about %d", listed, silent)
 		t.Logf("%d exits said to leave something stale:%s", exits.total, exits.table(Confirmed, Untried, Imagined))
 		runs.reportFaults(t)
 		exits.reportFaults(t)
 		if tooQuiet(runs) {
 			t.Error("too few runs were compared with a claim")
+		}
+		for _, idiom := range generate.Idioms {
+			if runs.wide.total > 0 && len(e.batch) >= quick && runs.byIdiom[idiom].confirmed == 0 {
+				t.Errorf("no run of a program with the idiom %q was compared with a claim", idiom)
+			}
 		}
 	})
 

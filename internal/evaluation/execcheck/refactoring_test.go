@@ -3,7 +3,9 @@ package execcheck
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +23,8 @@ type variant struct {
 	// samePlaces says that findings must stay on their statements. Otherwise only the cases must
 	// stay, as the rules put a finding on the innermost return in the package being analyzed.
 	samePlaces bool
+	// rare says that most programs have nothing for it to change.
+	rare bool
 
 	batch []sample
 }
@@ -31,10 +35,20 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 	refactorings := []*variant{
 		{name: "rename", change: (*generate.Program).Rename, samePlaces: true},
 		{name: "switch", change: (*generate.Program).UseSwitches, samePlaces: true},
+		{name: "conditions", change: (*generate.Program).RenameConditions, samePlaces: true, rare: true},
+		{name: "fields", change: (*generate.Program).RenameFields, samePlaces: true},
+		{name: "steps", change: (*generate.Program).InsertSteps, samePlaces: true},
 		{name: "extract", change: (*generate.Program).Extract},
 		{name: "move", change: (*generate.Program).MoveHelpers},
 	}
 	m := scratch.New(t)
+	source, err := os.ReadFile(filepath.Join(m.Dir, "api", "api.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dir, text := range generate.RenamedAPIs(string(source)) {
+		m.Write(t, dir+"/api.go", text)
+	}
 	for _, v := range append(refactorings, original, control) {
 		v.batch = write(t, m, "variants/"+v.name, v.change)
 	}
@@ -45,7 +59,7 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		findings[file] = append(findings[file], f)
 	}
 
-	reconcilers, _ := m.Inspect(t, "./variants/...")
+	reconcilers, _ := m.Inspect(t, "./variants/original/...", "./variants/extract/...", "./variants/move/...")
 	outcomes := map[string]map[scratch.Exit]bool{}
 	for _, r := range reconcilers {
 		outcomes[r.Location.File] = outcomesOf(r)
@@ -80,7 +94,7 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 			differing, rewritten, regrouped := compare(v)
 			t.Logf("%d programs rewritten, %d with other findings, %d with a case behind another on a shared return", rewritten, len(differing), regrouped)
 			reportShortest(t, "findings change", differing)
-			if len(v.batch) >= 20 && rewritten*3 < len(v.batch) {
+			if len(v.batch) >= 20 && (rewritten == 0 || !v.rare && rewritten*3 < len(v.batch)) {
 				t.Error("the refactoring applies to too few programs")
 			}
 		})

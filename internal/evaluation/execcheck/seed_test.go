@@ -17,7 +17,7 @@ func TestHardSeedsKeepTheirPrograms(t *testing.T) {
 	for _, number := range slices.Sorted(maps.Keys(hard)) {
 		hash.Write([]byte(generate.New(hard[number], number).Print("p").Main.Text))
 	}
-	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "c74dcb0afffe858f"; got != want {
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "c60eebc390fa7e41"; got != want {
 		t.Errorf("the digest is %s, want %s; update it if a seed was added, or once the programs are seen to have kept their shapes", got, want)
 	}
 }

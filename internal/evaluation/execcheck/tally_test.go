@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/generate"
 	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/protocol"
 	"github.com/reconcilelint/reconcilelint/internal/evaluation/execcheck/scratch"
 )
@@ -17,9 +18,20 @@ var shown = flag.Int("show", 2, "how many programs to print for each kind of fau
 
 // A tally counts verdicts, and keeps one example of each fault in each program.
 type tally struct {
-	counts   map[Verdict]int
-	total    int
-	examples map[Verdict]map[int]example
+	counts map[Verdict]int
+	total  int
+	// byIdiom counts again for each idiom of a program.
+	byIdiom map[generate.Idiom]share
+	// narrow and wide do so for the two series.
+	narrow, wide share
+	examples     map[Verdict]map[int]example
+}
+
+// A share is how many verdicts are of the two kinds that tell how much the engine claims.
+type share struct{ confirmed, unknown, total int }
+
+func (s share) with(v Verdict) share {
+	return share{s.confirmed + count(v == Confirmed), s.unknown + count(v == Unknown), s.total + 1}
 }
 
 type example struct {
@@ -28,12 +40,20 @@ type example struct {
 }
 
 func newTally() *tally {
-	return &tally{counts: map[Verdict]int{}, examples: map[Verdict]map[int]example{}}
+	return &tally{counts: map[Verdict]int{}, byIdiom: map[generate.Idiom]share{}, examples: map[Verdict]map[int]example{}}
 }
 
 func (t *tally) add(v Verdict, s sample, describe func() string) {
 	t.counts[v]++
 	t.total++
+	if s.Wide {
+		t.wide = t.wide.with(v)
+	} else {
+		t.narrow = t.narrow.with(v)
+	}
+	for _, idiom := range s.Idioms {
+		t.byIdiom[idiom] = t.byIdiom[idiom].with(v)
+	}
 	if _, seen := t.examples[v][s.Number]; seen || !slices.Contains(Faults, v) {
 		return
 	}
@@ -54,6 +74,15 @@ func (t *tally) table(verdicts ...Verdict) string {
 	return b.String()
 }
 
+func (t *tally) idiomTable() string {
+	var b strings.Builder
+	for _, idiom := range generate.Idioms {
+		s := t.byIdiom[idiom]
+		fmt.Fprintf(&b, "\n%9d confirmed and %6d unknown of %6d: %s", s.confirmed, s.unknown, s.total, idiom)
+	}
+	return b.String()
+}
+
 func (t *tally) reportFaults(test *testing.T) {
 	test.Helper()
 	for _, v := range Faults {
@@ -67,7 +96,7 @@ func reportShortest(t *testing.T, fault string, examples []example) {
 		return cmp.Or(len(a.Main.Lines)-len(b.Main.Lines), a.Number-b.Number)
 	})
 	for _, e := range examples[:min(len(examples), *shown)] {
-		t.Errorf("%s: -seed=%d -first=%d -programs=1\n%s%s", fault, e.Seed, e.Number, listing(e.Main), e.text)
+		t.Errorf("%s: -wide=%t -seed=%d -first=%d -programs=1\n%s%s", fault, e.Wide, e.Seed, e.Number, listing(e.Main), e.text)
 	}
 	if len(examples) > *shown {
 		t.Errorf("%s: %d more programs", fault, len(examples)-*shown)

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"log"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	kruntime "k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -32,11 +34,14 @@ type pass struct {
 
 var current *pass
 
+// inReconcile also matches the body of a loop over an iterator, which is compiled as a function.
+var inReconcile = regexp.MustCompile(`\.Reconcile(-range\d+)*$`)
+
 // Returning is called just before each return statement of a traced reconciler.
 func Returning() {
 	frame := programFrames()[0]
 	current.record.Returns = append(current.record.Returns, frame.Line)
-	if strings.HasSuffix(frame.Function, ".Reconcile") {
+	if inReconcile.MatchString(frame.Function) {
 		current.record.Return = frame.Line
 	}
 }
@@ -158,6 +163,10 @@ func (s statusWriter) Update(ctx context.Context, obj client.Object, opts ...cli
 
 func (s statusWriter) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.SubResourcePatchOption) error {
 	return s.write(func() error { return s.SubResourceWriter.Patch(ctx, obj, patch, opts...) })
+}
+
+func (s statusWriter) Apply(ctx context.Context, obj kruntime.ApplyConfiguration, opts ...client.SubResourceApplyOption) error {
+	return s.write(func() error { return s.SubResourceWriter.Apply(ctx, obj, opts...) })
 }
 
 func (s statusWriter) write(call func() error) error {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/client-go/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -55,9 +56,30 @@ func newServer(start protocol.Start) client.Client {
 		w.Status.Conditions = append(w.Status.Conditions,
 			metav1.Condition{Type: "Degraded", Status: metav1.ConditionTrue, Reason: "Failed", LastTransitionTime: longAgo})
 	}
+	if c, present := readyConditions[start.Provisioned]; present {
+		c.Type, c.LastTransitionTime = "Provisioned", longAgo
+		w.Status.Conditions = append(w.Status.Conditions, c)
+	}
+	if start.Applied {
+		return newApplyServer(w)
+	}
 	// The default tracker manages fields, which only server-side apply needs and which is slow to set up.
 	return fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(testing.NewObjectTracker(scheme, decoder)).
 		WithStatusSubresource(w).WithObjects(w).Build()
+}
+
+// newApplyServer stores the status as an earlier pass of the program would have. The deduced schema replaces
+// a list whole, which gives the same as merging it by type, since one manager owns every condition.
+func newApplyServer(w *api.Widget) client.Client {
+	applied := &api.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name}, Status: w.Status}
+	applied.SetGroupVersionKind(version.WithKind("Widget"))
+	w.Status = api.WidgetStatus{}
+	server := fake.NewClientBuilder().WithScheme(scheme).WithTypeConverters(managedfields.NewDeducedTypeConverter()).
+		WithStatusSubresource(w).WithObjects(w).Build()
+	if err := server.Status().Patch(context.Background(), applied, client.Apply, client.FieldOwner("widgets"), client.ForceOwnership); err != nil {
+		log.Fatal(err)
+	}
+	return server
 }
 
 func stored(server client.Client) protocol.Status {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -9,7 +10,11 @@ import (
 
 func (g *generator) stepCall() string { return fmt.Sprintf(`$world.Do(ctx, "step %d")`, g.nextID()) }
 
-func (g *generator) step(s *scope) []*statement { return g.checked(s, &statement{text: g.stepCall()}) }
+func (g *generator) step(s *scope) []*statement {
+	name := fmt.Sprintf(`"step %d"`, g.nextID())
+	before, call := g.indirect(s, do, "$world", "ctx", name)
+	return append(before, g.checked(s, &statement{text: cmp.Or(call, "$world.Do(ctx, "+name+")")})...)
+}
 
 // checked turns a call into a test of its error.
 func (g *generator) checked(s *scope, call *statement) []*statement {
@@ -128,14 +133,18 @@ func (g *generator) retry(s *scope) []*statement {
 	} else {
 		body = append(body, pick(g, (*generator).setGeneration, (*generator).lower)(g, &scope{variables: []string{latest}})...)
 	}
+	write := fmt.Sprintf("$client.Status().Update(ctx, %s)", latest)
+	if g.tries(Apply, 100) {
+		write = g.applyCall(latest)
+	}
 	attempt := g.declare(s, "attempt", attemptType, "")
 	attempt.form = closure
-	attempt.body = append(body, &statement{form: returning, text: fmt.Sprintf("$client.Status().Update(ctx, %s)", latest), untested: true})
+	attempt.body = append(body, &statement{form: returning, text: write, untested: true})
 	return []*statement{attempt, g.passedOn(fmt.Sprintf("retry.RetryOnConflict(retry.DefaultRetry, %s)", attempt.declares))}
 }
 
 func (g *generator) deferral(s *scope) []*statement {
-	if g.percent(10) {
+	if g.percent(10) && !slices.Contains(g.allowed, Apply) {
 		// The base is taken here, and the object is read when the function returns.
 		return []*statement{{text: fmt.Sprintf("defer $client.Status().Patch(ctx, %s, client.MergeFrom(%[1]s.DeepCopy()))", g.widget(s)), pinned: true}}
 	}
@@ -186,16 +195,17 @@ func (g *generator) newHelper(s *scope, duty maker) *function {
 
 func (g *generator) call(s *scope, f *function) []*statement {
 	call := &statement{text: "$call", callee: f, args: []string{g.widget(s)}}
+	before := g.indirectHelper(s, call)
 	switch f.results {
 	case nothing:
-		return []*statement{call}
+		return append(before, call)
 	case justError:
-		return g.checked(s, call)
+		return append(before, g.checked(s, call)...)
 	}
 	result, err := g.name("result", resultType), g.name("err", errorType)
 	call.form, call.init, call.text = branch, fmt.Sprintf("%s, %s := $call", result, err), fmt.Sprintf("%s != nil || !%s.IsZero()", err, result)
 	call.body = append(g.report(s.inner()), &statement{form: returning, result: result, text: err})
-	return []*statement{call}
+	return append(before, call)
 }
 
 // finish is the last statement of a function.

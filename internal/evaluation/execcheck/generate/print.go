@@ -48,6 +48,8 @@ const (
 var imports = map[string]string{
 	"api": Module + "/api", "world": Module + "/world",
 	"context": "context", "errors": "errors", "fmt": "fmt", "reflect": "reflect", "time": "time",
+	"maps": "maps", "slices": "slices", "errgroup": "golang.org/x/sync/errgroup", "kerrors": "k8s.io/apimachinery/pkg/util/errors",
+	"applyconfig": Module + "/applyconfig", "metav1ac": "k8s.io/client-go/applyconfigurations/meta/v1",
 	"apierrors": "k8s.io/apimachinery/pkg/api/errors", "equality": "k8s.io/apimachinery/pkg/api/equality",
 	"meta": "k8s.io/apimachinery/pkg/api/meta", "metav1": "k8s.io/apimachinery/pkg/apis/meta/v1", "retry": "k8s.io/client-go/util/retry",
 	"client": "sigs.k8s.io/controller-runtime/pkg/client", "reconcile": "sigs.k8s.io/controller-runtime/pkg/reconcile",
@@ -102,6 +104,9 @@ func (p *printer) file(name, dir string) File {
 	var used []string
 	for _, word := range identifier.FindAllString(body, -1) {
 		if path, ok := imports[word]; ok {
+			if word == "api" && p.api != "" {
+				path = Module + "/" + p.api
+			}
 			used = append(used, fmt.Sprintf("\t%s %q\n", word, path))
 		} else if word == "helpers" {
 			used = append(used, fmt.Sprintf("\t%q\n", Module+"/"+dir+"/helpers"))
@@ -109,6 +114,7 @@ func (p *printer) file(name, dir string) File {
 	}
 	slices.Sort(used)
 	head := fmt.Sprintf("package %s\n\nimport (\n%s)\n\n", name, strings.Join(slices.Compact(used), ""))
+	body = identifier.ReplaceAllStringFunc(body, func(word string) string { return cmp.Or(p.spellings[word], word) })
 	if p.renamed {
 		body = identifier.ReplaceAllStringFunc(body, p.rename)
 	}
@@ -129,10 +135,10 @@ func (p *printer) role(s *statement, text string) Role {
 	if s.untested {
 		role |= ReturnsUntested
 	}
-	if strings.Contains(text, ".Do(") {
+	if isStep(text) {
 		role |= CallsWorld
 	}
-	if !strings.Contains(text, ".Status().") && (strings.Contains(text, ".Get(") || strings.Contains(text, ".Update(") || strings.Contains(text, ".Patch(")) {
+	if !strings.Contains(text, ".Status()") && (strings.Contains(text, ".Get(") || strings.Contains(text, ".Update(") || strings.Contains(text, ".Patch(")) {
 		role |= CallsServer
 	}
 	return role
@@ -176,7 +182,10 @@ func (p *printer) expand(s *statement, text string) string {
 		} else if p.moved && !p.inHelpers {
 			name = "helpers." + name
 		}
-		text = strings.ReplaceAll(text, "$call", name+"("+strings.Join(append(args, s.args...), ", ")+")")
+		if s.byExpression && p.isMethod(f) {
+			name, args = "(*"+p.receiver+")."+f.name, []string{"r", "ctx"}
+		}
+		text = strings.NewReplacer("$callee", name, "$call", cmp.Or(s.through, name)+"("+strings.Join(append(args, s.args...), ", ")+")").Replace(text)
 	}
 	if p.isMethod(p.fn) {
 		return strings.NewReplacer("$client.", "r.", "$client", "r.Client", "$world", "r.World").Replace(text)
@@ -207,7 +216,7 @@ func reads(block []*statement, name string, returns results) bool {
 	for s := range walk(block) {
 		// A return prints only the operands that its function has results for.
 		omitted := s.form == returning && (returns == nothing || !slices.Contains(block, s))
-		if !omitted && !strings.HasPrefix(s.text, name+" = ") && slices.Contains(mentions([]*statement{{init: s.init, text: s.text, args: s.args}}), name) {
+		if !omitted && !strings.HasPrefix(s.text, name+" = ") && slices.Contains(mentions([]*statement{{init: s.init, text: s.text, args: s.args, through: s.through}}), name) {
 			return true
 		}
 	}
@@ -258,7 +267,7 @@ func (p *printer) branch(s *statement, condition string, returns results) {
 	} else {
 		p.add(s, "if "+init+condition+" {")
 	}
-	if strings.Contains(s.text, " != nil") {
+	if s.handles || strings.Contains(s.text, " != nil") {
 		p.blockWithin(Handling, s.body, returns)
 	} else {
 		p.block(s.body, returns)

@@ -7,11 +7,24 @@ import (
 )
 
 // New returns the program of a number in the series of a seed.
-func New(seed uint64, number int) *Program {
-	g := &generator{
+func New(seed uint64, number int) *Program { return newGenerator(seed, number).program() }
+
+// NewWide is [New] for another series, whose programs also use up to three of the [Idioms].
+func NewWide(seed uint64, number int) *Program {
+	g := newGenerator(seed, number)
+	g.Wide = true
+	g.chooseIdioms()
+	return g.program()
+}
+
+func newGenerator(seed uint64, number int) *generator {
+	return &generator{
 		Rand:    rand.New(rand.NewPCG(seed, uint64(number))),
 		Program: &Program{Seed: seed, Number: number, types: map[string]goType{"w": widgetType, "req": requestType, "retErr": errorType}},
 	}
+}
+
+func (g *generator) program() *Program {
 	// Sizes vary so that a fault usually shows in some program that is short enough to read.
 	g.budget = 1 + g.IntN(14)
 	g.root = &function{name: "Reconcile", method: true, params: []string{"req"}, results: resultAndError, named: g.percent(50)}
@@ -30,11 +43,15 @@ func New(seed uint64, number int) *Program {
 	if g.percent(10) {
 		g.Shuffle(len(duties), func(i, j int) { duties[i], duties[j] = duties[j], duties[i] })
 	}
-	if g.percent(50) {
+	if g.percent(50) || slices.Contains(g.allowed, ShallowCopy) {
 		body = append(body, g.snapshot(s)...)
 	}
+	body = append(body, g.declareTracker(s)...)
 	if g.percent(30) {
 		body = append(body, g.deferral(s)...)
+	}
+	for _, m := range g.idiomMakers() {
+		duties = slices.Insert(duties, g.IntN(3), m)
 	}
 	for _, duty := range duties {
 		body = append(body, g.block(s, g.IntN(4))...)
@@ -58,7 +75,8 @@ func New(seed uint64, number int) *Program {
 type generator struct {
 	*rand.Rand
 	*Program
-	budget int // random statements left
+	budget  int // random statements left
+	allowed []Idiom
 }
 
 // A scope is the place for which statements are being made.
@@ -138,6 +156,9 @@ func (g *generator) choose(s *scope) maker {
 			{9, (*generator).branch}, {10, (*generator).helper}, {4, (*generator).await}, {2, (*generator).retry},
 			{1, (*generator).loop},
 		}...)
+		for _, m := range g.idiomMakers() {
+			options = append(options, option{3, m})
+		}
 		if !s.inClosure {
 			options = append(options, option{4, (*generator).deferral})
 		}

@@ -20,7 +20,9 @@ func (p *Program) MoveHelpers() { p.moved = true }
 func (p *Program) DropObservedGeneration() {
 	for _, f := range p.functions() {
 		for s := range walk(f.body) {
-			if w, rest, _ := strings.Cut(s.text, "."); s.setsGeneration() {
+			if s.observes {
+				s.text = "_ = func() { " + s.text + " }"
+			} else if w, rest, _ := strings.Cut(s.text, "."); s.setsGeneration() {
 				s.text = "_ = []any{" + w + ", " + strings.TrimPrefix(strings.Replace(rest, "Observe()", "nil", 1), "Status.ObservedGeneration = ") + "}"
 			}
 		}
@@ -29,7 +31,7 @@ func (p *Program) DropObservedGeneration() {
 
 func (s *statement) setsGeneration() bool {
 	_, rest, _ := strings.Cut(s.text, ".")
-	return strings.HasPrefix(rest, "Status.ObservedGeneration = ") || rest == "Observe()"
+	return s.observes || strings.HasPrefix(rest, "Status.ObservedGeneration = ") || rest == "Observe()"
 }
 
 func (p *Program) rename(word string) string {

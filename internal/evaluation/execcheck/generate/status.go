@@ -1,15 +1,21 @@
 package generate
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // The statements in this file edit, copy, fetch and write the object.
 
 func (g *generator) setGeneration(s *scope) []*statement {
 	w := g.widget(s)
-	if g.percent(20) {
-		return line("%s.Observe()", w)
+	if edit := g.indirectEdit(s, observe, w); edit != nil {
+		return g.tracked(s, edit)
 	}
-	return line("%s.Status.ObservedGeneration = %s.%s", w, pick(g, w, w, "w"), pick(g, "Generation", "GetGeneration()"))
+	if g.percent(20) {
+		return g.tracked(s, line("%s.Observe()", w))
+	}
+	return g.tracked(s, line("%s.Status.ObservedGeneration = %s.%s", w, pick(g, w, w, "w"), pick(g, "Generation", "GetGeneration()")))
 }
 
 func setCondition(w, kind, status, reason string) string {
@@ -18,21 +24,27 @@ func setCondition(w, kind, status, reason string) string {
 
 func (g *generator) raise(s *scope) []*statement {
 	w := g.widget(s)
+	if edit := g.indirectEdit(s, setReady, "&"+w+".Status", "true"); edit != nil {
+		return g.tracked(s, edit)
+	}
 	if err := g.variable(s, errorType); err != "" && g.percent(30) {
-		return line("%s.Status.SetReady(%s == nil)", w, err)
+		return g.tracked(s, line("%s.Status.SetReady(%s == nil)", w, err))
 	}
 	if g.percent(20) {
-		return line("%s.Status.SetReady(%s)", w, pick(g, "true", "true", "w.Spec.Fast"))
+		return g.tracked(s, line("%s.Status.SetReady(%s)", w, pick(g, "true", "true", "w.Spec.Fast")))
 	}
-	return line("%s", setCondition(w, "Ready", "True", "Done"))
+	return g.tracked(s, line("%s", setCondition(w, "Ready", "True", "Done")))
 }
 
 func (g *generator) lower(s *scope) []*statement {
 	w := g.widget(s)
-	return line("%s", pick(g,
+	if edit := g.indirectEdit(s, setReady, "&"+w+".Status", "false"); edit != nil {
+		return g.tracked(s, edit)
+	}
+	return g.tracked(s, line("%s", pick(g,
 		setCondition(w, "Ready", "False", "Failed"), setCondition(w, "Ready", "False", "Failed"), setCondition(w, "Ready", "False", "Failed"),
 		setCondition(w, "Ready", "Unknown", "Working"), w+".Status.SetReady(false)",
-		fmt.Sprintf(`meta.RemoveStatusCondition(&%s.Status.Conditions, "Ready")`, w)))
+		fmt.Sprintf(`meta.RemoveStatusCondition(&%s.Status.Conditions, "Ready")`, w))))
 }
 
 func (g *generator) edit(s *scope) []*statement {
@@ -43,11 +55,14 @@ func (g *generator) edit(s *scope) []*statement {
 	if before := g.variable(s, statusType); before != "" && g.percent(30) {
 		return line("%s.Status.ObservedGeneration = %s.ObservedGeneration", w, before)
 	}
-	return line("%s", pick(g, w+`.Status.Endpoint = "endpoint"`, setCondition(w, "Degraded", "True", "Failed")))
+	return g.tracked(s, line("%s", pick(g, w+`.Status.Endpoint = "endpoint"`, setCondition(w, degraded, "True", "Failed"))))
 }
 
 // snapshot keeps the object as it is, for a patch or a comparison.
 func (g *generator) snapshot(s *scope) []*statement {
+	if g.tries(ShallowCopy, 90) {
+		return g.shallowSnapshot(s)
+	}
 	if g.percent(60) {
 		return []*statement{g.declare(s, "patch", patchType, fmt.Sprintf("client.MergeFrom(%s.DeepCopy())", g.widget(s)))}
 	}
@@ -87,6 +102,9 @@ func (g *generator) plainWrite(s *scope) []*statement {
 }
 
 func (g *generator) writeCall(s *scope, w string) string {
+	if g.tries(Apply, 100) {
+		return g.applyCall(w)
+	}
 	if patch := g.variable(s, patchType); patch != "" && g.percent(75) {
 		return fmt.Sprintf("$client.Status().Patch(ctx, %s, %s)", w, patch)
 	}
@@ -99,8 +117,14 @@ func (g *generator) writeCall(s *scope, w string) string {
 // write writes status, perhaps unless it is unchanged.
 func (g *generator) write(s *scope) []*statement {
 	w := g.widget(s)
-	var write []*statement
-	switch call := g.writeCall(s, w); {
+	var declared, write []*statement
+	call := g.writeCall(s, w)
+	if strings.Contains(call, ".Update(") {
+		if before, other := g.indirect(s, updateStatus, "$client.Status()", "ctx", w); other != "" {
+			declared, call = before, other
+		}
+	}
+	switch {
 	case s.inDefer && s.fn.named:
 		write = []*statement{{text: fmt.Sprintf("retErr = errors.Join(retErr, %s)", call), pinned: true}}
 	case s.results == nothing || g.percent(20):
@@ -108,10 +132,14 @@ func (g *generator) write(s *scope) []*statement {
 	default:
 		write = []*statement{g.passedOn(call)}
 	}
+	return append(declared, g.ifChanged(s, w, write)...)
+}
 
-	var changed string
+func (g *generator) ifChanged(s *scope, w string, write []*statement) []*statement {
+	changed := g.dirty(s, w)
 	before, flag := g.variable(s, statusType), g.variable(s, boolType)
 	switch {
+	case changed != "":
 	case before != "" && g.percent(60):
 		changed = fmt.Sprintf(pick(g, "!equality.Semantic.DeepEqual(%s, &%s.Status)", "!reflect.DeepEqual(*%s, %s.Status)"), before, w)
 	case before != "" && g.percent(50):

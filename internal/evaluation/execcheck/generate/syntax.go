@@ -14,6 +14,9 @@ import (
 type Program struct {
 	Seed   uint64
 	Number int
+	// Wide is set for a program of [NewWide], and Idioms are those that it uses.
+	Wide   bool
+	Idioms []Idiom
 
 	root    *function
 	helpers []*function
@@ -23,6 +26,8 @@ type Program struct {
 
 	// These are refactorings that only change how the program is printed.
 	renamed, switches, moved bool
+	spellings                map[string]string // of quoted strings and selectors
+	api                      string            // the directory of a copy of that package
 }
 
 type goType string
@@ -31,6 +36,8 @@ const (
 	widgetType  goType = "*api.Widget"
 	partType    goType = "*api.Part"
 	statusType  goType = "*api.WidgetStatus"
+	shallowType goType = "api.WidgetStatus"
+	errorsType  goType = "[]error"
 	patchType   goType = "client.Patch"
 	requestType goType = "reconcile.Request"
 	resultType  goType = "reconcile.Result"
@@ -69,7 +76,8 @@ const (
 	returning             // return result, text
 )
 
-// A statement's texts are Go, with $client and $world for those two, and $call for a call of callee.
+// A statement's texts are Go, with $client and $world for those two, $callee for callee as a value,
+// and $call for a call of it.
 type statement struct {
 	id           int // survives refactoring
 	form         form
@@ -78,6 +86,12 @@ type statement struct {
 
 	callee *function
 	args   []string
+	// The call may go through a variable that holds callee, or be that of a method expression.
+	through      string
+	byExpression bool
+
+	handles  bool // a branch for an error that does not compare it with nil
+	observes bool // it sets observedGeneration, although its text does not show that
 
 	declares string // for the rest of the block
 	pinned   bool   // it assigns a variable, reads a named result or defers, so it cannot move to another function
@@ -112,6 +126,9 @@ func mentions(block []*statement) []string {
 	for s := range walk(block) {
 		names = append(names, identifier.FindAllString(s.init+" "+s.text+" "+s.result, -1)...)
 		names = append(names, s.args...)
+		if s.through != "" {
+			names = append(names, s.through)
+		}
 	}
 	return names
 }

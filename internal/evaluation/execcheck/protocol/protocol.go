@@ -23,6 +23,10 @@ type Start struct {
 	Status      Status
 	// UpToDate says that the rest of the status already has the values that programs give it.
 	UpToDate bool
+	// Provisioned is the state of that condition, or empty if it is absent.
+	Provisioned Ready
+	// Applied says that the status was stored by server-side apply, under the programs' field manager.
+	Applied bool
 }
 
 // A Status is the part of a stored status that the engine makes claims about.
