@@ -215,7 +215,8 @@ func (c *Classifier) classify(s *interp.State, at trace.Site, results []*sym.Val
 	switch old := p.cause; {
 	case own.Class == trace.Failure && own.Step != nil && !root && onlyRecords(s, ctx, own.Step):
 		p.Exempt = trace.Housekeeping
-	case old != nil && (passesOn(old, own, ctx) || slices.ContainsFunc(p.others, sharesStep)):
+	case old != nil && (passesOn(old, own, ctx) || slices.ContainsFunc(p.others, sharesStep) ||
+		returnedError(s, results) == nil && blamesSameCall(old, own, ctx)):
 		c.passOn(p, own, at)
 	case !root && isNoExit(own, ctx):
 		// A cause that nothing passed on has been dealt with, unless it was costly.
@@ -279,6 +280,16 @@ func passesOn(old *cause, own trace.Reason, ctx *trace.Context) bool {
 			ctx.Between(call.Block, own.Branch.At.Block)&^ctx.Blocks[call.Block].Did&(trace.Works|trace.LooksUp) == 0)
 	}
 	return old.costly() || old.Exempt != trace.NotExempt || call.GoalsAfter()&trace.Succeeds == 0 && !worksAfter(call)
+}
+
+// blamesSameCall reports whether a function blames a step inside the very call that returned for a failure.
+// If no error names that step, the callee knows better: a result has the origins of every path joined in it.
+//
+//	if result, err := r.sync(ctx, w); err != nil || !result.IsZero() {
+//		return result, err
+func blamesSameCall(old *cause, own trace.Reason, ctx *trace.Context) bool {
+	call := old.Last.In(ctx)
+	return old.Class == trace.Failure && own.Step != nil && call.IsValid() && old.Last.Context.Caller == call && own.Step.At.In(ctx) == call
 }
 
 // worksAfter reports whether a function has more work or edits in the blocks that a call leads to.
