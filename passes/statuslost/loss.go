@@ -75,6 +75,11 @@ func (j *jury) collectSaved() {
 func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 	switch h, r := j.history[e.at], j.r; {
 	case h.redone && e.fate != pending:
+	case e.fate == pending && e.lowered:
+		// The path took it back itself:
+		//
+		//	setReady(w, metav1.ConditionTrue)
+		//	setReady(w, metav1.ConditionFalse)
 	case e.fate == pending && exit.LoweringSite == e.at && exit.Stored.Ready == trace.ReadyInherited:
 		// It is what lowered the ready condition, and earlyexit tells of that.
 	case e.fate == overwritten:

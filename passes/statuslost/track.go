@@ -17,6 +17,8 @@ type edit struct {
 	by   trace.Site // what decided that
 	// uncovered is set if the path has skipped a write for a comparison of something else.
 	uncovered bool
+	// lowered is set if it was an edit of the ready condition, which the path has since lowered.
+	lowered bool
 }
 
 // A fate is what has become of an edit so far.
@@ -94,6 +96,12 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 			return e.part.Under(part)
 		})
 		return trace.With(others, t.intern(edit{part: part, at: event.At}))
+	}
+	if part := statusedit.Lowered(t.r, event); part != nil {
+		return t.revise(edits, func(e *edit, _ *history) bool {
+			e.lowered = e.lowered || e.part.Under(part)
+			return true
+		})
 	}
 	switch what := event.What.(type) {
 	case trace.WriteStatus:

@@ -24,6 +24,21 @@ func Part(r *trace.Reconciler, e *trace.Event) *trace.Path {
 	return nil
 }
 
+// Lowered returns the part of the status in which an event lowers the ready condition, or nil.
+func Lowered(r *trace.Reconciler, e *trace.Event) *trace.Path {
+	switch what := e.What.(type) {
+	case trace.Store:
+		if what.Ready == trace.ReadyLowered && !what.Stored {
+			return what.Part
+		}
+	case trace.SetCondition:
+		if !what.Carried && what.After.Type == r.Ready && what.After.AsReady() == trace.ReadyLowered {
+			return what.Part
+		}
+	}
+	return nil
+}
+
 // InBase reports whether a write is a patch that lacks a part, because its base already had the new value.
 func InBase(w trace.WriteStatus, part *trace.Path) bool {
 	p := w.Patch
