@@ -174,6 +174,9 @@ func staleStarts(p *generate.Program) []protocol.Start {
 	if p.Mentions("Large") {
 		starts = vary(starts, func(s *protocol.Start, v bool) { s.Large = v }, false, true)
 	}
+	if p.Mentions("Image") {
+		starts = vary(starts, func(s *protocol.Start, v string) { s.Image = v }, "", "image")
+	}
 	if p.Mentions("Size") {
 		starts = vary(starts, func(s *protocol.Start, v int) { s.Size = v }, 0, 1, 2)
 	}

@@ -104,8 +104,8 @@ func reportShortest(t *testing.T, fault string, examples []example) {
 }
 
 func describeRun(run protocol.Run) string {
-	return fmt.Sprintf("run:    fast=%t large=%t size=%d, failures %+v, returns at lines %v\nstored: %+v\n",
-		run.Start.Fast, run.Start.Large, run.Start.Size, run.Failures, run.Returns, run.Stored)
+	return fmt.Sprintf("run:    fast=%t large=%t size=%d image=%q, failures %+v, returns at lines %v\nstored: %+v\n",
+		run.Start.Fast, run.Start.Large, run.Start.Size, run.Start.Image, run.Failures, run.Returns, run.Stored)
 }
 
 func describeExits(exits ...scratch.Exit) string {

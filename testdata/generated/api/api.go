@@ -23,9 +23,10 @@ type Widget struct {
 
 // WidgetSpec holds what reconcilers branch on.
 type WidgetSpec struct {
-	Fast  bool `json:"fast,omitempty"`
-	Large bool `json:"large,omitempty"`
-	Size  int  `json:"size,omitempty"`
+	Fast  bool   `json:"fast,omitempty"`
+	Large bool   `json:"large,omitempty"`
+	Size  int    `json:"size,omitempty"`
+	Image string `json:"image,omitempty"`
 }
 
 // WidgetStatus is the observed state of a Widget.

@@ -41,7 +41,7 @@ func init() { scheme.AddKnownTypes(version, &api.Widget{}) }
 func newServer(start protocol.Start) client.Client {
 	w := &api.Widget{
 		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Generation: generation},
-		Spec:       api.WidgetSpec{Fast: start.Fast, Large: start.Large, Size: start.Size},
+		Spec:       api.WidgetSpec{Fast: start.Fast, Large: start.Large, Size: start.Size, Image: start.Image},
 		Status:     api.WidgetStatus{ObservedGeneration: generation - 1},
 	}
 	if start.Status.Current {

@@ -86,6 +86,9 @@ func (g *generator) branch(s *scope) []*statement {
 		fmt.Sprintf("%s.Status.ObservedGeneration %s %[1]s.Generation", w, pick(g, "==", "!=", "<")),
 		fmt.Sprintf(`%smeta.IsStatusConditionTrue(%s.Status.Conditions, "Ready")`, pick(g, "", "!"), w),
 	}
+	if g.Wide {
+		conditions = append(conditions, `w.Spec.Image != ""`, `w.Spec.Image == ""`)
+	}
 	if flag := g.variable(s, boolType); flag != "" {
 		conditions = append(conditions, flag, flag, "!"+flag)
 	}

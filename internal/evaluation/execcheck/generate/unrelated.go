@@ -29,10 +29,11 @@ func (p *Program) RenameConditions() {
 	}
 }
 
-// fieldNames holds other names for the fields of a Widget. None says to pause or tells of a failure.
+// fieldNames holds other names for the fields of a Widget. None says to pause or tells of a failure. A bool
+// with the word Pause in its name would, so that goes to a string.
 var fieldNames = []map[string]string{
-	{"Fast": "PauseImage", "Large": "BlockStorage", "Size": "ErrorBudget", "Endpoint": "InstalledVersion"},
-	{"Fast": "Turbo", "Large": "CustomPauseImage", "Size": "MaxPending", "Endpoint": "FailoverAddress"},
+	{"Image": "PauseImage", "Fast": "FailoverEnabled", "Large": "BlockStorage", "Size": "ErrorBudget", "Endpoint": "InstalledVersion"},
+	{"Image": "CustomPauseImage", "Fast": "Turbo", "Large": "Preinstalled", "Size": "MaxPending", "Endpoint": "FailoverAddress"},
 }
 
 // RenameFields makes the program use one of the [RenamedAPIs].

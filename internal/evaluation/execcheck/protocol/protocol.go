@@ -20,6 +20,7 @@ type Reply struct {
 type Start struct {
 	Fast, Large bool
 	Size        int
+	Image       string
 	Status      Status
 	// UpToDate says that the rest of the status already has the values that programs give it.
 	UpToDate bool
