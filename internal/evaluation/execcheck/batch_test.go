@@ -44,19 +44,20 @@ var hard = map[int]uint64{
 	1110: 4, 1251: 12, 1351: 3, 1382: 12, 1416: 4, 1561: 8, 1677: 9, 3793: 3, 4039: 8,
 }
 
+func isQuick() bool { return *first == 0 && *programs == quick }
+
 // chosen returns the programs that the flags ask for. Half of the quick batch is wide in any case, and it
 // also gets the hard ones.
 func chosen() []*generate.Program {
 	var all []*generate.Program
-	isQuick := *first == 0 && *programs == quick
 	for number := *first; number < *first+*programs; number++ {
-		if *wide || isQuick && number >= quick/2 {
+		if *wide || isQuick() && number >= quick/2 {
 			all = append(all, generate.NewWide(*seed, number))
 		} else {
 			all = append(all, generate.New(*seed, number))
 		}
 	}
-	if isQuick {
+	if isQuick() {
 		for _, number := range slices.Sorted(maps.Keys(hard)) {
 			all = append(all, generate.New(hard[number], number))
 		}

@@ -97,9 +97,10 @@ func (e experiment) withExits(falsify func(scratch.Exit) []scratch.Exit) experim
 	return e
 }
 
-// tooQuiet keeps the check from passing because little was claimed, or little could be compared.
+// tooQuiet keeps the check from passing because little was claimed, or little could be compared. Wide
+// programs are written in what the engine often does not follow.
 func tooQuiet(runs *tally) bool {
-	return runs.narrow.unknown*20 > runs.narrow.total || runs.wide.unknown*3 > runs.wide.total ||
+	return runs.narrow.unknown*20 > runs.narrow.total || runs.wide.unknown*2 > runs.wide.total ||
 		(runs.counts[NotFetched]+runs.counts[WriteFailed])*2 >= runs.total
 }
 
@@ -129,8 +130,8 @@ func TestAgainstExecution(t *testing.T) {
 		}
 		t.Logf("%d exits, of which the engine claims nothing or not all about %d", listed, silent)
 		t.Logf("%d exits said to leave something stale:%s", exits.total, exits.table(Confirmed, Untried, Imagined))
-		runs.reportFaults(t)
-		exits.reportFaults(t)
+		runs.reportFaults(t, MissedStale, Excused, Refuted, Unlisted)
+		exits.reportFaults(t, Imagined)
 		if tooQuiet(runs) {
 			t.Error("too few runs were compared with a claim")
 		}

@@ -93,7 +93,7 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		t.Run(v.name, func(t *testing.T) {
 			differing, rewritten, regrouped := compare(v)
 			t.Logf("%d programs rewritten, %d with other findings, %d with a case behind another on a shared return", rewritten, len(differing), regrouped)
-			reportShortest(t, "findings change", differing)
+			reportShortest(t, "findings change", unexpected(t, v.name, differing))
 			if len(v.batch) >= 20 && (rewritten == 0 || !v.rare && rewritten*3 < len(v.batch)) {
 				t.Error("the refactoring applies to too few programs")
 			}

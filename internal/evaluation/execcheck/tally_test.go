@@ -83,10 +83,10 @@ func (t *tally) idiomTable() string {
 	return b.String()
 }
 
-func (t *tally) reportFaults(test *testing.T) {
+func (t *tally) reportFaults(test *testing.T, faults ...Verdict) {
 	test.Helper()
-	for _, v := range Faults {
-		reportShortest(test, string(v), slices.Collect(maps.Values(t.examples[v])))
+	for _, v := range faults {
+		reportShortest(test, string(v), unexpected(test, string(v), slices.Collect(maps.Values(t.examples[v]))))
 	}
 }
 

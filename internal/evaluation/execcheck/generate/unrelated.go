@@ -71,22 +71,9 @@ func (p *Program) respell(word, other string) {
 
 // InsertSteps adds one to six fallible calls whose errors are ignored, in one place or in several.
 func (p *Program) InsertSteps() {
-	var blocks []*[]*statement
-	for _, f := range p.functions() {
-		blocks = append(blocks, &f.body)
-		for s := range walk(f.body) {
-			blocks = append(blocks, &s.body, &s.orElse)
-		}
-	}
-	type place struct {
-		block  *[]*statement
-		before *statement
-	}
 	var places []place
-	for _, block := range blocks {
-		for _, s := range *block {
-			places = append(places, place{block, s})
-		}
+	for _, f := range p.functions() {
+		places = append(places, placesIn(&f.body)...)
 	}
 	random := rand.New(rand.NewPCG(p.Seed, uint64(p.Number)))
 	at, together := places[random.IntN(len(places))], random.IntN(2) == 0
@@ -98,4 +85,26 @@ func (p *Program) InsertSteps() {
 			at = places[random.IntN(len(places))]
 		}
 	}
+}
+
+// A place is where a statement can be inserted.
+type place struct {
+	block  *[]*statement
+	before *statement
+}
+
+// placesIn leaves out the branches on observedGeneration. By the rules a step there makes the branch a
+// guard, which says that only success is to be recorded:
+//
+//	if w.Status.ObservedGeneration != w.Generation {
+//		_ = r.World.Do(ctx, "step")
+func placesIn(block *[]*statement) []place {
+	var places []place
+	for _, s := range *block {
+		places = append(places, place{block, s})
+		if !strings.Contains(s.text, ".ObservedGeneration") {
+			places = slices.Concat(places, placesIn(&s.body), placesIn(&s.orElse))
+		}
+	}
+	return places
 }

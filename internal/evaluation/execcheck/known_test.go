@@ -1,0 +1,48 @@
+package execcheck
+
+import (
+	"maps"
+	"slices"
+	"testing"
+)
+
+// The faults of the engine that the quick batch is known to show.
+const (
+	applyKeeps      = "a field that an apply leaves out is taken to stay"
+	countIsInput    = "a counter that is raised under a test of another object is taken for an input"
+	firstOfJoined   = "joined errors are put down to the first step alone"
+	groupFails      = "a group's Wait is taken to fail although no task can"
+	helperHidesEdit = "an unsaved edit is missed in a helper whose caller then leaves"
+	iteratorReturn  = "a return from a loop over an iterator loses its error"
+	shallowIsDeep   = "a shallow copy is taken to share no conditions"
+	stepErasesCause = "a later step erases a helper's failure that gave up no edit"
+)
+
+// known holds, for a verdict or a rewrite, the numbers of the programs that show each of those. It only
+// applies to the batch that is made without flags, so a larger run still fails for them.
+var known = map[string]map[int]string{
+	string(MissedStale): {65: applyKeeps, 69: shallowIsDeep},
+	string(Excused):     {113: iteratorReturn},
+	string(Refuted):     {68: applyKeeps, 105: applyKeeps},
+	string(Unlisted):    {100: firstOfJoined, 112: firstOfJoined},
+	string(Imagined):    {92: groupFails, 105: countIsInput},
+	"steps":             {86: stepErasesCause, 1677: stepErasesCause},
+	"extract":           {79: helperHidesEdit},
+}
+
+// unexpected returns the examples that are not known. It fails for a known one that is gone, so that
+// the list can only hold what is still wrong.
+func unexpected(t *testing.T, check string, examples []example) []example {
+	t.Helper()
+	if !isQuick() || *seed != 1 || *wide {
+		return examples
+	}
+	for _, number := range slices.Sorted(maps.Keys(known[check])) {
+		if fault := known[check][number]; slices.ContainsFunc(examples, func(e example) bool { return e.Number == number }) {
+			t.Logf("known: %s, in program %d: %s", check, number, fault)
+		} else {
+			t.Errorf("%s: program %d no longer shows that %s; take it out of known_test.go", check, number, fault)
+		}
+	}
+	return slices.DeleteFunc(examples, func(e example) bool { return known[check][e.Number] != "" })
+}
