@@ -26,6 +26,10 @@ func init() {
 			return nil
 		})
 	}
+	flag.BoolFunc("wide", "as for internal/evaluation/execcheck", func(value string) error {
+		choice = append(choice, "-wide="+value)
+		return nil
+	})
 }
 
 // The generator and the comparison are those of the root module's test, which needs no

@@ -7,5 +7,5 @@
 //
 //	KUBEBUILDER_ASSETS=$PWD/bin/kubernetes-1.34/bin go test -C integrations/apiserver -count=1 ./...
 //
-// The flags -programs, -seed and -first choose the batch, and -v prints its figures.
+// The flags -programs, -seed, -first and -wide choose the batch, and -v prints its figures.
 package apiserver

@@ -60,15 +60,20 @@ func (failOnWarning) HandleWarningHeader(_ int, _, text string) {
 
 // holding returns the server once it stores w. Most passes change only the status, and writing that
 // back takes a third of the requests that a new object does.
-func (s *apiServer) holding(w *api.Widget) client.Client {
+func (s *apiServer) holding(w *api.Widget, applied bool) client.Client {
 	ctx, found := context.Background(), &api.Widget{}
 	must(client.IgnoreNotFound(s.Get(ctx, key, found)))
 	if !reflect.DeepEqual(withoutStatus(w), s.asked) || !reflect.DeepEqual(withoutStatus(found), s.created) {
 		found = s.recreate(ctx, w)
 		s.asked, s.created = withoutStatus(w), withoutStatus(found)
 	}
-	found.Status = w.Status
+	if found.Status = w.Status; applied {
+		found.Status = api.WidgetStatus{} // so that no other manager shares a field
+	}
 	must(s.Status().Update(ctx, found))
+	if applied {
+		applyAsProgram(s, w.Status)
+	}
 	return s.Client
 }
 

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/client-go/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -40,7 +41,7 @@ func init() { scheme.AddKnownTypes(version, &api.Widget{}) }
 func newServer(start protocol.Start) client.Client {
 	w := &api.Widget{
 		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Generation: generation},
-		Spec:       api.WidgetSpec{Fast: start.Fast, Large: start.Large, Size: start.Size},
+		Spec:       api.WidgetSpec{Fast: start.Fast, Large: start.Large, Size: start.Size, Image: start.Image},
 		Status:     api.WidgetStatus{ObservedGeneration: generation - 1},
 	}
 	if start.Status.Current {
@@ -55,12 +56,36 @@ func newServer(start protocol.Start) client.Client {
 		w.Status.Conditions = append(w.Status.Conditions,
 			metav1.Condition{Type: "Degraded", Status: metav1.ConditionTrue, Reason: "Failed", LastTransitionTime: longAgo})
 	}
+	if c, present := readyConditions[start.Provisioned]; present {
+		c.Type, c.LastTransitionTime = "Provisioned", longAgo
+		w.Status.Conditions = append(w.Status.Conditions, c)
+	}
 	if realServer != nil {
-		return realServer.holding(w)
+		return realServer.holding(w, start.Applied)
+	}
+	if start.Applied {
+		return newApplyServer(w)
 	}
 	// The default tracker manages fields, which only server-side apply needs and which is slow to set up.
 	return fake.NewClientBuilder().WithScheme(scheme).WithObjectTracker(testing.NewObjectTracker(scheme, decoder)).
 		WithStatusSubresource(w).WithObjects(w).Build()
+}
+
+// newApplyServer stores the status as an earlier pass of the program would have. The deduced schema replaces
+// a list whole, which gives the same as merging it by type, since one manager owns every condition.
+func newApplyServer(w *api.Widget) client.Client {
+	status := w.Status
+	w.Status = api.WidgetStatus{}
+	server := fake.NewClientBuilder().WithScheme(scheme).WithTypeConverters(managedfields.NewDeducedTypeConverter()).
+		WithStatusSubresource(w).WithObjects(w).Build()
+	applyAsProgram(server, status)
+	return server
+}
+
+func applyAsProgram(server client.Client, status api.WidgetStatus) {
+	applied := &api.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, Status: status}
+	applied.SetGroupVersionKind(version.WithKind("Widget"))
+	must(server.Status().Patch(context.Background(), applied, client.Apply, client.FieldOwner("widgets"), client.ForceOwnership))
 }
 
 func stored(server client.Client) protocol.Status {
