@@ -16,7 +16,8 @@ type doubt struct {
 	applies  func(*trace.Exit) bool
 	withdraw func(*trace.Exit)
 	// skips reports whether an edge that goes round it counts, and settles whether an event makes up for that.
-	skips, settles func(*trace.Event) bool
+	skips   func(*trace.Event, trace.Took) bool
+	settles func(*trace.Event) bool
 }
 
 // Withdraw takes back what exits claim only by way of a branch on a lost value, and returns the gaps that
@@ -32,7 +33,7 @@ func (r *Run) Withdraw(exits []*trace.Exit) []trace.Gap {
 		round := map[trace.Control]bool{}
 		guesses := func(e *trace.Event) bool {
 			took, ok := e.What.(trace.Took)
-			if !ok || !took.IsGuess() || !d.skips(e) {
+			if !ok || took.Provenance.Kinds()&trace.FromLost == 0 || !d.skips(e, took) {
 				return false
 			}
 			edge := trace.Control{Branch: took.Branch, Edge: took.Edge}
@@ -79,12 +80,17 @@ func (r *Run) doubts() []doubt {
 	}
 	never := func(*trace.Event) bool { return false }
 	// A branch that returns is an exit in its own right, and is judged as that.
-	goesRound := func(e *trace.Event) bool { return e.What.(trace.Took).Branch.Rejoins() || e.At.Context.IsSetter() }
+	goesRound := func(e *trace.Event, took trace.Took) bool {
+		return took.IsGuess() && (took.Branch.Rejoins() || e.At.Context.IsSetter())
+	}
 	return []doubt{{
 		what: "the status is written", sites: writes,
 		applies:  func(e *trace.Exit) bool { return e.Memory != e.Stored || r.unsaved[e] },
 		withdraw: func(e *trace.Exit) { e.Compared, e.Stored = true, unknownWhereKept(e.Stored) },
-		skips:    func(e *trace.Event) bool { return e.Unsaved },
+		// A count of the changes may depend on another object's status, and still be no input.
+		skips: func(e *trace.Event, took trace.Took) bool {
+			return e.Unsaved && (took.IsGuess() || took.Branch.Rejoins())
+		},
 		// A patch does not make up for it, as its base may have the edits.
 		settles: func(e *trace.Event) bool {
 			write, ok := e.What.(trace.WriteStatus)
@@ -94,7 +100,7 @@ func (r *Run) doubts() []doubt {
 		what: "the ready condition is lowered", sites: lowerings,
 		applies:  func(e *trace.Exit) bool { return e.Memory.Ready == trace.ReadyInherited && e.Class != trace.Done },
 		withdraw: func(e *trace.Exit) { e.Memory.Ready, e.Stored.Ready = trace.ReadyUnknown, trace.ReadyUnknown },
-		skips:    func(e *trace.Event) bool { return goesRound(e) && !passesUpSteps(e) },
+		skips:    func(e *trace.Event, took trace.Took) bool { return goesRound(e, took) && !passesUpSteps(took) },
 		settles:  never,
 	}, {
 		what: "the generation is recorded", sites: generations,
@@ -141,7 +147,6 @@ func unknownWhereKept(s trace.Status) trace.Status {
 //	if len(stale) > 0 {
 //		if err := r.prune(ctx, stale); err != nil {
 //			setCondition(w, "Ready", metav1.ConditionFalse)
-func passesUpSteps(e *trace.Event) bool {
-	took := e.What.(trace.Took)
+func passesUpSteps(took trace.Took) bool {
 	return took.Branch.DidOn(1-took.Edge)&(trace.Works|trace.LooksUp) != 0
 }

@@ -48,12 +48,13 @@ func (k *Model) applyStatus(c *interp.Call, status *sym.Value) {
 	k.patchStatus(s, patch{base: sym.Zero, status: status, baseAt: c.At, byType: true}, c.At)
 	Of(s).applied = &application{manager, status}
 
-	// Who owns what an earlier pass stored is not known. So nothing may be claimed of an old Ready=True.
-	if stored := StoredConditions(s); p.Ready != "" && stored.Get(p.Ready).Set == 0 {
+	// Who owns what an earlier pass stored is not known. So nothing may be claimed of an old Ready=True,
+	// unless that is sent again.
+	if stored := StoredConditions(s); p.Ready != "" && stored.Get(p.Ready).Set == 0 && s.AsList(s.Part(status, p.Conditions)).Base != p.Conditions {
 		ready := stored.Get(p.Ready)
 		ready.Old = ready.Old&^ir.True | ir.Absent
 		replaceStored(s, p.Conditions, stored.With(ready).Value(), c.At)
-	} else if p.ReadyField != nil && s.Part(StoredStatus(s), p.ReadyField).Is(p.ReadyField) {
+	} else if p.ReadyField != nil && s.Part(StoredStatus(s), p.ReadyField).Is(p.ReadyField) && !s.Part(status, p.ReadyField).Is(p.ReadyField) {
 		replaceStored(s, p.ReadyField, sym.Unknown, c.At)
 	}
 }

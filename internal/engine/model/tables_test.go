@@ -54,10 +54,6 @@ const (
 	beforeSubResources = "for versions where StatusWriter is not an alias of SubResourceWriter"
 )
 
-// imprecise lists the functions whose models are known not to fit them.
-var imprecise = map[string]string{
-}
-
 func TestTablesFitTheLibraries(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs the Kubernetes modules")
@@ -82,7 +78,7 @@ func TestTablesFitTheLibraries(t *testing.T) {
 	functions := loadFunctions(t, casesDir, slices.AppendSeq(slices.Clone(matched), maps.Keys(tables)))
 
 	found := check(tables, functions, Lookup)
-	for _, problem := range found.unexplained(unavailable, imprecise) {
+	for _, problem := range found.unexplained(unavailable, nil) {
 		t.Error(problem)
 	}
 	t.Logf("%d entries, of which %d match nothing; %d functions with a model, of which %d do not fit",
