@@ -11,11 +11,7 @@ import (
 // Analyzer is the requeue rule.
 var Analyzer = report.NewAnalyzer(catalog.Requeue, check)
 
-// The second also fits an error that was made terminal out of sight, and a return that has both kinds.
-const (
-	terminalMessage = "RequeueAfter is returned beside a terminal error, so the delay is ignored and the pass is not retried"
-	backoffMessage  = "RequeueAfter is returned beside an error, so the delay is ignored: any retry comes with backoff"
-)
+const message = "RequeueAfter is returned beside an error, so the delay is ignored: any retry comes with backoff"
 
 func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 	var findings []report.Finding
@@ -24,18 +20,10 @@ func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 		if r.Framework != trace.ControllerRuntime || r.Primary != "" && !r.Outermost {
 			continue
 		}
-		pairs := finalPairs(r, pkg.Program)
-		retried := map[trace.Place]bool{}
-		for _, p := range pairs {
-			retried[p.at.Place()] = retried[p.at.Place()] || !p.terminal
-		}
-		for _, p := range pairs {
-			f := report.Finding{ID: catalog.RequeueIgnoredDelay, At: p.at.Place(), Message: terminalMessage, Exit: true, Reconciler: r.Name}
-			if !f.At.Pos.IsValid() {
+		for _, p := range finalPairs(r, pkg.Program) {
+			f := report.Finding{ID: catalog.RequeueIgnoredDelay, At: p.at.Place(), Message: message, Exit: true, Reconciler: r.Name}
+			if !f.At.Pos.IsValid() || p.terminal {
 				continue
-			}
-			if retried[f.At] {
-				f.Message = backoffMessage
 			}
 			// A helper that is handed its error must not change identity with each new caller.
 			if step := p.err.Step; step.Name != "" && step.At.Within(p.at.Context) {

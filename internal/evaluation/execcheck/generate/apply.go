@@ -12,7 +12,7 @@ func (g *generator) applyCall(w string) string {
 			status += fmt.Sprintf(".WithObservedGeneration(%s.%s)", w, pick(g, "Generation", "Status.ObservedGeneration"))
 		}
 		if g.percent(75) {
-			status += fmt.Sprintf(`.WithConditions(metav1ac.Condition().WithType("Ready").%s.WithLastTransitionTime(metav1.Now()))`, pick(g,
+			status += fmt.Sprintf(`.WithConditions(metav1ac.Condition().WithType("Ready").%s.WithMessage("").WithLastTransitionTime(metav1.Now()))`, pick(g,
 				`WithStatus(metav1.ConditionTrue).WithReason("Done")`, `WithStatus(metav1.ConditionFalse).WithReason("Failed")`))
 		}
 		return fmt.Sprintf("$client.Status().Apply(ctx, applyconfig.Widget(w.Name, w.Namespace).WithStatus(%s), %s)", status, options)

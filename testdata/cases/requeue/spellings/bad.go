@@ -93,7 +93,7 @@ func (r *Terminal) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	if g.Spec.Size < 0 {
-		return ctrl.Result{RequeueAfter: time.Minute}, reconcile.TerminalError(errors.New("negative size")) // expect: requeue/ignored-delay
+		return ctrl.Result{RequeueAfter: time.Minute}, reconcile.TerminalError(errors.New("negative size"))
 	}
 	return ctrl.Result{}, nil
 }
