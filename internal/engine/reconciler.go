@@ -252,6 +252,10 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	if c.coarsened != "" && run.WritesStatus {
 		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapLimit, Note: trace.Note{At: out.At, Text: c.coarsened}})
 	}
+	if !run.WritesStatus && run.NamesakeWrite.IsValid() {
+		text := "the only status that it writes is of another kind with the same key, which may be the primary"
+		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapNoPrimary, Note: trace.Note{At: run.NamesakeWrite.Place(), Text: text}})
+	}
 	out.WritesStatus, out.Epilogue, out.Conditions = run.WritesStatus, run.Epilogue, run.Conditions
 	out.ReportsErrors = c.entry.ReportsErrors
 	out.Outermost = kind == ir.RequestEntry || kind == ir.KeyEntry || kind == ir.ObjectEntry && c.entry.Registered

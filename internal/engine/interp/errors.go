@@ -153,6 +153,10 @@ func (c *Call) Fail(class trace.StepClass) []*State {
 	err := s.Fail(c.At, c.Name(), class)
 	err.Library = c.Func == nil && (c.Callee.Harmless || c.Model().Effect != ir.NoEffect) && !slices.ContainsFunc(c.Args, (*sym.Value).IsCode)
 	s.Record(c.At, trace.Fail{Step: err.Step})
+	if c.Callee.Result.Pointer && c.Model().Effect == ir.NoEffect {
+		// By Go's convention nothing comes with an error, and code relies on that: if project != nil { store(project) }
+		return s.Return(c.Results(s.NewError(err), sym.Zero))
+	}
 	return s.Return(c.Results(s.NewError(err)))
 }
 

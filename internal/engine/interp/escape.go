@@ -32,6 +32,26 @@ func (s *State) leadsToStatus(v *sym.Value) bool {
 	return s.Reaches(v)
 }
 
+// putInMap notes a value that is put in a map. One that the function has just made is from then on known as
+// a slice of what it holds, so the primary only escapes if that is read or handed on:
+//
+//	err := tmpl.Execute(out, map[string]any{"widget": w})
+func (e evaluator) putInMap(v *sym.Value) {
+	if made := e.in.Args[0]; made == 0 {
+		e.Leak(e.at, v, "is put in a map")
+	} else if e.leadsToStatus(v) {
+		held := e.arg(0).Items
+		e.SetRegister(made, &sym.Value{Kind: sym.KindSlice, Partial: true, Items: append(slices.Clip(held[:min(len(held), maxItems)]), v), Provenance: trace.Lost})
+	}
+}
+
+// pickAny notes that an element is taken from a slice or a map, and that it is not known which.
+func (e evaluator) pickAny(x *sym.Value) {
+	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) {
+		e.Escape(e.at, "is in a slice or a map whose elements are not told apart")
+	}
+}
+
 // mayActOnStatus is leadsToStatus for an element that the pass itself goes on to use. One that only holds
 // the primary does nothing to it unless a method of its own does:
 //

@@ -59,7 +59,7 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpLookup:
 		return e.lookup(e.arg(0), e.arg(1))
 	case ir.OpMapUpdate:
-		e.Leak(at, e.arg(2), "is put in a map")
+		e.putInMap(e.arg(2))
 		if e.collect(e.arg(2)); in.Field != nil {
 			e.machine.Semantics.Kept(e.State, in.Field, e.arg(2))
 			e.Record(at, trace.FillMap{Field: in.Field})
@@ -112,6 +112,9 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpCompute:
 		return e.computed(e.operands(in.Args)...).Lost()
 	case ir.OpUnknown:
+		if len(in.Args) > 0 {
+			e.pickAny(e.arg(0))
+		}
 		return e.computed(e.operands(in.Args)...)
 	}
 	return sym.Unknown

@@ -15,9 +15,6 @@ func (c *Call) Opaque() []*State {
 	if out, ok := c.getConditions(); ok {
 		return out
 	}
-	if out, ok := c.lowersWhichever(); ok && s.Except(trace.LowersWhichever, c.At) {
-		return out
-	}
 	for _, arg := range c.Args {
 		s.machine.Semantics.Kept(s, nil, arg)
 	}
@@ -204,32 +201,6 @@ func (c *Call) lend() bool {
 		s.Put(c.Args[i].Node.Status().Child(someField), sym.Unknown, s.Edit(c.At))
 	}
 	return i >= 0
-}
-
-// lowersWhichever makes a call through an interface of which there are several implementations, if they
-// all lower the ready condition and do nothing else to what exits are judged by:
-//
-//	if errors.As(err, &target) {
-//		target.MarkFailed(&w.Status)
-func (c *Call) lowersWhichever() ([]*State, bool) {
-	s, callee := c.State, c.Callee
-	if c.Func != nil || callee.Method == "" || callee.Harmless || len(callee.Results) > 0 || s.Primary.Ready == "" || s.Exempt() || !c.HoldsPrimary() {
-		return nil, false
-	}
-	callees := s.machine.Code.possibleCallees(c)
-	if len(callees) < 2 || slices.ContainsFunc(callees, func(fn *ir.Func) bool {
-		return fn.Blocks == nil || fn.Weight > SmallBudget || fn.Traits&(ir.EditsConditions|ir.WritesAPI|ir.SetsGeneration|ir.Remote) != ir.EditsConditions
-	}) {
-		return nil, false
-	}
-	var out []*State
-	for _, fn := range callees {
-		one := *c
-		one.State, one.Func = s.Fork(), fn
-		one.Args = append([]*sym.Value{one.State.Fresh(c.At, 0)}, c.Args[1:]...)
-		out = append(out, s.machine.enter(&one)...)
-	}
-	return out, !slices.ContainsFunc(out, func(s *State) bool { return s.Pass.ReadyInMemory() != trace.ReadyLowered })
 }
 
 // spawn starts a goroutine. What that does to the primary cannot be ordered with the rest.

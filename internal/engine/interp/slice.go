@@ -47,9 +47,7 @@ func (s *State) addressable(list *sym.Value, at trace.Site) *sym.Value {
 // index names the same element.
 func (e evaluator) element(x *sym.Value) *sym.Value {
 	index := e.in.Args[1]
-	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) {
-		e.Escape(e.at, "is in a slice whose elements are not told apart")
-	}
+	e.pickAny(x)
 	if x.Kind != sym.KindSymbol || x.Node.IsOpaque() || index == 0 {
 		v, peer := e.Vague(e.at), !e.machine.collected
 		v.Node.Listed, v.Node.Filtered = peer, peer && x.Kind == sym.KindSlice

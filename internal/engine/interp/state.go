@@ -43,8 +43,6 @@ type Pass interface {
 	// Join covers another of the same key too.
 	Join(j *sym.Joiner, other Pass)
 	Knowledge() trace.Knowledge
-	// ReadyInMemory is what the latest edit of the ready condition made it, or "".
-	ReadyInMemory() trace.ReadyState
 }
 
 // A Frame is one activation of a function. Those of callers are frozen, and shared between states.

@@ -68,7 +68,7 @@ const (
 	OpMakeSlice           // length
 	OpMakeMap             // none
 	OpLookup              // map, key
-	OpMapUpdate           // map, key, value
+	OpMapUpdate           // the map if the function has made it, nothing, value
 	OpLen                 // slice
 	OpAppend              // slice, slice
 	OpCopy                // destination, source

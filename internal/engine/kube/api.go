@@ -27,8 +27,9 @@ func (k *Model) get(c *interp.Call) []*interp.State {
 	if s.PartAt(addr) != nil {
 		s.Escape(c.At, "is overwritten by a Get whose key is not followed")
 	}
-	failed := c.Fail(interp.Get)
-	s.Put(addr, k.otherObject(c, c.Object().TypeName(), s.Deref(c.Operand()).Field("Name")), s.Edit(c.At))
+	typ, name := c.Object().TypeName(), s.Deref(c.Operand()).Field("Name")
+	failed := c.Fail(k.readOf(typ, name))
+	s.Put(addr, k.otherObject(c, typ, name), s.Edit(c.At))
 	return append(s.Return(sym.Zero), failed...)
 }
 
@@ -40,7 +41,19 @@ func (k *Model) fetch(c *interp.Call) []*interp.State {
 		failed := failedFetch(c, first)
 		return append(c.Succeed(s.Allocate(c.At, 0, typ, Of(s).Stored)), failed...)
 	}
-	return c.Try(interp.Get, k.otherObject(c, typ.Name, c.Operand()).WithType(typ))
+	return c.Try(k.readOf(typ.Name, c.Operand()), k.otherObject(c, typ.Name, c.Operand()).WithType(typ))
+}
+
+// readOf returns how a read of another object can fail. A namespace outlives what is in it, so the primary's
+// own is never missing:
+//
+//	r.Get(ctx, client.ObjectKey{Name: w.Namespace}, &corev1.Namespace{})
+func (k *Model) readOf(typ ir.TypeName, name *sym.Value) trace.StepClass {
+	if n := name.Node; typ == model.Namespace && name.Kind == sym.KindSymbol && n.Name == "Namespace" &&
+		(n.Root == k.Primary.Request || n.Parent == k.Primary.Object.Child(objectMeta)) {
+		return interp.List
+	}
+	return interp.Get
 }
 
 // failedFetch returns the state in which the primary could not be fetched for the first time.
@@ -268,7 +281,9 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 		if k.mayBePrimary(c) {
 			k.escapeByWrite(c, "may be the one whose status is written here, which could not be traced")
 		} else if base := s.Deref(object).Base(); base != nil && base.Key != nil {
-			k.FetchedAndWritten = trace.With(k.FetchedAndWritten, base.Type)
+			if k.FetchedAndWritten = trace.With(k.FetchedAndWritten, base.Type); k.Primary.Identifies(base.Key) {
+				k.NamesakeWrite = c.At
+			}
 		}
 		return k.writeOther(c, object, false)
 	}

@@ -43,8 +43,10 @@ type Summary struct {
 	// types of those that then had their status written.
 	FirstFetched      ir.TypeName
 	FetchedAndWritten []ir.TypeName
-	SplitsKey         bool
-	WritesStatus      bool
+	// NamesakeWrite is a write of the status of another kind of object that has the primary's name.
+	NamesakeWrite trace.Site
+	SplitsKey     bool
+	WritesStatus  bool
 	// WroteSubresource is set once the primary's status has been written through its subresource.
 	WroteSubresource bool
 	// GenerationField is one that was assigned the generation, in a type without observedGeneration.

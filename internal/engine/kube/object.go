@@ -72,9 +72,6 @@ func (o *Object) Reached(trace.Site, trace.Goal) {}
 // Fork implements [interp.Pass].
 func (o *Object) Fork() interp.Pass { return new(*o) }
 
-// ReadyInMemory implements [interp.Pass].
-func (o *Object) ReadyInMemory() trace.ReadyState { return o.Ready }
-
 // Exemption returns why no status is asked of the paths, if that is so.
 func (o *Object) Exemption() trace.Exemption {
 	if o.Deleting == trace.Yes && o.Exempt == trace.NotExempt {

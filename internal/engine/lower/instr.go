@@ -56,8 +56,11 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 			d.Field = field
 			return d
 		}
-		if mayHoldObject(unconverted(v.Value).Type(), 0) {
-			return effect(ir.OpMapUpdate, nil, nil, v.Value) // it may be the primary
+		if mayHoldObject(unconverted(v.Value).Type(), 0) { // it may be the primary
+			if made, ok := v.Map.(*ssa.MakeMap); ok {
+				return effect(ir.OpMapUpdate, made, nil, v.Value)
+			}
+			return effect(ir.OpMapUpdate, nil, nil, v.Value)
 		}
 		return nil
 	case *ssa.Go:

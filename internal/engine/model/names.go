@@ -11,6 +11,9 @@ import (
 // ApplyConfiguration ends the name of each type that applyconfiguration-gen produces.
 const ApplyConfiguration = "ApplyConfiguration"
 
+// Namespace is the type of a namespace.
+const Namespace ir.TypeName = "k8s.io/api/core/v1.Namespace"
+
 // ReadyConditions are the condition types that say "ready" by convention, best first.
 var ReadyConditions = []string{"Ready", "Available", "Programmed", "Healthy", "Active"}
 

@@ -13,7 +13,6 @@ const (
 	FixedInput       Exception = "fixed-input"
 	HarmlessCallees  Exception = "harmless-callees"
 	Initialization   Exception = "initialization"
-	LowersWhichever  Exception = "lowers-whichever"
 	RecognizedError  Exception = "recognized-error"
 	RecordingFails   Exception = "recording-fails"
 	TestHook         Exception = "test-hook"
@@ -30,7 +29,6 @@ var Exceptions = map[Exception]string{
 	FixedInput:       "a computation on nothing but the key and the reconciler's fields has failed from the first pass",
 	HarmlessCallees:  "a dynamic call is to one of the functions in sight, none of which touches the conditions",
 	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
-	LowersWhichever:  "a dynamic call is to one of the methods in sight, all of which lower the ready condition",
 	RecognizedError:  "an error that the code recognizes and then drops is no failure",
 	RecordingFails:   "a step that fails in a helper that only stores bad news is the status write failing",
 	TestHook:         "an unexported function field that only tests assign is nil",

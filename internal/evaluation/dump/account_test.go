@@ -154,15 +154,21 @@ func isMethod(pass *analysis.Pass, call *ast.CallExpr, pkgSuffix, name string) b
 // isStatusWrite matches r.Status().Update(...) and its like.
 func isStatusWrite(pass *analysis.Pass, call *ast.CallExpr) bool {
 	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok {
+	if !ok || len(call.Args) == 0 {
 		return false
 	}
 	writer, ok := method.X.(*ast.CallExpr)
-	return ok && isMethod(pass, writer, "/pkg/client", "Status")
+	dryRun := strings.Contains(types.ExprString(call.Args[len(call.Args)-1]), "DryRun")
+	return ok && !dryRun && isMethod(pass, writer, "/pkg/client", "Status")
 }
 
 func accountsForController(pass *analysis.Pass, pkg *trace.Package, call *ast.CallExpr) bool {
 	method, _, _ := types.LookupFieldOrMethod(pass.TypesInfo.TypeOf(call.Args[0]), true, pass.Pkg, "Reconcile")
+	if types.IsInterface(pass.TypesInfo.TypeOf(call.Args[0])) {
+		if _, named := call.Args[0].(*ast.Ident); named {
+			return true // it is handed in, and is explored where it is declared
+		}
+	}
 	if method == nil || method.Pkg() != pass.Pkg {
 		return len(pkg.Reconcilers) > 0 || method != nil && strings.HasPrefix(method.Pkg().Path(), casesModule)
 	}

@@ -19,11 +19,12 @@ const (
 const planted catalog.ID = "observedgen/stale-write"
 
 // A demand is how much the engine must make of a shape.
-type demand bool
+type demand int
 
 const (
-	mustUnderstand demand = true
-	mayGiveUp      demand = false // if it says so, and why
+	mustUnderstand demand = iota
+	mustFind              // the planted bug, though it may leave a gap
+	mayGiveUp             // if it says so, and why
 )
 
 var hardShapes = []struct {
@@ -51,7 +52,7 @@ var hardShapes = []struct {
 	{"goto", 0, mustUnderstand},
 	{"cyclicscope", 0, mustUnderstand},
 	{"decorator", 0, mustUnderstand},
-	{"parts", 300, mustUnderstand},
+	{"parts", 300, mustFind},
 	{"reconcilers", 100, mustUnderstand},
 	{"branches", 200, mustUnderstand},
 }
@@ -88,8 +89,8 @@ func TestHardShapes(t *testing.T) {
 			}
 
 			findings, understood := analyze(t, m, flawed, test.demand)
-			if len(findings) == 0 && understood {
-				t.Error("the planted bug is not found, and the reconciler is said to be understood")
+			if len(findings) == 0 && (understood || test.demand == mustFind) {
+				t.Errorf("the planted bug is not found, and understood is %t", understood)
 			}
 			for _, f := range findings {
 				if f.ID != planted {

@@ -1,5 +1,5 @@
-// Package markingerrors shows errors that each know how to lower the top.
-package markingerrors
+// Package opaquemarking shows errors that each know how to lower Ready. Which of them it is, is not known.
+package opaquemarking
 
 import (
 	"context"
