@@ -23,6 +23,7 @@ import (
 //	unwritten(condition)          a conditionset/never-set
 //	writes(condition)             the package writes the condition
 //	escape(), crash()             the reconciler has a gap; the engine crashed here
+//	handOver(package)             a manager is given to that package of another module
 //	explode()                     the engine panics
 func fakeSuite(source settings.Source, options *report.Options) *suite.Suite {
 	s := suite.New(source, options)
@@ -100,6 +101,8 @@ func fakeEngine(pass *analysis.Pass) (any, error) {
 				out.Written = append(out.Written, trace.ConditionKey{Object: "Widget", Condition: c.args[0]})
 			case "escape":
 				r.Gaps = append(r.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: c.at, Text: "the Widget is passed to a plugin"}})
+			case "handOver":
+				out.HandsOver = append(out.HandsOver, trace.Note{At: c.at, Text: c.args[0]})
 			case "crash":
 				out.Crashes = append(out.Crashes, trace.Crash{At: at, Panic: "index out of range", Stack: "frame 1\nframe 2\n"})
 			case "explode":

@@ -63,7 +63,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // stubs declares the functions of [fakeSuite] in the packages named after the given directories.
 func stubs(ts *testscript.TestScript, _ bool, dirs []string) {
 	for _, dir := range dirs {
-		text := "package " + filepath.Base(dir) + "\n\nvar find, fixable, unwritten, writes, escape, crash, explode func(...any) any\n"
+		text := "package " + filepath.Base(dir) + "\n\nvar find, fixable, unwritten, writes, escape, handOver, crash, explode func(...any) any\n"
 		ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(dir), "stubs.go"), []byte(text), 0o666))
 	}
 }

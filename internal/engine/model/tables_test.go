@@ -78,7 +78,7 @@ func TestTablesFitTheLibraries(t *testing.T) {
 	functions := loadFunctions(t, casesDir, slices.AppendSeq(slices.Clone(matched), maps.Keys(tables)))
 
 	found := check(tables, functions, Lookup)
-	for _, problem := range found.unexplained(unavailable, nil) {
+	for _, problem := range found.unexplained(unavailable) {
 		t.Error(problem)
 	}
 	t.Logf("%d entries, of which %d match nothing; %d functions with a model, of which %d do not fit",
@@ -127,7 +127,7 @@ func TestWrongEntriesAreCaught(t *testing.T) {
 				m, _ := entries.find(c.key())
 				return m
 			})
-			got := strings.Join(found.unexplained(test.excused, nil), "\n")
+			got := strings.Join(found.unexplained(test.excused), "\n")
 			if !strings.Contains(got, test.want) || test.want == "" && got != "" {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
@@ -164,27 +164,27 @@ func check(tables map[string]table, functions map[string][]Callee, lookup func(C
 	return a
 }
 
-// unexplained returns the faults that have no excuse, and the excuses that have no fault.
-func (a audit) unexplained(unavailable, imprecise map[string]string) []string {
+// unexplained returns the faults that have no excuse, and the excuses that have no fault. Only an entry
+// that matches nothing can be excused.
+func (a audit) unexplained(excuses map[string]string) []string {
 	var problems []string
-	compare := func(faults, excuses map[string]string) {
-		unused := maps.Clone(excuses)
-		for name, fault := range faults {
-			excuse := name
-			if excuses[excuse] == "" {
-				excuse = ir.PackageOf(name)
-			}
-			if excuses[excuse] == "" {
-				problems = append(problems, name+fault)
-			}
-			delete(unused, excuse)
-		}
-		for name := range unused {
-			problems = append(problems, name+" needs no excuse")
-		}
+	for name, fault := range a.misfits {
+		problems = append(problems, name+fault)
 	}
-	compare(a.unmatched, unavailable)
-	compare(a.misfits, imprecise)
+	unused := maps.Clone(excuses)
+	for name, fault := range a.unmatched {
+		excuse := name
+		if excuses[excuse] == "" {
+			excuse = ir.PackageOf(name)
+		}
+		if excuses[excuse] == "" {
+			problems = append(problems, name+fault)
+		}
+		delete(unused, excuse)
+	}
+	for name := range unused {
+		problems = append(problems, name+" needs no excuse")
+	}
 	slices.Sort(problems)
 	return problems
 }
