@@ -284,6 +284,6 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 		out.Guards = append(out.Guards, g.Guard)
 	}
 	out.SetsGeneration, out.Exits = trace.Places(sets, ""), run.Exits(guards)
-	out.Gaps = append(out.Gaps, run.Withdraw(out.Exits)...)
+	out.Gaps = append(out.Gaps, run.Withdraw(out)...)
 	out.Policy, out.PolicyEvidence = run.Policy(c.settings.For(out.Primary).Policy, guards)
 }

@@ -27,7 +27,7 @@ type doubt struct {
 //		err = r.Status().Update(ctx, w)
 //
 // It runs after the paths, as it takes knowing what the other arm did.
-func (r *Run) Withdraw(exits []*trace.Exit) []trace.Gap {
+func (r *Run) Withdraw(found *trace.Reconciler) []trace.Gap {
 	var gaps []trace.Gap
 	for _, d := range r.doubts() {
 		round := map[trace.Control]bool{}
@@ -42,16 +42,23 @@ func (r *Run) Withdraw(exits []*trace.Exit) []trace.Gap {
 			}
 			return round[edge]
 		}
-		if !slices.ContainsFunc(r.Machine.Trace.Events, guesses) {
+		doubted := func(e *trace.Exit) bool { return e.Tracked && d.applies(e) }
+		if !slices.ContainsFunc(found.Exits, doubted) || !slices.ContainsFunc(found.Events, guesses) {
 			continue
 		}
-		for _, e := range exits {
-			if !e.Tracked || !d.applies(e) {
-				continue
+		// Each path carries the site of its last guess, or the zero site.
+		noGuess := []trace.Site{{}}
+		for e, last := range trace.Fold(found, noGuess, func(last []trace.Site, e *trace.Event) []trace.Site {
+			if guesses(e) {
+				return []trace.Site{e.At}
+			} else if d.settles(e) {
+				return noGuess
 			}
-			if guess := e.Last.Behind(guesses, d.settles); guess != nil {
+			return last
+		}) {
+			if doubted(e) && len(last) > 0 && !slices.Contains(last, trace.Site{}) {
 				d.withdraw(e)
-				gaps = trace.With(gaps, trace.Gap{Kind: trace.GapLostValue, Note: trace.Note{At: guess.At.Place(), Text: "a value that is not followed decides whether " + d.what}})
+				gaps = trace.With(gaps, trace.Gap{Kind: trace.GapLostValue, Note: trace.Note{At: last[0].Place(), Text: "a value that is not followed decides whether " + d.what}})
 			}
 		}
 	}

@@ -155,7 +155,7 @@ func (s *State) mayHaveRuledOut(lookup *trace.Origin) bool {
 	return s.Last.Behind(func(e *trace.Event) bool {
 		took, ok := e.What.(trace.Took)
 		return ok && took.IsGuess() && (lookup.At.LeadsTo(e.At) && s.isUnder(took.Branch) || took.Branch.Rejoins() && took.Branch.DidOn(1-took.Edge)&trace.EditsStatus != 0)
-	}, func(*trace.Event) bool { return false }) != nil
+	})
 }
 
 func (e evaluator) fieldAddress(p *sym.Value) *sym.Value {

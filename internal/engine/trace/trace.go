@@ -79,17 +79,16 @@ func Fold[F comparable](r *Reconciler, start []F, step func([]F, *Event) []F) it
 	}
 }
 
-// Behind looks back from an event. If on every path to it there is one that matches, with none that ends the
-// search in between, it returns such an event. Otherwise it returns nil.
-func (e *Event) Behind(matches, ends func(*Event) bool) (found *Event) {
+// Behind reports whether every path to an event has one that matches. It serves a run that is still going on;
+// afterwards [Fold] answers for all exits at once.
+func (e *Event) Behind(matches func(*Event) bool) bool {
 	seen := map[*Event]bool{e: true}
 	for todo := []*Event{e}; len(todo) > 0; {
 		e, todo = todo[len(todo)-1], todo[:len(todo)-1]
 		if matches(e) {
-			found = e
 			continue
-		} else if e.prev == nil || ends(e) {
-			return nil
+		} else if e.prev == nil {
+			return false
 		}
 		before := []*Event{e.prev}
 		if e.also != nil {
@@ -101,7 +100,7 @@ func (e *Event) Behind(matches, ends func(*Event) bool) (found *Event) {
 			}
 		}
 	}
-	return found
+	return true
 }
 
 // Union returns a followed by the elements of b that it lacks. It changes neither.
