@@ -147,12 +147,15 @@ func (e evaluator) follow(p *sym.Value) *sym.Node {
 }
 
 // mayHaveRuledOut reports whether every path has branched on a lost value in a way that may mean that a
-// condition is there: after its lookup, or to go round an edit of the status.
+// condition is there: after its lookup, or to go round an edit of the status. An assertion counts as such a branch.
 //
 //	if !slices.Contains(found, nil) {
 //	for name := range initial { setCondition(w, name, metav1.ConditionUnknown) }
 func (s *State) mayHaveRuledOut(lookup *trace.Origin) bool {
 	return s.Last.Behind(func(e *trace.Event) bool {
+		if asserted, ok := e.What.(trace.AssertCondition); ok {
+			return asserted.Lookup.At == lookup.At
+		}
 		took, ok := e.What.(trace.Took)
 		return ok && took.IsGuess() && (lookup.At.LeadsTo(e.At) && s.isUnder(took.Branch) || took.Branch.Rejoins() && took.Branch.DidOn(1-took.Edge)&trace.EditsStatus != 0)
 	})

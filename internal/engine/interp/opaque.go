@@ -45,6 +45,9 @@ func (c *Call) Opaque() []*State {
 		if unseen || traits&ir.ReadsStatus != 0 {
 			why = why.Union(c.examine(arg))
 		}
+		if lookup := arg.Provenance.Direct(trace.FromAbsent); lookup != nil && arg.IsZero() && callee.Untyped>>i&1 != 0 {
+			s.Record(c.At, trace.AssertCondition{Lookup: lookup}) // require.NotNil(t, ready)
+		}
 		s.Clobber(arg, i, s.Edit(c.At))
 	}
 	if ir.MeansPause(c.Name()) {

@@ -87,3 +87,35 @@ func TestEventsComeOutOfALoop(t *testing.T) {
 		t.Error("no exit has the write in the loop")
 	}
 }
+
+func TestAssertionsMayRuleOutNil(t *testing.T) {
+	const declarations = `
+var check interface {
+	NotNil(any) bool
+	Require(any)
+	Count(*metav1.Condition)
+}
+
+func find(w *v1.Widget, name string) *metav1.Condition {
+	for i := range w.Status.Conditions {
+		if w.Status.Conditions[i].Type == name {
+			return &w.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+`
+	const lookup, use = `c := find(w, "Synced"); `, `; set(w, "Copy", c.Status)`
+	enginetest.Check(t, declarations, map[string]enginetest.Case{
+		"Answers":   {Body: lookup + `if !check.NotNil(c) { return ctrl.Result{}, errSpec }` + use},
+		"Stops":     {Body: lookup + `check.Require(c)` + use},
+		"OnOnePath": {Body: lookup + `if r.Flags[0] { check.Require(c) }` + use, Want: "Synced"},
+		"OfAnother": {Body: lookup + `check.Require(find(w, "Other"))` + use, Want: "Synced"},
+		"KeepsType": {Body: lookup + `check.Count(c)` + use, Want: "Synced"},
+	}, func(r *trace.Reconciler) (absent []string) {
+		for _, use := range trace.All[trace.NilCondition](&r.Trace) {
+			absent = trace.With(absent, use.Lookup.Text)
+		}
+		return absent
+	})
+}

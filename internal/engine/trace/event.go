@@ -228,6 +228,13 @@ type (
 		Lookup *Origin
 	}
 
+	// AssertCondition hands such a nil, as an empty interface, to code that is not followed. That may test it by
+	// reflection, and then say so or never return.
+	AssertCondition struct {
+		event
+		Lookup *Origin
+	}
+
 	// Inspect compares the generation or an observed generation of another object, or hands its status
 	// to code that is not followed.
 	Inspect struct {
