@@ -60,7 +60,7 @@ func newTracker(r *trace.Reconciler) *tracker {
 
 func (t *tracker) intern(e edit) *edit {
 	if t.interned[e] == nil {
-		t.interned[e], t.history[e.at] = &e, cmp.Or(t.history[e.at], &history{})
+		t.interned[e], t.history[e.at] = new(e), cmp.Or(t.history[e.at], &history{})
 	}
 	return t.interned[e]
 }
@@ -68,8 +68,9 @@ func (t *tracker) intern(e edit) *edit {
 // revise lets a function change each edit, and drops those for which it reports false.
 func (t *tracker) revise(edits []*edit, change func(*edit, *history) (keep bool)) []*edit {
 	var out []*edit
+	var e edit // it escapes, so one serves for all
 	for _, old := range edits {
-		if e := *old; change(&e, t.history[e.at]) {
+		if e = *old; change(&e, t.history[e.at]) {
 			out = append(out, t.intern(e))
 		}
 	}
@@ -157,7 +158,9 @@ func survives(e *edit, h *history, w trace.WriteStatus, at trace.Site) bool {
 		return true
 	case e.fate == pending && w.Patch != nil, !w.After.SameAt(w.Before, e.part):
 		// Whether a patch holds a field is only known of what has not been joined, so it is taken to.
-		h.saved, h.savedBy = true, trace.With(h.savedBy, at)
+		if h.saved = true; len(h.savedBy) == 0 || h.savedBy[len(h.savedBy)-1] != at {
+			h.savedBy = append(h.savedBy, at) // a repeat does no harm, and a search for one would be cubic in all
+		}
 		return false
 	case e.fate != pending && e.fate != inBase:
 		e.fate = overwritten
