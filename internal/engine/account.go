@@ -139,22 +139,3 @@ func (c *candidate) noteUnknowns() {
 		}
 	}
 }
-
-// listRegistered accounts for the controllers that the package registers without a reconciler of its module's.
-func (e *explorer) listRegistered() {
-	// Beside reconcilers of the package's own, a library's is mostly a wrapper around one of those.
-	hasOwn := len(e.out.Reconcilers) > 0
-	for _, r := range e.pkg.Registrations {
-		fn := e.code.Func(r.In)
-		at := e.out.Source.PlaceIn(fn, r.Pos)
-		switch {
-		case r.HandsOver:
-			e.out.HandsOver = append(e.out.HandsOver, trace.Note{At: at, Text: r.Package})
-		case !hasOwn:
-			e.out.Reconcilers = append(e.out.Reconcilers, &trace.Reconciler{
-				Name: fn.Short, At: at, Framework: trace.ControllerRuntime, MayWriteStatus: true,
-				Gaps: []trace.Gap{{Kind: trace.GapFramework, Note: trace.Note{At: at, Text: "its reconciler is that of " + r.Package + ", which is not followed"}}},
-			})
-		}
-	}
-}

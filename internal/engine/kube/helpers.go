@@ -80,16 +80,3 @@ func (k *Model) ensurePaused(c *interp.Call) []*interp.State {
 	}
 	return c.TryUnknown(interp.Housekeeping, &trace.Origin{Kind: trace.FromFinalizers, At: c.At})
 }
-
-// writeWrapped is CreateOrPatch of one of lib-common's wrappers, which then holds the child as it is stored.
-func (k *Model) writeWrapped(c *interp.Call) []*interp.State {
-	s, name := c.State, nameOf(c)
-	step, failed := startWrite(c, interp.Write)
-	step.Object = ir.TypeName(c.Model().Text)
-	child := k.otherObject(c, step.Object, name)
-	k.recordWrite(c, step, child.Node)
-	if addr := c.Object().Address(); addr != nil {
-		s.Put(addr, child, s.Edit(c.At))
-	}
-	return append(c.Succeed(s.Fresh(c.At, 1)), failed...)
-}

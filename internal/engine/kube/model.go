@@ -6,7 +6,6 @@ package kube
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
@@ -202,14 +201,4 @@ func (k *Model) isPrimary(c *interp.Call) bool {
 	addr := v.Address()
 	return addr != nil && p.Shape != nil && Of(s).Stored != nil &&
 		(s.Load(addr).Base() == p.Object || p.IsType(v.TypeName()) && p.Identifies(s.Metadata(v, "Name", c.At)))
-}
-
-// DependsOn reports whether the ready condition, or one of its inputs, is made True from the status of a type.
-func (k *Model) DependsOn(typ ir.TypeName) bool {
-	for name, objects := range k.derived {
-		if (name == k.Primary.Ready || k.Conditions.FeedsReady(name)) && slices.ContainsFunc(objects, func(p *trace.Path) bool { return p.Type == typ }) {
-			return typ != ""
-		}
-	}
-	return false
 }

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -53,4 +54,32 @@ func (k *Model) updateStatus(s *interp.State, addr *sym.Node, at trace.Site) {
 		status = patch{byType: true}.apply(s, StoredStatus(s), base, status, k.Primary.Status)
 	}
 	k.writeStatus(s, status, nil, at)
+}
+
+// update is a plain Update or Patch. The server ignores a status that is a subresource.
+func (k *Model) update(c *interp.Call) []*interp.State {
+	if !k.isPrimary(c) {
+		return k.writeOther(c, c.Object(), true)
+	}
+	s, addr := c.State, c.Object().Address()
+	if !k.Subresource {
+		k.writeStatus(s, statusAt(s, addr), nil, c.At)
+		return replyWithStored(c)
+	}
+	// Such a write adds a finalizer, a label or a default. If it fails, so would one of the status.
+	step, failed := startWrite(c, interp.Housekeeping)
+	if s.Wrote(step); c.Model().Effect == ir.UpdateCopy {
+		refresh(s, addr, trace.ByUpdateCopy, c.At)
+	} else {
+		refresh(s, addr, trace.ByUpdate, c.At)
+	}
+	return append(replyWithStored(c), failed...)
+}
+
+// replyWithStored returns from a write, with a new copy of the primary if it returns one.
+func replyWithStored(c *interp.Call) []*interp.State {
+	if len(c.Callee.Results) > 1 {
+		return c.Succeed(c.State.Allocate(c.At, 0, c.Callee.Result, Of(c.State).Stored))
+	}
+	return c.Succeed()
 }

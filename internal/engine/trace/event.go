@@ -74,32 +74,8 @@ func (t Took) IsGuess() bool {
 	return t.Provenance.Kinds()&(FromLost|FromOtherStatus) == FromLost
 }
 
-// Events of the API server.
+// Events of the primary on the API server. Those of other objects are in other.go.
 type (
-	// Fetch reads an object other than the primary.
-	Fetch struct {
-		event
-		Object *Path
-		// Aliases are the objects of the same kind and name whose spec some path has changed.
-		Aliases []*Path
-	}
-
-	// Write sends an object other than the primary.
-	Write struct {
-		event
-		Step *Step
-		// Changed names the object, as sent and as replied, if its spec may have changed.
-		Changed []*Path
-	}
-
-	// Unwritten finds that a CreateOrUpdate had nothing to write:
-	//
-	//	if op == controllerutil.OperationResultNone {
-	Unwritten struct {
-		event
-		Step *Step
-	}
-
 	// Refresh brings the stored primary back from the API server, for a copy that the pass holds.
 	Refresh struct {
 		event
@@ -214,7 +190,7 @@ type (
 	NoChange struct{ event }
 )
 
-// Events of reading conditions, and the status of other objects.
+// Events of reading conditions.
 type (
 	// ReadCondition looks up or compares one of the primary's conditions, whose type is a constant.
 	ReadCondition struct {
@@ -233,23 +209,6 @@ type (
 	AssertCondition struct {
 		event
 		Lookup *Origin
-	}
-
-	// Inspect compares the generation or an observed generation of another object, or hands its status
-	// to code that is not followed.
-	Inspect struct {
-		event
-		Kind ir.TypeName // empty if not known
-	}
-
-	// Derive makes a condition True because another object looks ready. It may be in any list.
-	Derive struct {
-		event
-		Type string
-		// From is the read of a count or a flag in that object's status, or of a condition.
-		From *Origin
-		// States are those that such a condition was found in.
-		States ir.States
 	}
 )
 
