@@ -25,6 +25,7 @@ type ID string
 const (
 	ObservedGenUnsaved      ID = "observedgen/unsaved"
 	ObservedGenRetryBlocked ID = "observedgen/retry-blocked"
+	ObservedGenWrongValue   ID = "observedgen/wrong-value"
 	ObservedGenSuccessGate  ID = "observedgen/success-gate"
 	ObservedGenStaleWrite   ID = "observedgen/stale-write"
 	ObservedGenUnrecorded   ID = "observedgen/unrecorded"
@@ -41,6 +42,7 @@ const (
 	EarlyExitSkip          ID = "earlyexit/skip"
 
 	CreatedUpdatedWriteResult     ID = "createdupdated/write-result"
+	CreatedUpdatedAfterCreate     ID = "createdupdated/after-create"
 	CreatedUpdatedFirstGeneration ID = "createdupdated/first-generation"
 	CreatedUpdatedEventKind       ID = "createdupdated/event-kind"
 	CreatedUpdatedDroppedCreate   ID = "createdupdated/dropped-create"
@@ -54,6 +56,7 @@ const (
 	StatusLostOverwritten   ID = "statuslost/overwritten"
 	StatusLostLateBase      ID = "statuslost/late-base"
 	StatusLostWrongEndpoint ID = "statuslost/wrong-endpoint"
+	StatusLostOldVersion    ID = "statuslost/old-version"
 	StatusLostUnsaved       ID = "statuslost/unsaved"
 
 	StaleChildUnchecked     ID = "stalechild/unchecked"
@@ -91,6 +94,7 @@ type Case struct {
 var Cases = []Case{
 	{ObservedGenUnsaved, Error},
 	{ObservedGenRetryBlocked, Error},
+	{ObservedGenWrongValue, Warning},
 	{ObservedGenSuccessGate, Warning},
 	{ObservedGenStaleWrite, Warning},
 	{ObservedGenUnrecorded, Warning},
@@ -105,6 +109,7 @@ var Cases = []Case{
 	{EarlyExitWaiting, Warning},
 	{EarlyExitSkip, Strict},
 	{CreatedUpdatedWriteResult, Warning},
+	{CreatedUpdatedAfterCreate, Warning},
 	{CreatedUpdatedFirstGeneration, Warning},
 	{CreatedUpdatedEventKind, Warning},
 	{CreatedUpdatedDroppedCreate, Error},
@@ -116,6 +121,7 @@ var Cases = []Case{
 	{StatusLostOverwritten, Error},
 	{StatusLostLateBase, Error},
 	{StatusLostWrongEndpoint, Error},
+	{StatusLostOldVersion, Warning},
 	{StatusLostUnsaved, Warning},
 	{StaleChildUnchecked, Warning},
 	{StaleChildAbsentIsReady, Warning},
