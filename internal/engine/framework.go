@@ -13,6 +13,7 @@ import (
 var frameworks = map[ir.EntryKind]trace.Framework{
 	ir.RequestEntry: trace.ControllerRuntime, ir.ObjectEntry: trace.ControllerRuntime, ir.KnativeEntry: trace.Knative,
 	ir.KeyEntry: trace.ClientGo, ir.SyncEntry: trace.LibraryGo, ir.SingletonEntry: trace.OperatorPkg,
+	ir.ManagedEntry: trace.Crossplane, ir.ChangeEntry: trace.Wrangler, ir.RemoveEntry: trace.Wrangler, ir.StatusEntry: trace.Wrangler,
 }
 
 // run runs the function as its framework would.
@@ -35,8 +36,22 @@ func (c *candidate) run(k *exit.Classifier) []*interp.State {
 		outside := c.frameworkSite(m)
 		object := s.Allocate(outside, 0, ir.Type{Name: entry.Object, Pointer: true}, p.Object.Symbol())
 		object.Node.Lasting = true
-		if s.SetRegister(param, object); entry.Kind == ir.KnativeEntry {
+		switch s.SetRegister(param, object); entry.Kind {
+		case ir.KnativeEntry:
 			return c.runWrapped(k, s, object, outside)
+		case ir.StatusEntry:
+			return c.runStatusHandler(k, s, object, outside)
+		case ir.RemoveEntry:
+			p.Request, kube.Of(s).Deleting = s.Register(param-1).Node, trace.Yes
+		case ir.ChangeEntry:
+			p.Request = s.Register(param - 1).Node
+		case ir.ManagedEntry:
+			k.Subresource = true
+			// Only Connect can tell which client is called, however little it has to do with status.
+			m.Through = map[ir.FuncName]bool{}
+			for name := range c.fn.References {
+				m.Through[name] = true
+			}
 		}
 	}
 	return m.Run(c.fn, s)
@@ -74,6 +89,23 @@ func (c *candidate) runWrapped(k *exit.Classifier, s *interp.State, object *sym.
 	return states
 }
 
+// runStatusHandler runs a function inside the handler that wrangler generates for it.
+func (c *candidate) runStatusHandler(k *exit.Classifier, s *interp.State, object *sym.Value, outside trace.Site) []*interp.State {
+	k.Epilogue, k.Subresource = true, true
+	conditionType := c.entry.Condition.Text
+	if variable := c.entry.Condition.Variable; variable != "" {
+		conditionType = s.ConditionType(s.Variable(variable))
+	} else if c.entry.Condition.Unknown {
+		conditionType = trace.SomeType
+	}
+	s.SetRegister(ir.Operand(c.entry.Param+2), s.Load(object.Node.Status()))
+	var out []*interp.State
+	for _, s := range k.Machine.Run(c.fn, s) {
+		out = append(out, k.StoreReturned(s, object, conditionType, outside)...)
+	}
+	return out
+}
+
 // listRegistered accounts for the controllers that the package registers without a reconciler of its module's.
 func (e *explorer) listRegistered() {
 	// Beside reconcilers of the package's own, a library's is mostly a wrapper around one of those.
@@ -81,14 +113,19 @@ func (e *explorer) listRegistered() {
 	for _, r := range e.pkg.Registrations {
 		fn := e.code.Func(r.In)
 		at := e.out.Source.PlaceIn(fn, r.Pos)
+		unfollowed := func(framework trace.Framework, part string) {
+			e.out.Reconcilers = append(e.out.Reconcilers, &trace.Reconciler{
+				Name: fn.Short, At: at, Framework: framework, MayWriteStatus: true,
+				Gaps: []trace.Gap{{Kind: trace.GapFramework, Note: trace.Note{At: at, Text: "its " + part + " is that of " + r.Package + ", which is not followed"}}},
+			})
+		}
 		switch {
 		case r.HandsOver:
 			e.out.HandsOver = append(e.out.HandsOver, trace.Note{At: at, Text: r.Package})
+		case r.Connects:
+			unfollowed(trace.Crossplane, "external client")
 		case !hasOwn:
-			e.out.Reconcilers = append(e.out.Reconcilers, &trace.Reconciler{
-				Name: fn.Short, At: at, Framework: trace.ControllerRuntime, MayWriteStatus: true,
-				Gaps: []trace.Gap{{Kind: trace.GapFramework, Note: trace.Note{At: at, Text: "its reconciler is that of " + r.Package + ", which is not followed"}}},
-			})
+			unfollowed(trace.ControllerRuntime, "reconciler")
 		}
 	}
 }

@@ -11,6 +11,10 @@ const (
 	KeyEntry                        // a client-go sync function
 	SyncEntry                       // a library-go SyncFunc
 	SingletonEntry                  // operatorpkg, given nothing
+	ManagedEntry                    // Crossplane's managed reconciler around a provider, as a graph without source
+	ChangeEntry                     // wrangler's OnChange, given the key and the object
+	RemoveEntry                     // wrangler's OnRemove, likewise
+	StatusEntry                     // wrangler, given the object and its status, and returning the status to store
 )
 
 // An Entry is a function that may be a reconciler. Exploring it tells whether it is one.
@@ -26,8 +30,18 @@ type Entry struct {
 	Registered bool
 	// SkipsStatus is set for a Knative controller built with SkipStatusUpdates.
 	SkipsStatus bool
-	// ReportsErrors is set for a library-go controller built with WithSyncDegradedOnError.
+	// ReportsErrors is set if the framework stores each error in a condition of its own, as library-go does for
+	// a controller built with WithSyncDegradedOnError.
 	ReportsErrors bool
+	// Condition is the one in which wrangler stores the outcome of a status handler.
+	Condition Condition
+}
+
+// A Condition names a condition type: by its text, or by the package-level variable that holds it.
+type Condition struct {
+	Text, Variable string
+	// Unknown is set if it is neither.
+	Unknown bool
 }
 
 // A Registration is a call that registers a controller whose reconciler is another module's.
@@ -36,6 +50,8 @@ type Registration struct {
 	Pos Pos
 	// Package is the one that has the reconciler.
 	Package string
+	// Connects is set if the reconciler is Crossplane's, and what the package has is its external client.
+	Connects bool
 	// HandsOver is set if the call only gives that package a manager, with which it may register any or none.
 	HandsOver bool
 }

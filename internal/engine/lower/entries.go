@@ -29,6 +29,8 @@ func (l *lowerer) findEntries() {
 			l.out.Entries = append(l.out.Entries, entry)
 		}
 	}
+	l.findProviders()
+	l.findHandlers()
 }
 
 func (l *lowerer) findUses() uses {
@@ -79,8 +81,8 @@ func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
 //	key, quit := c.queue.Get()
 //	err := c.sync(ctx, key)
 func takesFromQueue(c *ssa.CallCommon) bool {
-	return c.IsInvoke() && c.Method.Name() == "Get" && c.Method.Pkg() != nil &&
-		model.Canonical(c.Method.Pkg().Path()) == "k8s.io/client-go/util/workqueue"
+	callee := calleeObject(c)
+	return callee != nil && model.Dequeues(callee)
 }
 
 func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
@@ -151,6 +153,10 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 	if sig.Recv() != nil {
 		e.Receiver = l.typeOf(sig.Recv().Type())
 	}
+	if key, ok := l.syncKey(fn, u); ok {
+		e.Kind, e.Param, e.Registered = ir.KeyEntry, key, true
+		return e, true
+	}
 	var inputs []types.Type
 	for p := range sig.Params().Variables() {
 		if !model.Is(p.Type(), "context", "Context") {
@@ -193,6 +199,39 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 		return e, results.Len() == 1 && (e.Registered || len(l.callers[fn]) == 0 && sig.Recv() != nil) || u.worked[e.Func]
 	}
 	return e, false
+}
+
+// syncKey returns the position of the key in a sync function of any signature. One that is not of the usual
+// form must write a status, and be called by a worker or handed over as a value.
+//
+//	func (c *Controller) sync(ctx context.Context, log logr.Logger, namespace, name string) (time.Duration, error)
+func (l *lowerer) syncKey(fn *ssa.Function, u uses) (position int32, ok bool) {
+	const syncs = ir.GetsObject | ir.WritesStatus
+	f, results := l.lowered[fn], fn.Signature.Results()
+	if f.Traits&syncs != syncs || len(l.out.Wrappers) > 0 || !u.worked[f.Name] && (!u.values[f.Name] || fn.Parent() != nil) {
+		return 0, false
+	}
+	for result := range results.Variables() {
+		if t := result.Type(); model.IsObjectLike(t) || model.IsReconcileResult(t) || model.IsOperatorPkgResult(t) {
+			return 0, false
+		}
+	}
+	position, hasNamespace := -1, false
+	for i := len(fn.Params) - fn.Signature.Params().Len(); i < len(fn.Params); i++ {
+		switch p := fn.Params[i]; {
+		case model.IsObjectLike(p.Type()), model.IsError(p.Type()), model.IsSyncContext(p.Type()):
+			return 0, false // it is a step, or records how another went
+		case model.Is(p.Type(), "github.com/go-logr/logr", "Logger"), !isKey(p.Type()) && dynamic(p.Type()):
+		case model.NamesNamespace(p.Name()) && !hasNamespace:
+			hasNamespace = true
+		case isKey(p.Type()) && position < 0:
+			position = int32(i)
+		case model.Struct(p.Type()) == nil:
+			return 0, false
+		}
+	}
+	// A value that returns no error is mostly an event handler.
+	return position, position >= 0 && (u.worked[f.Name] || results.Len() > 0 && model.IsError(results.At(results.Len()-1).Type()))
 }
 
 // isKey reports whether a type could be an item of a work queue.

@@ -13,7 +13,7 @@ import (
 
 // findRegistrations lists the controllers whose reconciler no run on this module will find:
 //
-//	ctrl.NewControllerManagedBy(mgr).For(&v1.Bucket{}).Complete(managed.NewReconciler(mgr, kind))
+//	ctrl.NewControllerManagedBy(mgr).For(&v1.Bucket{}).Complete(library.NewReconciler(mgr, kind))
 //	service.BindControllerManager(mgr)
 func (l *lowerer) findRegistrations() {
 	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
@@ -22,7 +22,7 @@ func (l *lowerer) findRegistrations() {
 			if !ok {
 				continue
 			}
-			if r := l.registration(call.Common()); r.Package != "" {
+			if r := l.registration(fn, call.Common()); r.Package != "" {
 				r.In, r.Pos = l.funcName(fn), l.pos(call.Pos())
 				l.out.Registrations = append(l.out.Registrations, r)
 			}
@@ -30,16 +30,20 @@ func (l *lowerer) findRegistrations() {
 	}
 }
 
-func (l *lowerer) registration(c *ssa.CallCommon) ir.Registration {
+func (l *lowerer) registration(fn *ssa.Function, c *ssa.CallCommon) ir.Registration {
 	callee := calleeObject(c)
 	if callee == nil || callee.Pkg() == nil || l.inModule(callee.Pkg()) {
 		return ir.Registration{}
 	}
 	if call, args := l.call(c); call.Model.Effect == ir.Complete {
-		return ir.Registration{Package: l.foreignReconciler(args[len(args)-1])}
+		path := l.foreignPackage(unwrapped(args[len(args)-1], "Reconcile"), "Reconcile")
+		if model.IsManagedReconciler(path) {
+			return l.managedRegistration(fn, path)
+		}
+		return ir.Registration{Package: path}
 	}
 	path := model.Canonical(callee.Pkg().Path())
-	if !model.Modelled(path) && slices.ContainsFunc(c.Args, func(v ssa.Value) bool { return model.IsManager(v.Type()) }) {
+	if !model.Modelled(path) && !model.IsManagedReconciler(path) && slices.ContainsFunc(c.Args, func(v ssa.Value) bool { return model.IsManager(v.Type()) }) {
 		return ir.Registration{Package: path, HandsOver: true}
 	}
 	return ir.Registration{}
@@ -54,27 +58,43 @@ func calleeObject(c *ssa.CallCommon) types.Object {
 	return nil
 }
 
-// foreignReconciler returns the package of a reconciler that is certainly another module's, and wraps none
-// of this one's. It returns "" for any other.
-func (l *lowerer) foreignReconciler(v ssa.Value) string {
+// unwrapped returns what a wrapper wraps, which has the same method: ratelimiter.NewReconciler(name, r, limiter).
+func unwrapped(v ssa.Value, method string) ssa.Value {
 	v = unconverted(v)
+	if call, ok := v.(*ssa.Call); ok {
+		if i := slices.IndexFunc(call.Call.Args, func(arg ssa.Value) bool { return model.HasMethod(arg.Type(), method) }); i >= 0 {
+			return unwrapped(call.Call.Args[i], method)
+		}
+	}
+	return v
+}
+
+// foreignPackage returns the package that has a value's method, if that is certainly another module's, or else "".
+func (l *lowerer) foreignPackage(v ssa.Value, method string) string {
 	var declared types.Object
 	if !types.IsInterface(v.Type()) {
-		declared, _, _ = types.LookupFieldOrMethod(v.Type(), true, l.Types, "Reconcile")
+		declared, _, _ = types.LookupFieldOrMethod(v.Type(), true, l.Types, method)
 	}
-	if call, ok := v.(*ssa.Call); ok {
-		if declared == nil {
-			declared = calleeObject(call.Common())
-		}
-		// A wrapper goes by what it wraps: ratelimiter.NewReconciler(name, r, limiter).
-		if i := slices.IndexFunc(call.Call.Args, func(arg ssa.Value) bool { return model.HasMethod(arg.Type(), "Reconcile") }); i >= 0 {
-			return l.foreignReconciler(call.Call.Args[i])
-		}
+	if call, ok := v.(*ssa.Call); ok && declared == nil {
+		declared = calleeObject(call.Common())
 	}
 	if declared == nil || declared.Pkg() == nil || l.inModule(declared.Pkg()) || model.IsReconcileFunc(v.Type()) {
 		return ""
 	}
 	return model.Canonical(declared.Pkg().Path())
+}
+
+// managedRegistration is for a function that registers Crossplane's managed reconciler. A connector of this
+// module's is listed where it is declared, if its kind can be told.
+func (l *lowerer) managedRegistration(fn *ssa.Function, library string) ir.Registration {
+	path, found := l.foreignConnector(fn)
+	switch {
+	case path != "":
+		return ir.Registration{Package: path, Connects: true}
+	case found && !slices.ContainsFunc(l.funcs, func(fn *ssa.Function) bool { return fn.Name() == "Connect" && !l.inTest(fn) }):
+		return ir.Registration{}
+	}
+	return ir.Registration{Package: library}
 }
 
 // inModule reports whether a package is the user's. Without a module, any that was lowered may be.

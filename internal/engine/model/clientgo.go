@@ -7,7 +7,10 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-const informerCache = "k8s.io/client-go/tools/cache"
+const (
+	informerCache = "k8s.io/client-go/tools/cache"
+	workqueue     = "k8s.io/client-go/util/workqueue"
+)
 
 var clientGo = library{
 	modelled: []string{"k8s.io/client-go"},
@@ -22,7 +25,7 @@ var clientGo = library{
 		},
 	},
 	match: func(c Callee) (ir.Model, bool) {
-		if under(c.Package, "k8s.io/client-go/util/workqueue") && c.On != nil && strings.HasPrefix(c.Name, "Add") {
+		if under(c.Package, workqueue) && c.On != nil && strings.HasPrefix(c.Name, "Add") {
 			return on(ir.Enqueue, 0), true
 		}
 		if m, ok := matchApplyConfiguration(c); ok {
@@ -38,24 +41,51 @@ var clientGo = library{
 	},
 }
 
-// matchLister finds what lister-gen produces: Get by name beside List by selector.
+// matchLister finds what lister-gen produces, wrangler's caches, and the interfaces that a project declares for
+// the part of those that it needs.
 //
 //	w, err := c.lister.Widgets(namespace).Get(name)
+//	w, err := c.cache.Get(namespace, name)
 //	all, err := c.lister.List(labels.Everything())
 func matchLister(c Callee) (ir.Model, bool) {
-	if c.Signature.Params().Len() != 1 || c.Signature.Results().Len() != 2 || !IsError(c.result(1)) {
+	params := c.Signature.Params().Len()
+	if params == 0 || params > 2 || params == 2 && !isString(c.param(0)) || c.Signature.Results().Len() != 2 || !IsError(c.result(1)) {
 		return ir.Model{}, false
 	}
+	// A concrete type that is no lister has a body, which says more.
+	isLister := types.IsInterface(c.On) || params == 1 && HasMethod(c.On, "List") || under(c.Package, wranglerRoot)
 	switch c.Name {
 	case "Get":
-		return with(ir.Fetch, 0, 0), isString(c.param(0)) && IsObjectLike(c.result(0)) && HasMethod(c.On, "List")
+		return with(ir.Fetch, 0, c.nameParam()), isString(c.param(params-1)) && IsObjectLike(c.result(0)) && isLister
 	case "List":
-		return on(ir.List, ir.Receiver), Is(c.param(0), "k8s.io/apimachinery/pkg/labels", "Selector")
+		return on(ir.List, ir.Receiver), Is(c.param(params-1), "k8s.io/apimachinery/pkg/labels", "Selector") && (params == 1 || isLister)
 	}
 	return ir.Model{}, false
 }
 
-// matchTypedClient finds what client-gen produces, from before and after it took a context.
+// nameParam returns the position of an object's name: the first after any context, unless that is the namespace.
+// Of two strings it is, unless the second is named for that.
+func (c Callee) nameParam() ir.Arg {
+	first, plain := c.first(), types.Typ[types.String]
+	if types.Identical(c.param(first), plain) && types.Identical(c.param(first+1), plain) {
+		if !NamesNamespace(c.Signature.Params().At(first + 1).Name()) {
+			return ir.Arg(first + 1)
+		}
+	}
+	return ir.Arg(first)
+}
+
+// NamesNamespace reports whether a parameter is named for a namespace. Its type is that of any name.
+func NamesNamespace(name string) bool {
+	return name == "ns" || strings.HasSuffix(strings.ToLower(name), "namespace")
+}
+
+// Dequeues reports whether a function is the Get of a work queue.
+func Dequeues(fn types.Object) bool {
+	return fn.Name() == "Get" && fn.Pkg() != nil && Canonical(fn.Pkg().Path()) == workqueue
+}
+
+// matchTypedClient finds what client-gen produces, from before and after it took a context, and wrangler's clients.
 //
 //	w, err = c.client.Widgets(namespace).UpdateStatus(ctx, w, metav1.UpdateOptions{})
 //	w, err = c.client.Widgets(namespace).UpdateStatus(w)
@@ -72,7 +102,7 @@ func matchTypedClient(c Callee) (ir.Model, bool) {
 	first := ir.Arg(c.first())
 	switch c.Name {
 	case "Get":
-		return with(ir.Fetch, 0, first), true
+		return with(ir.Fetch, 0, c.nameParam()), true
 	case "List":
 		return on(ir.List, ir.Receiver), true
 	case "Create":
@@ -86,7 +116,7 @@ func matchTypedClient(c Callee) (ir.Model, bool) {
 	case "UpdateScale", "ApplyScale":
 		return implying(on(ir.Scale, first), servedKind(c.On)), true
 	case "Patch":
-		return with(ir.PatchByName, first, ir.Arg(c.Signature.Params().Len()-1)), true
+		return with(ir.PatchByName, c.nameParam(), ir.Arg(c.Signature.Params().Len()-1)), true
 	}
 	return does(ir.Write), true
 }
@@ -109,7 +139,10 @@ func isTypedClient(c Callee) bool {
 		}
 	}
 	// Old clients take no options for a write.
-	return HasMethod(c.On, "DeleteCollection") && HasMethod(c.On, "Watch") && IsObject(c.result(0))
+	if c.Name == "UpdateStatus" && types.IsInterface(c.On) && c.Signature.Params().Len() == 1 && types.Identical(c.param(0), c.result(0)) {
+		return IsObjectLike(c.result(0))
+	}
+	return (HasMethod(c.On, "DeleteCollection") || HasMethod(c.On, "Patch")) && HasMethod(c.On, "Watch") && IsObjectLike(c.result(0))
 }
 
 // matchApplyConfiguration finds what applyconfiguration-gen produces: constructors and With methods.

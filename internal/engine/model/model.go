@@ -27,7 +27,7 @@ type library struct {
 
 var libraries = []library{
 	standard, apimachinery, controllerRuntime, clientGo, knative, flux, clusterAPI, crossplane,
-	operatorPkg, libCommon, libraryGo, logging,
+	operatorPkg, libCommon, libraryGo, wrangler, logging,
 }
 
 // A Callee is a function, a method or a variable that holds a function.

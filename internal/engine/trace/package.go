@@ -48,6 +48,8 @@ const (
 	ClientGo          Framework = "client-go"
 	LibraryGo         Framework = "library-go"
 	OperatorPkg       Framework = "operatorpkg"
+	Crossplane        Framework = "crossplane"
+	Wrangler          Framework = "wrangler"
 )
 
 // A Reconciler is the outermost function that handles one pass for one object, its primary.

@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// A provider is the code that Crossplane's managed reconciler calls for one controller.
+type provider struct {
+	// first is the function that a pass begins with: Connect if connects is set, and otherwise Observe.
+	first    *ssa.Function
+	connects bool
+	// client has the methods that are called, and clients lists the concrete types that it is known to hold.
+	client  types.Type
+	clients []ir.TypeName
+	// library is the managed reconciler's package, in the version that is used.
+	library *types.Package
+}
+
+// findProviders adds an entry for each connector, and for each client that is connected elsewhere. They are
+// found by their types, as the call of managed.NewReconciler is often in a helper that all controllers share.
+func (l *lowerer) findProviders() {
+	var connectors, clients []provider
+	for _, fn := range l.funcs {
+		sig := fn.Signature
+		if l.inTest(fn) || sig.Params().Len() != 2 || sig.Results().Len() != 2 {
+			continue
+		}
+		switch result := sig.Results().At(0).Type(); {
+		case model.IsExternalClient(result) && model.IsObjectLike(sig.Params().At(1).Type()) && (fn.Name() == "Connect" || len(l.callers[fn]) == 0):
+			p := provider{first: fn, connects: true, client: result, library: model.Named(result).Obj().Pkg()}
+			for _, target := range l.lowered[fn].Yields {
+				if target.Type.Name != "" {
+					p.clients = append(p.clients, target.Type.Name)
+				}
+			}
+			connectors = append(connectors, p)
+		case model.IsExternalObservation(result) && fn.Name() == "Observe" && sig.Recv() != nil && model.HasExternalMethods(sig.Recv().Type()):
+			recv := sig.Recv().Type()
+			clients = append(clients, provider{first: fn, client: recv, clients: []ir.TypeName{l.typeOf(recv).Name}, library: model.Named(result).Obj().Pkg()})
+		}
+	}
+	connected := map[ir.TypeName]bool{}
+	for _, p := range append(connectors, clients...) {
+		for _, kind := range l.managedKinds(p) {
+			// A client that another wraps, or that a connector gets from a factory, is a step of that one's pass.
+			if p.connects && !l.listedElsewhere(p, kind) || !p.connects && !connected[kind] {
+				l.out.Entries = append(l.out.Entries, l.managedReconciler(p, kind))
+			}
+			connected[kind] = connected[kind] || p.connects
+		}
+	}
+}
+
+// listedElsewhere reports whether a connector only returns clients that their own packages list, where a finding
+// can be placed in the method that must be mended.
+func (l *lowerer) listedElsewhere(p provider, kind ir.TypeName) bool {
+	return p.clients != nil && l.lowered[p.first].Traits&ir.EditsStatus == 0 && !slices.ContainsFunc(p.clients, func(client ir.TypeName) bool {
+		pkg := l.Imports.Declaring(string(client))
+		return pkg == nil || !slices.ContainsFunc(pkg.Entries, func(e ir.Entry) bool { return e.Kind == ir.ManagedEntry && e.Object == kind })
+	})
+}
+
+// managedKinds returns the managed resources that a provider is for. Any of these tells, the first best:
+//
+//	func (c *connector) Connect(ctx context.Context, b *v1.Bucket) (managed.TypedExternalClient[*v1.Bucket], error)
+//	b, ok := mg.(*v1.Bucket)
+//	ctrl.NewControllerManagedBy(mgr).For(&v1.Bucket{}) // beside &connector{}
+func (l *lowerer) managedKinds(p provider) []ir.TypeName {
+	kinds := l.assertedKinds(p.first.Params[len(p.first.Params)-1], 0)
+	for _, fn := range l.funcs {
+		if recv := fn.Signature.Recv(); kinds == nil && recv != nil && len(fn.Params) == 3 &&
+			slices.Contains(model.ExternalMethods, fn.Name()) && slices.Contains(p.clients, l.typeOf(recv.Type()).Name) {
+			kinds = l.assertedKinds(fn.Params[2], 0)
+		}
+	}
+	if kinds == nil && p.connects {
+		kinds = l.watchedKinds(p.first)
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// assertedKinds returns the type of an object or, for an interface, those that it is asserted to have.
+func (l *lowerer) assertedKinds(v ssa.Value, depth int) []ir.TypeName {
+	const maxDepth = 2
+	if !types.IsInterface(v.Type()) && model.IsObject(v.Type()) {
+		return []ir.TypeName{l.typeOf(v.Type()).Name}
+	}
+	var kinds []ir.TypeName
+	for _, user := range *v.Referrers() {
+		switch u := user.(type) {
+		case *ssa.TypeAssert:
+			if !types.IsInterface(u.AssertedType) && model.IsObject(u.AssertedType) {
+				kinds = append(kinds, l.typeOf(u.AssertedType).Name)
+			}
+		case *ssa.Call:
+			callee, i := staticCallee(u.Common()), slices.Index(u.Call.Args, v)
+			if depth < maxDepth && l.lowered[callee] != nil && i >= 0 && i < len(callee.Params) {
+				kinds = append(kinds, l.assertedKinds(callee.Params[i], depth+1)...)
+			}
+		}
+	}
+	return kinds
+}
+
+// watchedKinds returns the primaries of the controllers that are built where a connector is handed over.
+func (l *lowerer) watchedKinds(connect *ssa.Function) []ir.TypeName {
+	var kinds []ir.TypeName
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
+		var watched []ir.TypeName
+		handed := false
+		for instr := range instructions(fn) {
+			call, ok := instr.(*ssa.Call)
+			if !ok || calleeObject(call.Common()) == nil {
+				continue
+			}
+			if connector := connectorOption(call.Common()); connector != nil {
+				handed = handed || l.isConnector(connector, connect)
+			} else if callee, args := l.call(call.Common()); callee.Model.Effect == ir.WatchPrimary && len(args) > 1 {
+				if kind := unconverted(args[1]).Type(); !types.IsInterface(kind) && model.IsObject(kind) {
+					watched = append(watched, l.typeOf(kind).Name)
+				}
+			}
+		}
+		if handed && len(watched) == 1 {
+			kinds = append(kinds, watched[0])
+		}
+	}
+	return kinds
+}
+
+// connectorOption returns the connector in managed.WithExternalConnector(c), or nil for any other call.
+func connectorOption(c *ssa.CallCommon) ssa.Value {
+	if fn, ok := calleeObject(c).(*types.Func); !ok || !model.SetsConnector(fn) || len(c.Args) != 1 {
+		return nil
+	}
+	return unwrapped(c.Args[0], "Connect")
+}
+
+// isConnector reports whether connecting through a value runs a function.
+func (l *lowerer) isConnector(v ssa.Value, connect *ssa.Function) bool {
+	var receiver ir.TypeName
+	if recv := connect.Signature.Recv(); recv != nil {
+		receiver = l.typeOf(recv.Type()).Name
+	}
+	return receiver != "" && l.typeOf(v.Type()).Name == receiver || slices.ContainsFunc(l.targets(v, map[ssa.Value]bool{}), func(t ir.Target) bool {
+		return t.Func == l.funcName(connect) || receiver != "" && t.Type.Name == receiver
+	})
+}
+
+// foreignConnector returns the package of the connector that a function hands to the managed reconciler, if
+// that is certainly another module's. Found says whether it hands over any.
+//
+//	managed.WithExternalConnector(tjcontroller.NewConnector(mgr.GetClient(), store, setup, config))
+func (l *lowerer) foreignConnector(fn *ssa.Function) (path string, found bool) {
+	for instr := range instructions(fn) {
+		if call, ok := instr.(*ssa.Call); ok {
+			if connector := connectorOption(call.Common()); connector != nil {
+				if path = l.foreignPackage(connector, "Connect"); path == "" || model.IsConnectorFns(connector.Type()) {
+					return "", true
+				}
+			}
+		}
+	}
+	return path, path != ""
+}
