@@ -31,6 +31,22 @@ func TestWriteFromAnOutdatedCopyIsRefused(t *testing.T) {
 	})
 }
 
+func TestAnyWriteOutdatesOtherCopies(t *testing.T) {
+	each(t, allWrites(), func(t *testing.T, first write) {
+		each(t, map[string]write{"Update": update, "Status().Update": updateStatus}, func(t *testing.T, second write) {
+			f, thing := newThing(t, usual, ThingStatus{})
+			written := thing.DeepCopy()
+			must(t, f.edit(written, first, func(x *Thing) { x.Spec.Size, x.Status.Phase = 2, "Running" }))
+			before, change := f.stored(), func(x *Thing) { x.Spec.Size, x.Status.Phase = 3, "Done" }
+			refused(t, f.edit(thing, second, change), metav1.StatusReasonConflict)
+			equal(t, "the stored object", f.stored(), before)
+
+			thing.ResourceVersion = written.ResourceVersion
+			must(t, f.edit(thing, second, change))
+		})
+	})
+}
+
 func TestMergePatchFromAnOutdatedCopyIsAccepted(t *testing.T) {
 	f, thing := outdated(t)
 	must(t, f.edit(thing, patchStatus, func(x *Thing) { x.Status.Phase = "Running" }))
