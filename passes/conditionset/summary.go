@@ -11,6 +11,8 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
+const uninitialized = "the list may not be initialized yet, so an empty list comes out as ready"
+
 // notInList finds where the ready condition is raised because all conditions that are present are True, while
 // some may not be there:
 //
@@ -29,16 +31,25 @@ func notInList(r *trace.Reconciler) []report.Finding {
 			Message: fmt.Sprintf("%s's %s is raised when all present conditions are True, and %s", r.Kind, r.Ready, why),
 		})
 	}
+	writes := map[trace.Site]bool{}
+	for e := range trace.All[trace.WriteStatus](&r.Trace) {
+		writes[e.At] = true
+	}
+	emptied := summariesOfEmptied(r, writes)
 	// The fact is the latest write of the ready condition, if that was such a summary.
 	exits := trace.Fold(r, nil, func(summaries []trace.Site, e *trace.Event) []trace.Site {
 		set, ok := e.What.(trace.SetCondition)
 		switch c := set.After; {
 		case !ok || c.Type != r.Ready:
 			return summaries
-		case c.Set != ir.True || !slices.Contains(c.Inputs, trace.AnyType):
+		case emptied[e] && !e.Exempt:
+			add(e.At, "", uninitialized)
+		case !isSummary(c):
 			return nil
+		case writes[e.At]:
+			// A status that was built from nothing is seen again when it is written, beside the stored list.
 		case set.Alone && !e.Exempt:
-			add(e.At, "", "the list may not be initialized yet, so an empty list comes out as ready")
+			add(e.At, "", uninitialized)
 		}
 		return []trace.Site{e.At}
 	})
@@ -54,6 +65,71 @@ func notInList(r *trace.Reconciler) []report.Finding {
 		}
 	}
 	return findings
+}
+
+func isSummary(c trace.Condition) bool {
+	return c.Set == ir.True && slices.Contains(c.Inputs, trace.AnyType)
+}
+
+// summariesOfEmptied finds the summaries of a list that the pass has emptied, and put nothing in since:
+//
+//	if w.Status.Conditions == nil {
+//		w.Status.Conditions = Conditions{}
+//	}
+//	w.Status.Conditions.Summarize()
+func summariesOfEmptied(r *trace.Reconciler, writes map[trace.Site]bool) map[*trace.Event]bool {
+	// A loop over a list that is known to be empty does not run, so only other paths may show what it is.
+	summaries := map[trace.Site]bool{}
+	for e, set := range trace.All[trace.SetCondition](&r.Trace) {
+		summaries[e.At] = summaries[e.At] || set.After.Type == r.Ready && isSummary(set.After) && !writes[e.At]
+	}
+	found := map[*trace.Event]bool{}
+	// The fact is the assignment that emptied the list.
+	trace.Fold(r, nil, func(emptied []trace.Site, e *trace.Event) []trace.Site {
+		switch what := e.What.(type) {
+		case trace.SetCondition:
+			switch c := what.After; {
+			case c.Type == r.Ready && c.Set == ir.Absent && c.Edited == nil && !fillsList(r, e.At):
+				return []trace.Site{e.At}
+			case c.Type == r.Ready && c.Set == ir.True && summaries[e.At] && len(emptied) > 0 && !isBehindLengthTest(e.At):
+				found[e] = true
+			case c.Type != r.Ready && c.Set&ir.Present != 0:
+				return nil
+			}
+		case trace.Took:
+			if what.IsGuess() && what.Branch.DidOn(1-what.Edge)&trace.EditsStatus != 0 {
+				return nil
+			}
+		case trace.SetUnknownCondition, trace.Refresh, trace.Restore:
+			return nil
+		}
+		return emptied
+	})
+	return found
+}
+
+// fillsList reports whether an assignment of the whole list puts conditions in it.
+func fillsList(r *trace.Reconciler, at trace.Site) bool {
+	for e, set := range trace.All[trace.SetCondition](&r.Trace) {
+		if e.At == at && set.After.Set&ir.Present != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isBehindLengthTest reports whether a site only runs if the list has been found to hold something.
+func isBehindLengthTest(site trace.Site) bool {
+	for at := range site.Stack {
+		for _, block := range at.Context.Blocks {
+			for edge := 0; block.Branch != nil && edge < 2; edge++ {
+				if b := block.Branch; b.Edges[1-edge].Always&trace.FromNoConditions != 0 && slices.Contains(b.Exclusive(edge), at.Block) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // isMissing reports whether a condition may be absent on a path that would have gone on to set it, had it not
