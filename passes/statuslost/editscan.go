@@ -118,3 +118,41 @@ func (s editScan) callEdits(call *ast.CallExpr) bool {
 	reads := slices.ContainsFunc([]string{"Get", "Is", "Has", "String"}, func(prefix string) bool { return strings.HasPrefix(callee.Name, prefix) })
 	return !reads && (s.outside(call.Fun) || slices.ContainsFunc(call.Args, s.isObject))
 }
+
+// followsEdit reports whether a plain write comes after code that may edit the object outside its status, in its
+// own function or in a caller. The engine does not follow labels or finalizers, so this goes by syntax and type.
+// A library's helper, or one of another package, is taken to have a reason for its write.
+func followsEdit(f *fix.Fixer, r *trace.Reconciler, write trace.Site) bool {
+	if call := write.Instruction().Call; !write.Context.IsOwn() || call != nil && slices.Contains([]ir.Effect{ir.Housekeeping, ir.PatchByName, ir.Apply}, call.Model.Effect) {
+		return true
+	}
+	s := editScan{f, r, types.Typ[types.Invalid]}
+	seen := map[*ast.FuncDecl]bool{}
+	var edits func(ast.Node) bool
+	edits = func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if callee := f.DeclOf(call.Fun); callee != nil && callee.Body != nil && !seen[callee] {
+				if seen[callee] = true; fix.Has(callee.Body, edits) {
+					return true
+				}
+			}
+		}
+		return s.edits(n)
+	}
+	for at := range write.Stack {
+		pos := at.Place().Pos
+		src := f.SourceAt(pos)
+		if src == nil {
+			continue
+		}
+		path := src.PathTo(pos)
+		end, decl := pos, fix.Innermost[*ast.FuncDecl](path)
+		if call := path.Call(pos); call != nil {
+			end = call.Rparen // its arguments come first
+		}
+		if decl != nil && fix.Has(decl.Body, func(n ast.Node) bool { return (n.End() <= end || at.Context.Deferred || at.IsDefer()) && edits(n) }) {
+			return true
+		}
+	}
+	return false
+}

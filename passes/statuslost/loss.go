@@ -7,6 +7,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 // A loss is an edit that does not reach the API server.
@@ -22,23 +23,25 @@ type loss struct {
 // A jury decides which of the edits that reach an exit are mistakes.
 type jury struct {
 	*tracker
+	*guards
+	fixer *fix.Fixer
 	// saved holds the statements whose edit some path stores, and savedThrough the instructions in setters
 	// that lead to one.
 	saved        map[statement]bool
 	savedThrough map[*ir.Instr]bool
-	// writesBefore holds, for each refresh, the status writes from which some path goes on to it. It is lazy.
+	// writesBefore holds, for each refresh and base of a patch, the status writes from which some path goes on to it. It is lazy.
 	writesBefore map[trace.Site][]trace.Site
 }
 
-func losses(r *trace.Reconciler) []loss {
+func losses(f *fix.Fixer, r *trace.Reconciler) []loss {
 	if !trace.Has[trace.Store](&r.Trace) && !trace.Has[trace.SetCondition](&r.Trace) {
 		return nil
 	}
-	j := &jury{tracker: newTracker(r), saved: map[statement]bool{}, savedThrough: map[*ir.Instr]bool{}}
+	j := &jury{tracker: newTracker(r), guards: newGuards(), fixer: f, saved: map[statement]bool{}, savedThrough: map[*ir.Instr]bool{}}
 	exits := trace.Fold(r, nil, j.step)
 	for exit, edits := range exits {
 		if exit.Compared || exit.Unknown {
-			j.excuse(edits)
+			j.excuse(edits, func(*edit) bool { return true })
 		}
 	}
 	j.collectSaved()
@@ -57,12 +60,8 @@ func losses(r *trace.Reconciler) []loss {
 }
 
 func (j *jury) collectSaved() {
-	var writes []trace.Site
-	for event := range trace.All[trace.WriteStatus](&j.r.Trace) {
-		writes = trace.With(writes, event.At)
-	}
 	for at, h := range j.history {
-		if h.saved || h.needless && (j.r.Epilogue || slices.ContainsFunc(writes, at.LeadsTo)) {
+		if h.saved || h.needless && (j.r.Epilogue || slices.ContainsFunc(j.writes, at.LeadsTo)) {
 			j.saved[statementOf(at)] = true
 		}
 		for ; h.saved && inSetter(at); at = at.Context.Caller {
@@ -74,7 +73,7 @@ func (j *jury) collectSaved() {
 // verdict returns the case for an edit that reaches an exit, or "" if it is no mistake.
 func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 	switch h, r := j.history[e.at], j.r; {
-	case h.redone && e.fate != pending:
+	case e.fate != pending && j.mayBeTied(e):
 	case e.fate == pending && e.lowered:
 		// The path took it back itself:
 		//
@@ -86,17 +85,35 @@ func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 		if !j.storedOnTheWay(e) {
 			return catalog.StatusLostOverwritten
 		}
-	case j.saved[statementOf(e.at)] && (!e.uncovered || exit.Compared || e.fate != pending):
+	case exit.Compared:
 	case e.fate == inBase:
-		return catalog.StatusLostLateBase
+		if !j.storedOnTheWay(e) {
+			return catalog.StatusLostLateBase
+		}
 	case e.fate == sentPlain || e.fate == replaced:
-		return catalog.StatusLostWrongEndpoint
+		// A plain write that changes the object brings on another pass, which goes on to the status write:
+		//
+		//	w.Status.Phase = "Pending"
+		//	if controllerutil.AddFinalizer(w, finalizer) {
+		//		return r.Update(ctx, w)
+		if !j.saved[statementOf(e.at)] || !followsEdit(j.fixer, r, e.by) {
+			return catalog.StatusLostWrongEndpoint
+		}
+	case j.saved[statementOf(e.at)] && !j.skipsWrite(e):
 	case h.sentPlain: // which another path reports
 	case !r.WritesStatus && (r.Escaped || !r.Outermost): // the status may be written elsewhere
 	case abandons(exit.Reason, e):
 		return catalog.StatusLostUnsaved
 	}
 	return ""
+}
+
+// mayBeTied reports whether the path that loses an edit may not exist. Its branches may be tied so that the call
+// which loses it never follows it, or so that it is always made again or stored when that call does.
+func (j *jury) mayBeTied(e *edit) bool {
+	return j.tied(e.at, e.by) || slices.ContainsFunc(slices.Concat(j.remakes(e.part), j.history[e.at].savedBy), func(at trace.Site) bool {
+		return at != e.at && e.at.LeadsTo(at) && (j.tied(e.at, at) || j.tied(e.by, at))
+	})
 }
 
 func (j *jury) describe(id catalog.ID, exit *trace.Exit, e *edit) loss {
@@ -120,8 +137,11 @@ func (j *jury) storedOnTheWay(e *edit) bool {
 	if j.writesBefore == nil {
 		j.writesBefore = map[trace.Site][]trace.Site{}
 		trace.Fold(j.r, nil, func(writes []trace.Site, event *trace.Event) []trace.Site {
-			switch event.What.(type) {
+			switch what := event.What.(type) {
 			case trace.WriteStatus:
+				if what.Patch != nil {
+					j.writesBefore[what.Patch.BaseAt] = trace.Union(j.writesBefore[what.Patch.BaseAt], writes)
+				}
 				return trace.With(writes, event.At)
 			case trace.Refresh:
 				j.writesBefore[event.At] = trace.Union(j.writesBefore[event.At], writes)

@@ -18,13 +18,14 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		for _, loss := range losses(r) {
+		for _, loss := range losses(m, r) {
 			f := judge(r, loss)
 			f.Fixes = fixLoss(m, r, loss)
 			findings = append(findings, f)
 		}
+		findings = append(findings, oldVersions(m, r)...)
 	}
-	return findings
+	return append(findings, lateBases(m)...)
 }
 
 func judge(r *trace.Reconciler, loss loss) report.Finding {

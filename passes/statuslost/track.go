@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/passes/internal/statusedit"
 )
@@ -15,8 +14,10 @@ type edit struct {
 	at   trace.Site
 	fate fate
 	by   trace.Site // what decided that
-	// uncovered is set if the path has skipped a write for a comparison of something else.
-	uncovered bool
+	// beside is another part that the path has since found unchanged, which may be why it skips the write.
+	beside *trace.Path
+	// passed is set if a status write has since left that part as it was, and failed if a step has since failed.
+	passed, failed bool
 	// lowered is set if it was an edit of the ready condition, which the path has since lowered.
 	lowered bool
 }
@@ -35,27 +36,54 @@ const (
 
 var fateAfter = map[trace.RefreshKind]fate{trace.ByGet: refetched, trace.ByUpdate: replaced, trace.ByUpdateCopy: sentPlain}
 
-func (e *edit) isUndone() bool { return e.fate == refetched || e.fate == replaced }
-
 // A tracker follows edits along the paths of a reconciler.
 type tracker struct {
 	r        *trace.Reconciler
 	interned map[edit]*edit
 	// history holds what any path does with the edit at a site.
 	history map[trace.Site]*history
+	// writes are the status writes, and changes the assignments of each part, on any path.
+	writes  []trace.Site
+	changes map[*trace.Path][]trace.Site
 }
 
 type history struct {
 	// saved is set if it is stored, or may be unseen, and savedBy holds the writes that are seen to.
 	saved   bool
 	savedBy []trace.Site
-	// needless is set if it is found to be stored already, and redone if it is made again after it was replaced.
-	needless, redone bool
-	sentPlain        bool
+	// needless is set if it is found to be stored already.
+	needless  bool
+	sentPlain bool
 }
 
 func newTracker(r *trace.Reconciler) *tracker {
-	return &tracker{r: r, interned: map[edit]*edit{}, history: map[trace.Site]*history{}}
+	t := &tracker{r: r, interned: map[edit]*edit{}, history: map[trace.Site]*history{}, changes: map[*trace.Path][]trace.Site{}}
+	for _, e := range r.Events {
+		var part *trace.Path
+		switch what := e.What.(type) {
+		case trace.WriteStatus:
+			t.writes = trace.With(t.writes, e.At)
+		case trace.Store:
+			part = what.Part
+		case trace.SetCondition:
+			part = what.Part
+		case trace.Restore:
+			part = what.Part
+		}
+		if part != nil {
+			t.changes[part] = trace.With(t.changes[part], e.At)
+		}
+	}
+	return t
+}
+
+// remakes returns the sites that assign a part, alone or with what holds it.
+func (t *tracker) remakes(part *trace.Path) []trace.Site {
+	var sites []trace.Site
+	for ; part != nil; part = part.Parent {
+		sites = append(sites, t.changes[part]...)
+	}
+	return sites
 }
 
 func (t *tracker) intern(e edit) *edit {
@@ -80,28 +108,24 @@ func (t *tracker) revise(edits []*edit, change func(*edit, *history) (keep bool)
 	return out
 }
 
-// excuse takes some edits to be stored by something that is not followed.
-func (t *tracker) excuse(edits []*edit) {
-	for _, e := range edits {
-		t.history[e.at].saved = true
-	}
+// excuse drops the edits that may be stored, or made again, by something that is not followed.
+func (t *tracker) excuse(edits []*edit, unseen func(*edit) bool) []*edit {
+	return trace.Without(edits, func(e *edit) bool {
+		drop := unseen(e)
+		t.history[e.at].saved = t.history[e.at].saved || drop
+		return drop
+	})
 }
 
 // step returns the edits that are not stored after an event.
 func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	if part := statusedit.Part(t.r, event); part != nil {
-		others := trace.Without(edits, func(e *edit) bool {
-			if e.part.Under(part) && e.isUndone() {
-				t.history[e.at].redone = true
-			}
-			return e.part.Under(part)
-		})
-		return trace.With(others, t.intern(edit{part: part, at: event.At}))
+		return trace.With(trace.Without(edits, func(e *edit) bool { return e.part.Under(part) }), t.intern(edit{part: part, at: event.At}))
 	}
 	if part := statusedit.Lowered(t.r, event); part != nil {
 		return t.revise(edits, func(e *edit, _ *history) bool {
 			e.lowered = e.lowered || e.part.Under(part)
-			return true
+			return !e.part.Under(part) || e.fate == pending // one that was lost no longer matters
 		})
 	}
 	switch what := event.What.(type) {
@@ -110,7 +134,8 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	case trace.Refresh:
 		return t.revise(edits, func(e *edit, h *history) bool {
 			if (e.fate == pending || e.fate == sentPlain) && !what.Copy.SameAt(what.Stored, e.part) {
-				e.fate, e.by, h.sentPlain = fateAfter[what.By], event.At, h.sentPlain || what.By != trace.ByGet
+				*e = edit{part: e.part, at: e.at, fate: fateAfter[what.By], by: event.At}
+				h.sentPlain = h.sentPlain || what.By != trace.ByGet
 			}
 			return true
 		})
@@ -122,28 +147,44 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 			return true
 		})
 	case trace.Unchanged:
-		return trace.Without(edits, func(e *edit) bool {
-			if e.part.Under(what.Part) && what.Stored {
-				t.history[e.at].needless = true
+		return t.revise(edits, func(e *edit, h *history) bool {
+			if e.part.Under(what.Part) {
+				h.needless = h.needless || what.Stored
+				return false
 			}
-			return e.part.Under(what.Part)
+			if e.fate == pending {
+				e.beside = what.Part
+			}
+			return true
 		})
-	case trace.NoChange:
-		if decidesAlone(event.At) {
-			return t.revise(edits, func(e *edit, _ *history) bool {
-				e.uncovered = !e.part.IsCondition()
+	case trace.Took:
+		if what.Provenance.Kinds()&trace.FromFailure != 0 {
+			edits = t.revise(edits, func(e *edit, _ *history) bool {
+				e.failed = e.fate == pending
 				return true
 			})
 		}
+		// The program may never take this edge after the edit:
+		//
+		//	if changes > 0 {
+		//		err = r.Status().Update(ctx, w)
+		if what.Provenance.Kinds()&trace.FromLost != 0 && len(edits) > 0 {
+			skipsWrite := guessesRound(what, t.writes) && (what.Branch.Rejoins() || what.Branch.DidOn(1-what.Edge)&trace.Works == 0)
+			return t.excuse(edits, func(e *edit) bool {
+				return skipsWrite && e.fate != overwritten || e.fate != pending && guessesRound(what, t.remakes(e.part))
+			})
+		}
 	case trace.Escape, trace.Lend:
-		t.excuse(edits)
+		return t.excuse(edits, func(e *edit) bool { return e.fate != overwritten })
+	case trace.SetUnknownCondition:
+		return t.excuse(edits, func(e *edit) bool { return e.fate != pending && e.part.IsCondition() })
 	case trace.FillMap:
 		// Keys are not followed, so a copy from before this would seem to hold the same as one from after:
 		//
 		//	w.Status.Counts = map[string]int{}
 		//	base := w.DeepCopy()
 		//	w.Status.Counts[name]++
-		t.excuse(trace.Without(edits, func(e *edit) bool { return e.part.Name != what.Field.Name }))
+		return t.excuse(edits, func(e *edit) bool { return e.part.Name == what.Field.Name })
 	}
 	return edits
 }
@@ -165,20 +206,7 @@ func survives(e *edit, h *history, w trace.WriteStatus, at trace.Site) bool {
 	case e.fate != pending && e.fate != inBase:
 		e.fate = overwritten
 	}
-	return true // a pending one is in another copy
-}
-
-// decidesAlone reports whether a call is the whole condition of an if, so that no other edit brings on the write:
-//
-//	w.Status.Endpoint = endpoint
-//	if meta.SetStatusCondition(&w.Status.Conditions, ready) {
-//		return r.Status().Update(ctx, w)
-func decidesAlone(call trace.Site) bool {
-	blocks := call.Context.Func.Blocks
-	instrs := blocks[call.Block].Instrs
-	return int(call.Index) == len(instrs)-2 && instrs[len(instrs)-1].Op == ir.OpIf &&
-		!slices.ContainsFunc(blocks[call.Block].Succs, func(next int32) bool {
-			b := &blocks[next]
-			return len(b.Succs) == 2 && !b.Body && len(b.Preds) == 1 || b.Body && len(b.Preds) > 1
-		})
+	// A pending one is in another copy, or these paths were joined with some on which it was stored already.
+	e.passed = true
+	return true
 }

@@ -73,5 +73,5 @@ func (r *Either) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 	if g.Spec.Source == "" {
 		list = append(list, dryRun)
 	}
-	return ctrl.Result{}, patch(ctx, r.Client, g, func() { g.Status.Message = "done" }, list...)
+	return ctrl.Result{}, patch(ctx, r.Client, g, func() { g.Status.Message = "done" }, list...) // expect: statuslost/unsaved
 }

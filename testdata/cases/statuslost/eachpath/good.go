@@ -1,0 +1,199 @@
+package eachpath
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
+)
+
+// SetAgainIfWritten repeats the edit whenever it was replaced.
+type SetAgainIfWritten struct{ client.Client }
+
+func (r *SetAgainIfWritten) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Message = "small"
+	relabel := g.Labels["class"] != g.Spec.Class
+	if relabel {
+		g.Labels = map[string]string{"class": g.Spec.Class}
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	if relabel {
+		g.Status.Message = "small"
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// EditOrUpdate never does both.
+type EditOrUpdate struct{ client.Client }
+
+func (r *EditOrUpdate) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if g.Labels["class"] == g.Spec.Class {
+		g.Status.Message = "labelled"
+	}
+	if g.Labels["class"] != g.Spec.Class {
+		g.Labels = map[string]string{"class": g.Spec.Class}
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// AskedTwice does the same through a helper.
+type AskedTwice struct{ client.Client }
+
+func (r *AskedTwice) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !strings.HasPrefix(g.Spec.Class, "x-") {
+		g.Status.Message = "standard"
+	}
+	if strings.HasPrefix(g.Spec.Class, "x-") {
+		g.Labels = map[string]string{"class": g.Spec.Class}
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// CountedUpdates repeats the edit after any number of them.
+type CountedUpdates struct{ client.Client }
+
+func (r *CountedUpdates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Message = "small"
+	updates := 0
+	if g.Labels["class"] != g.Spec.Class {
+		g.Labels = map[string]string{"class": g.Spec.Class}
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+		updates++
+	}
+	if updates > 0 {
+		g.Status.Message = "small"
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// FinalizerFirst stores the edit in the pass that its finalizer brings on.
+type FinalizerFirst struct{ client.Client }
+
+func (r *FinalizerFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Endpoint = g.Name
+	if controllerutil.AddFinalizer(g, "shop.cases.example/release") {
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// Opposites sets two conditions in step, so a test of one serves for both.
+type Opposites struct{ client.Client }
+
+func (r *Opposites) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	say(g, "Delisted", metav1.ConditionFalse)
+	if say(g, "Listed", metav1.ConditionTrue) {
+		return ctrl.Result{}, r.Status().Update(ctx, g)
+	}
+	return ctrl.Result{}, nil
+}
+
+// WrittenIfEdited makes the same test for the edit and for the write.
+type WrittenIfEdited struct{ client.Client }
+
+func (r *WrittenIfEdited) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if g.Labels["class"] != g.Spec.Class {
+		g.Status.Message = "mislabelled"
+	}
+	if g.Labels["class"] != g.Spec.Class {
+		return ctrl.Result{}, r.Status().Update(ctx, g)
+	}
+	return ctrl.Result{}, nil
+}
+
+// WrittenIfAny writes if its loop has run.
+type WrittenIfAny struct{ client.Client }
+
+func (r *WrittenIfAny) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	for _, name := range g.Finalizers {
+		g.Status.Message = name
+	}
+	if len(g.Finalizers) > 0 {
+		return ctrl.Result{}, r.Status().Update(ctx, g)
+	}
+	return ctrl.Result{}, nil
+}
+
+// FailsLater is retried if it does not get to its write.
+type FailsLater struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *FailsLater) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Endpoint = g.Name
+	if err := r.Depot.Publish(ctx, g.Name); err != nil {
+		return ctrl.Result{RequeueAfter: time.Second}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// Stamped stores the time only with a change.
+type Stamped struct{ client.Client }
+
+func (r *Stamped) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	before := g.Status.Endpoint
+	g.Status.Endpoint = g.Name
+	g.Status.Message = time.Now().String()
+	if before == g.Status.Endpoint {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
