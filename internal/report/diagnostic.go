@@ -52,7 +52,7 @@ func (r Reported) GroupFixes() []analysis.SuggestedFix {
 		return r.Fixes
 	}
 	var merged analysis.SuggestedFix
-	for _, exit := range append([]Reported{r}, r.Others...) {
+	for _, exit := range Ungroup([]Reported{r}) {
 		if len(exit.Fixes) == 0 {
 			continue
 		}

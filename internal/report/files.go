@@ -18,6 +18,7 @@ type sourceFile struct {
 	// silent is set for a generated file, and for a test file unless those were asked for.
 	silent     bool
 	directives []*directive
+	nolint     []span
 }
 
 // sourceFiles are the files of one package, sorted by name.
@@ -33,7 +34,7 @@ func readFiles(fset *token.FileSet, files []*ast.File, tests bool) sourceFiles {
 		f := &sourceFile{syntax: syntax, name: name}
 		f.silent = isGenerated(fset, syntax) || !tests && ir.IsTestFile(name)
 		if !f.silent {
-			f.directives = readDirectives(fset, syntax)
+			f.directives, f.nolint = readDirectives(fset, syntax), readNolint(fset, syntax)
 		}
 		s.files = append(s.files, f)
 	}

@@ -20,11 +20,16 @@ func (d *door) unignored(findings []Finding) []Finding {
 
 	used := make(map[*target]bool)
 	kept := slices.DeleteFunc(deduplicate(placed), func(f Finding) bool {
-		file := d.at(f.At.Pos)
-		ignored := file.silent
-		for t, scope := range file.targets(d.rule) {
-			if t.selector.Matches(f.ID) && scope.contains(f.At.Pos) {
-				used[t], ignored = true, true
+		ignored := d.at(f.At.Pos).silent
+		for _, name := range f.Names() {
+			file := d.at(name.At.Pos)
+			if file == nil {
+				continue
+			}
+			for t, scope := range file.targets(d.rule) {
+				if t.selector.Matches(name.ID) && scope.contains(name.At.Pos) {
+					used[t], ignored = true, true
+				}
 			}
 		}
 		return ignored
@@ -84,7 +89,7 @@ func (d *door) wanted(findings []Finding) []Reported {
 		}
 		if d.settings.Reports(f.ID, level) {
 			f.At = d.complete(f.At)
-			kept = append(kept, Reported{Finding: f, Level: level})
+			kept = append(kept, Reported{Finding: f, Level: level, Pinned: f.Exit && d.at(f.At.Pos).hasNolint(f.At.Pos)})
 		}
 	}
 	if d.settings.EachExit {

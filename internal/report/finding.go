@@ -17,8 +17,17 @@ type Finding struct {
 	// Subject tells findings of one case in one function apart without a line number, for
 	// baselines and fingerprints: the failing step, the condition, the field.
 	Subject string
-	// Exit marks a finding on an exit. Those of one case in one function are grouped.
+	// Formerly lists what earlier releases made of this finding, so that their baselines and ignore comments hold.
+	Formerly []Former
+	// Exit marks a finding on an exit, or on something that is grouped as exits are. Those of one case in one
+	// function make one group.
 	Exit bool
+	// Noun is what a group calls such a member, if not "exit".
+	Noun string
+	// Cause says in a few words what leads here. A group lists it for each member but the first.
+	Cause string
+	// Strength chooses the member that a group leads with.
+	Strength Strength
 	// Reconciler, if set, groups an exit with the others that name it, in whichever function they are.
 	Reconciler string
 	// Strict lowers this one finding to the strict level.
@@ -30,3 +39,30 @@ type Finding struct {
 	Unwritten *trace.ConditionKey
 	Fixes     []analysis.SuggestedFix
 }
+
+// A Former is the case, place and subject under which a finding was once reported.
+type Former struct {
+	ID      catalog.ID
+	At      trace.Place
+	Subject string
+}
+
+// Names returns the finding's own case, place and subject, and then its former ones.
+func (f Finding) Names() []Former {
+	return append([]Former{{f.ID, f.At, f.Subject}}, f.Formerly...)
+}
+
+// A Strength says how much the cause of an exit matters to the object's user.
+type Strength uint8
+
+// The strengths, weakest first. What no retry mends is stronger than what one does.
+const (
+	Unranked Strength = iota
+	ReadFails
+	WriteFails
+	RemoteFails
+	ChildUnhealthy // or gone
+	InputRefused   // or missing
+
+	Strongest = InputRefused
+)

@@ -10,7 +10,7 @@ import (
 )
 
 // Group makes one finding of the exits that one function has with the same case, or one reconciler if
-// they name it: the first, with the rest as its Others. The result is sorted by place.
+// they name it: the strongest, with the rest as its Others. The result is sorted by place.
 func Group(findings []Reported) []Reported {
 	type cause struct {
 		id         catalog.ID
@@ -33,15 +33,37 @@ func Group(findings []Reported) []Reported {
 		}
 		groups = append(groups, f)
 	}
+	for i, g := range groups {
+		groups[i] = g.ledByStrongest()
+	}
+	slices.SortStableFunc(groups, compareReported)
 	return groups
+}
+
+// ledByStrongest takes a group that its first exit leads, and puts the first of its strongest there instead.
+func (r Reported) ledByStrongest() Reported {
+	if len(r.Others) == 0 || r.Pinned {
+		return r
+	}
+	exits := Ungroup([]Reported{r})
+	best := 0
+	for i, exit := range exits {
+		if exit.Strength > exits[best].Strength {
+			best = i
+		}
+	}
+	leader := exits[best]
+	leader.Others = slices.Delete(exits, best, best+1)
+	return leader
 }
 
 // Ungroup undoes [Group], so that a baseline can be applied to each exit. The result is sorted by place.
 func Ungroup(findings []Reported) []Reported {
 	var each []Reported
 	for _, f := range findings {
-		each = append(each, Reported{Finding: f.Finding, Level: f.Level})
-		each = append(each, f.Others...)
+		others := f.Others
+		f.Others = nil
+		each = append(append(each, f), others...)
 	}
 	slices.SortStableFunc(each, compareReported)
 	return each
@@ -56,21 +78,29 @@ func deduplicate(findings []Finding) []Finding {
 		id  catalog.ID
 		pos token.Pos
 	}
-	seen := make(map[key]bool)
+	index := make(map[key]int)
 	exits := make(map[trace.Place]bool)
 	var kept []Finding
 	for _, f := range findings {
-		if f.Exit && exits[f.At] {
-			continue
+		i, repeat := index[key{f.ID, f.At.Pos}]
+		if repeat {
+			kept[i].absorb(f)
+		} else if !f.Exit || !exits[f.At] {
+			index[key{f.ID, f.At.Pos}], kept = len(kept), append(kept, f)
 		}
 		// One call stands for many exits in another package. One whose case is a repeat has had its finding.
 		exits[f.At] = exits[f.At] || f.Exit
-		if !seen[key{f.ID, f.At.Pos}] {
-			seen[key{f.ID, f.At.Pos}] = true
-			kept = append(kept, f)
-		}
 	}
 	return kept
+}
+
+// absorb lets a finding speak for a repeat of it. It tells of the stronger cause and keeps its own subject, by
+// which baselines know it.
+func (f *Finding) absorb(repeat Finding) {
+	if repeat.Strength > f.Strength && repeat.Strict == f.Strict {
+		f.Message, f.Cause, f.Strength, f.Path = repeat.Message, repeat.Cause, repeat.Strength, repeat.Path
+	}
+	f.Formerly = trace.Union(f.Formerly, repeat.Formerly)
 }
 
 // compare orders findings by place and precedence. Among repeats it puts first the one to

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"go/token"
 	"reflect"
 	"slices"
@@ -235,4 +236,69 @@ func TestBrokenCheckCostsOnlyItsRule(t *testing.T) {
 			t.Errorf("%s: got %+v, want a failure with its stack", cause, failures)
 		}
 	}
+}
+
+// ranked is a check that gives the exits on some lines a strength, and each its line as its cause.
+func ranked(strengths map[int]Strength) func(catalog.Rule) Check {
+	return func(rule catalog.Rule) Check {
+		return func(pass *analysis.Pass, p *trace.Package) []Finding {
+			findings := calls(rule)(pass, p)
+			for i, f := range findings {
+				line := pass.Fset.Position(f.At.Pos).Line
+				findings[i].Strength, findings[i].Cause = strengths[line], fmt.Sprint("step ", line)
+			}
+			return findings
+		}
+	}
+}
+
+func TestStrongestLeads(t *testing.T) {
+	check := ranked(map[int]Strength{3: ReadFails, 4: InputRefused, 5: RemoteFails, 6: InputRefused})
+	source := func(comments ...string) string {
+		text := "func f() {\n"
+		for _, comment := range comments {
+			text += "exit(`earlyexit/failure`) " + comment + "\n"
+		}
+		return text + "}"
+	}
+	const ignore = "//lint:ignore earlyexit known"
+
+	out := trial{source: source("", "", "", ""), check: check, options: Options{FoldRelated: true}}.run(t)
+	out.want(t, "a.go:4 earlyexit/failure: (a.go:3: another such exit: step 3; a.go:5: another such exit: step 5; a.go:6: another such exit: step 6)")
+	if groups := out.results[catalog.EarlyExit].Findings; !reflect.DeepEqual(Group(groups), groups) {
+		t.Error("grouping again changes the group")
+	}
+	trial{source: source(ignore, "", "", ""), check: check}.run(t).want(t, "a.go:4 earlyexit/failure: (and 2 more exits)")
+	trial{source: source("", ignore, "", ignore), check: check}.run(t).want(t, "a.go:5 earlyexit/failure: (and 1 more exit)")
+
+	// golangci-lint only drops the group if the comment is where that is reported.
+	for comment, line := range map[string]string{"//nolint": "3", "//nolint:gosec, reconcilelint // known": "3", "//nolint:gosec // known": "4"} {
+		trial{source: source(comment, "", "", ""), check: check}.run(t).want(t, "a.go:"+line+" earlyexit/failure")
+	}
+}
+
+func TestRepeatLendsItsCauseAndNotItsSubject(t *testing.T) {
+	exit := func(step string, strength Strength) Finding {
+		return Finding{ID: catalog.EarlyExitFailure, At: trace.Place{Pos: 1}, Exit: true, Subject: step, Cause: step + " fails", Strength: strength}
+	}
+	got := deduplicate([]Finding{exit("Validate", InputRefused), exit("List", ReadFails)})
+	if len(got) != 1 || got[0].Subject != "List" || got[0].Cause != "Validate fails" || got[0].Strength != InputRefused {
+		t.Errorf("kept %+v, want the subject that baselines hold, with the stronger cause", got)
+	}
+}
+
+func TestIgnoreCommentOnFormerPlace(t *testing.T) {
+	check := func(rule catalog.Rule) Check {
+		return func(pass *analysis.Pass, p *trace.Package) []Finding {
+			findings := calls(rule)(pass, p) // last first
+			if len(findings) == 0 {
+				return nil
+			}
+			findings[0].Formerly = findings[1].Names()
+			return findings[:1]
+		}
+	}
+	const source = "func caller() {\nexit(`earlyexit/failure`) %s\n}\nfunc helper() { exit(`earlyexit/waiting`) }"
+	trial{source: fmt.Sprintf(source, ""), check: check}.run(t).want(t, "a.go:5 earlyexit/waiting")
+	trial{source: fmt.Sprintf(source, "//lint:ignore earlyexit/failure known"), check: check}.run(t).want(t)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -19,7 +20,11 @@ type Result struct {
 type Reported struct {
 	Finding
 	Level catalog.Level // of the case, or Strict if the finding was lowered
-	// Others are the later exits of the same function, or reconciler, with the same case. They have no Others.
+	// Pinned is set under a //nolint comment. golangci-lint applies that to the line that a group leads with,
+	// so a group whose first exit has one goes on leading with that.
+	Pinned bool
+	// Others are the other exits of the same function, or reconciler, with the same case, in the order of the
+	// source. They have no Others.
 	Others []Reported
 }
 
@@ -32,9 +37,20 @@ func (r Reported) Headline() string {
 	case 0:
 		return r.Message
 	case 1:
-		return r.Message + " (and 1 more exit)"
+		return fmt.Sprintf("%s (and 1 more %s)", r.Message, r.noun())
 	}
-	return fmt.Sprintf("%s (and %d more exits)", r.Message, len(r.Others))
+	return fmt.Sprintf("%s (and %d more %ss)", r.Message, len(r.Others), r.noun())
+}
+
+func (f Finding) noun() string { return cmp.Or(f.Noun, "exit") }
+
+// AsOther is how a group lists a member that it does not lead with.
+func (r Reported) AsOther() trace.Note {
+	note := trace.Note{At: r.At, Text: "another such " + r.noun()}
+	if r.Cause != "" {
+		note.Text += ": " + r.Cause
+	}
+	return note
 }
 
 // Related returns the path, then the other exits. A note in another package has no Pos.
@@ -46,7 +62,7 @@ func (r Reported) Related() []trace.Note {
 		}
 	}
 	for _, other := range r.Others {
-		notes = append(notes, trace.Note{At: other.At, Text: "another such exit"})
+		notes = append(notes, other.AsOther())
 	}
 	return notes
 }

@@ -37,13 +37,13 @@ type Entry struct {
 type Baseline map[Key]int
 
 // Of returns the baseline that accepts every finding of the run. Each exit counts on its own.
-func Of(run *outcome.Run) Baseline { return count(run, sources{}) }
+func Of(run *outcome.Run) Baseline { return count(run, sources{}.key) }
 
-func count(run *outcome.Run, src sources) Baseline {
+func count(run *outcome.Run, key func(*outcome.Package, report.Reported) Key) Baseline {
 	b := Baseline{}
 	for _, p := range run.Packages {
 		for _, f := range p.Findings {
-			b[src.key(p, f)]++
+			b[key(p, f)]++
 		}
 	}
 	return b
@@ -76,7 +76,7 @@ type Match struct {
 // Match compares the baseline with a run.
 func (b Baseline) Match(run *outcome.Run) *Match {
 	m := &Match{baseline: b, sources: sources{}}
-	m.found = count(run, m.sources)
+	m.found = count(run, m.key)
 	analyzed := map[string]*outcome.Package{}
 	for _, p := range run.Packages {
 		analyzed[p.Path] = p
@@ -101,8 +101,19 @@ func (b Baseline) Match(run *outcome.Run) *Match {
 // Accepts reports whether the baseline covers a finding. If a key has more findings than were
 // accepted, nothing tells which is the new one, so none of them is covered.
 func (m *Match) Accepts(p *outcome.Package, f report.Reported) bool {
-	key := m.sources.key(p, f)
+	key := m.key(p, f)
 	return m.found[key] <= m.baseline[key]
+}
+
+// key returns the key that the baseline knows a finding by, which may be one that an earlier release gave it.
+func (m *Match) key(p *outcome.Package, f report.Reported) Key {
+	for _, name := range f.Names() {
+		then := report.Reported{Finding: report.Finding{ID: name.ID, At: name.At, Subject: name.Subject}}
+		if key := m.sources.key(p, then); m.baseline[key] > 0 {
+			return key
+		}
+	}
+	return m.sources.key(p, f)
 }
 
 // sources holds the lines of each file that was asked for.

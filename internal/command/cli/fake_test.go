@@ -19,6 +19,7 @@ import (
 // not change with a rule's wording. Any function named Reconcile is a reconciler, and these calls act:
 //
 //	find(id, subject)             a finding; of observedgen or earlyexit, on an exit
+//	find(id, subject, former)     the same, as strong as can be, which had another subject in the last release
 //	fixable(id, text[, import])   a finding whose fix replaces the call with the text
 //	unwritten(condition)          a conditionset/never-set
 //	writes(condition)             the package writes the condition
@@ -134,7 +135,11 @@ func (c fakeCall) finding(pass *analysis.Pass) report.Finding {
 	case "find":
 		f.ID, f.Subject, f.Message = catalog.ID(c.args[0]), c.args[1], "trouble with "+c.args[1]
 		if f.Exit = f.ID.Rule() == catalog.ObservedGen || f.ID.Rule() == catalog.EarlyExit; f.Exit {
-			f.Path = []trace.Note{{At: place(pass, c.fn, c.fn.Name.Pos()), Text: c.args[1] + " fails"}}
+			f.Cause = c.args[1] + " fails"
+			f.Path = []trace.Note{{At: place(pass, c.fn, c.fn.Name.Pos()), Text: f.Cause}}
+		}
+		if len(c.args) > 2 {
+			f.Strength, f.Formerly = report.Strongest, []report.Former{{ID: f.ID, At: f.At, Subject: c.args[2]}}
 		}
 	case "unwritten":
 		f.ID, f.Subject, f.Message = catalog.ConditionSetNeverSet, c.args[0], "nothing sets "+c.args[0]

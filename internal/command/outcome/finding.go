@@ -81,7 +81,9 @@ func (r *Run) Findings(accepted func(*Package, report.Reported) bool) []Finding 
 			kept = report.Group(kept)
 		}
 		for _, f := range kept {
-			all = append(all, Finding{Reported: f, Package: p.Path, Fingerprint: fingerprints[site{f.ID, f.At.Position}], Fix: p.resolveFix(f)})
+			// A group has the fingerprint of its first exit, whichever it leads with.
+			first := report.Ungroup([]report.Reported{f})[0]
+			all = append(all, Finding{Reported: f, Package: p.Path, Fingerprint: fingerprints[site{f.ID, first.At.Position}], Fix: p.resolveFix(f)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int {

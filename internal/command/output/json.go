@@ -41,6 +41,7 @@ type jsonSite struct {
 	Location *display.Location `json:"location"`
 	Message  string            `json:"message"`
 	Subject  string            `json:"subject"`
+	Cause    string            `json:"cause,omitempty"`
 	Path     []jsonStep        `json:"path"`
 }
 
@@ -100,7 +101,7 @@ func (r *Report) json() jsonReport {
 }
 
 func (r *Report) jsonSite(f report.Reported) jsonSite {
-	site := jsonSite{Location: r.Paths.Location(f.At.Position), Message: f.Message, Subject: f.Subject, Path: []jsonStep{}}
+	site := jsonSite{Location: r.Paths.Location(f.At.Position), Message: f.Message, Subject: f.Subject, Cause: f.Cause, Path: []jsonStep{}}
 	for _, note := range f.Path {
 		if note.At.IsValid() {
 			site.Path = append(site.Path, jsonStep{r.Paths.Location(note.At.Position), note.Text})

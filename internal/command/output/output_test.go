@@ -37,7 +37,7 @@ func sample(t *testing.T, line int) *Report {
 	}
 	exit := func(place trace.Place, subject string) report.Reported {
 		return report.Reported{Level: catalog.Warning, Finding: report.Finding{
-			ID: catalog.EarlyExitFailure, At: place, Message: "Ready stays True", Subject: subject, Exit: true,
+			ID: catalog.EarlyExitFailure, At: place, Message: "Ready stays True", Subject: subject, Cause: subject + " fails", Exit: true,
 			Path:  []trace.Note{{At: at(file, 1, 1), Text: subject + " fails"}, {At: at(filepath.Join(filepath.Dir(dir), "lib", "lib.go"), 7, 0), Text: "status is written"}},
 			Fixes: []analysis.SuggestedFix{{Message: "lower Ready", TextEdits: []analysis.TextEdit{{Pos: 2, NewText: []byte("lower()\n")}}}},
 		}}

@@ -76,7 +76,7 @@ func (r *Report) sarifResult(f outcome.Finding) sarifResult {
 	}
 	for i, exit := range append([]report.Reported{f.Reported}, f.Others...) {
 		if i > 0 {
-			related := r.sarifLocation(exit.At.Position, "another such exit")
+			related := r.sarifLocation(exit.At.Position, exit.AsOther().Text)
 			related.ID = i
 			result.RelatedLocations = append(result.RelatedLocations, related)
 		}

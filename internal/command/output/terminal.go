@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"strings"
@@ -40,11 +41,7 @@ func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
 		}
 	}
 	for _, other := range f.Others {
-		cause := other.Subject
-		if len(other.Path) > 0 {
-			cause = other.Path[0].Text
-		}
-		others = append(others, []display.Cell{place(other.At.Position), {Text: cause}})
+		others = append(others, []display.Cell{place(other.At.Position), {Text: cmp.Or(other.Cause, other.Subject)}})
 	}
 	doc := f.ID.Doc()
 	rows := labelled("path", path)
