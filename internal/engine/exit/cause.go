@@ -342,12 +342,23 @@ func (c *Classifier) passOn(p *pass, own trace.Reason, at trace.Site) {
 
 // through takes a reason through a return, given what the function would have gone on to.
 func (c *Classifier) through(r trace.Reason, at trace.Site, ahead trace.Action) *cause {
-	if r.Last = at; r.Branch != nil && r.Branch.At.Context == at.Context && r.Step == nil {
-		ahead = at.Context.Ahead(r.Branch.At.Block)
+	r.Last = at
+	passedUp := ahead
+	if r.Branch != nil && r.Branch.At.Context == at.Context {
+		// The branch has given up what follows it, also if nothing follows the step that fails in it:
+		//
+		//	if w.Spec.Size < 0 {
+		//		return errors.New("bad size")
+		if passedUp = at.Context.Ahead(r.Branch.At.Block); r.Step == nil {
+			ahead = passedUp
+		}
 	}
 	for goal := range trace.Goals {
-		if !r.GaveUp[goal].IsValid() && ahead&goal.Action() != 0 {
+		if !r.GaveUp[goal].IsValid() && (ahead|passedUp)&goal.Action() != 0 {
 			r.GaveUp[goal] = at
+		}
+		if !r.FailedOf[goal].IsValid() && ahead&goal.Action() != 0 {
+			r.FailedOf[goal] = at
 		}
 	}
 	return c.intern(r)

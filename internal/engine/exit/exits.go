@@ -32,6 +32,7 @@ func (c *Classifier) Finish(ends []*interp.State) *Run {
 			of(apart).cause, of(apart).others, ends = other, nil, append(ends, apart)
 		}
 	}
+	c.findParts()
 	return &Run{Classifier: c, ends: ends, unsaved: map[*trace.Exit]bool{}}
 }
 
@@ -75,7 +76,11 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 	case e.Tracked:
 		r.describeStatus(e, s)
 		if p.cause != nil {
-			r.explain(e, &p.cause.Reason, guards)
+			why := p.cause.Reason
+			if r.rests(s, e) {
+				why.Class, why.Ground = trace.Done, trace.Steady
+			}
+			r.explain(e, &why, guards)
 		}
 		// An error that the code recognizes and then drops is its way to say "nothing to do":
 		//
@@ -155,17 +160,24 @@ func (r *Run) storedReady(s *interp.State) trace.ReadyState {
 }
 
 func (r *Run) explain(e *trace.Exit, why *trace.Reason, guards []Guard) {
-	first := func(goals ...trace.Goal) trace.Place {
+	first := func(returns [trace.Goals]trace.Site, goals ...trace.Goal) trace.Place {
 		for _, goal := range goals {
-			if why.GaveUp[goal].IsValid() {
-				return why.GaveUp[goal].PlaceOfReturn()
+			if returns[goal].IsValid() {
+				return returns[goal].PlaceOfReturn()
 			}
 		}
 		return e.Return
 	}
+	places := func(goal trace.Goal) (ret, relay trace.Place) {
+		if ret, relay = first(why.GaveUp, goal, trace.ToWrite), first(why.FailedOf, goal, trace.ToWrite); relay == ret {
+			return ret, trace.Place{}
+		}
+		return ret, relay
+	}
 	e.Reason, e.Class, e.Exempt, e.Cause = why, why.Class, why.Exempt, trace.Note{At: why.At.Place(), Text: words(why)}
-	e.GenerationReturn, e.ReadyReturn = first(trace.ToGeneration, trace.ToWrite), first(trace.ToReady, trace.ToWrite)
-	e.At = first(trace.ToReady, trace.ToGeneration, trace.ToWrite)
+	e.GenerationReturn, e.GenerationRelay = places(trace.ToGeneration)
+	e.ReadyReturn, e.ReadyRelay = places(trace.ToReady)
+	e.At = first(why.GaveUp, trace.ToReady, trace.ToGeneration, trace.ToWrite)
 	e.At.Beyond = token.Position{}
 	if why.Step != nil {
 		// Until the owner has been read, the pass does not know whether it may touch the object:
@@ -188,10 +200,7 @@ func (r *Run) explain(e *trace.Exit, why *trace.Reason, guards []Guard) {
 func words(why *trace.Reason) string {
 	switch why.Ground {
 	case trace.StepFailed:
-		if why.Step.Name == "" {
-			return "an error is made"
-		}
-		return why.Step.Name + " fails"
+		return why.Step.Failure()
 	case trace.ErrorLogged:
 		return "an error is logged or a warning sent"
 	case trace.NotFound:
@@ -204,6 +213,8 @@ func words(why *trace.Reason) string {
 		return "it is paused or suspended"
 	case trace.AlreadySo:
 		return "status already has the value"
+	case trace.Steady:
+		return "the steady state has nothing to do"
 	}
 	if why.At.IsValid() {
 		return "this branch leaves early"

@@ -68,6 +68,9 @@ type Exit struct {
 	Return Place // the reconciler's own return
 	// GenerationReturn and ReadyReturn are the returns that gave up setting those.
 	GenerationReturn, ReadyReturn Place
+	// GenerationRelay and ReadyRelay are set if those are in a helper's branch that returns whether or not its
+	// step fails. They are the returns of a caller that pass the failure on.
+	GenerationRelay, ReadyRelay Place
 	// Last is the latest event on the way here.
 	Last *Event
 
@@ -141,6 +144,8 @@ type Reason struct {
 	Child ir.TypeName
 	// GaveUp holds, for each goal, the return of the innermost function that would have gone on to it.
 	GaveUp [Goals]Site
+	// FailedOf is like GaveUp, and counts only what the failed step's success would have led to.
+	FailedOf [Goals]Site
 	// First is the innermost return of all, and Last the outermost so far.
 	First, Last Site
 }
@@ -158,4 +163,5 @@ const (
 	WroteChild
 	Paused
 	AlreadySo
+	Steady
 )

@@ -33,7 +33,30 @@ type Step struct {
 	Object ir.TypeName
 	// Error names its error, about whose reason branches learn.
 	Error *Path
+	// Parts are the things that may have gone wrong in the call. They are known once the run has ended.
+	Parts StepParts
 }
+
+// Failure says in words that the step fails.
+func (s *Step) Failure() string {
+	if s.Name == "" {
+		return "an error is made"
+	}
+	return s.Name + " fails"
+}
+
+// StepParts is a set of things that can fail. A call of a helper is one step, and may have several.
+type StepParts uint8
+
+// The parts.
+const (
+	Reads      StepParts = 1 << iota // from the API server
+	Deletes                          // an object
+	Writes                           // to the API server in any other way
+	CallsOut                         // of the process, or to code that is not resolved
+	Computes                         // on what may differ from pass to pass, or makes an error
+	UsesConsts                       // computes on constants, or looks up a type in the scheme
+)
 
 // An Error is an error that is not nil.
 type Error struct {
