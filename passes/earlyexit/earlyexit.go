@@ -10,6 +10,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/cause"
 	"github.com/reconcilelint/reconcilelint/passes/internal/exitfix"
 )
 
@@ -25,23 +26,29 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 		}
 		// Several outcomes may share a return. One that is on by default must not hide behind a strict one.
 		var strict []report.Finding
-		x := excusesOf(r, pkg.Program)
-		reported := map[trace.Place]bool{}
+		x := excusesOf(pass.Pkg, r, pkg.Program)
+		reported := map[trace.Place]int{}
 		for _, e := range r.Exits {
 			id, message := judge(r, e, x)
 			if id == "" {
 				continue
 			}
 			f := report.Finding{ID: id, At: e.ReadyReturn, Exit: true, Subject: e.Step, Message: message, Path: path(r, e, x)}
+			f.Cause, f.Strength = e.Cause.Text, cause.Strength(r, e)
+			if f.Formerly = cause.Relayed(f, e.ReadyRelay); id == catalog.EarlyExitTransient && (x.latched || x.FailedChore(e)) {
+				f.Formerly = append(f.Formerly, report.Former{ID: exitfix.StaleReadyCase(e), At: f.At, Subject: f.Subject})
+			}
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {
 				f.Fixes = exitfix.For(m, r, f.At)
-				findings, reported[f.At] = append(findings, f), true
+				reported[f.At], findings = len(findings), append(findings, f)
 			}
 		}
 		for _, f := range strict {
-			if !reported[f.At] {
+			if i, ok := reported[f.At]; ok {
+				findings[i].Formerly = append(findings[i].Formerly, f.Formerly...)
+			} else {
 				findings = append(findings, f)
 			}
 		}
@@ -53,7 +60,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 func judge(r *trace.Reconciler, e *trace.Exit, x *excuses) (catalog.ID, string) {
 	stale := r.Kind + "'s old " + ready(r)
 	switch stored := e.Stored.Ready; {
-	case !e.Judged() || x.Told(e):
+	case !e.Judged() || x.told(e):
 	case e.Memory.Ready == trace.ReadyLowered && (stored == trace.ReadyInherited || stored == trace.ReadyRaised):
 		if !e.Compared {
 			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Ready)
@@ -65,8 +72,19 @@ func judge(r *trace.Reconciler, e *trace.Exit, x *excuses) (catalog.ID, string) 
 		}
 	case r.ResetsReady && !x.undoesReset(e):
 		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place for as long as the spec is unchanged", e.Class, stale)
-	case x.Transient(e) && e.Stored.Generation != trace.GenerationSet:
+	case x.latched:
+		return catalog.EarlyExitTransient, fmt.Sprintf("%s exit leaves %s in place, which to Cluster API only says that it was provisioned", e.Class, stale)
+	case x.FailedRead(e) && e.Stored.Generation != trace.GenerationSet:
 		return catalog.EarlyExitTransient, fmt.Sprintf("failed read leaves %s in place until a retry succeeds", stale)
+	case x.FailedChore(e) && e.Stored.Generation != trace.GenerationSet:
+		return catalog.EarlyExitTransient, fmt.Sprintf("failure exit leaves %s in place until a retry succeeds", stale)
+	case x.Told(e):
+		// Some projects mean this, so it is no error even beside a new generation.
+		id := catalog.EarlyExitWaiting
+		if e.Class == trace.Failure {
+			id = catalog.EarlyExitFailure
+		}
+		return id, fmt.Sprintf("%s exit lowers one step's condition and leaves %s in place, which nothing ever lowers", e.Class, stale)
 	case exitfix.StaleReadyCase(e) == catalog.EarlyExitNewGeneration:
 		return catalog.EarlyExitNewGeneration, fmt.Sprintf("%s exit stores the new generation beside %s, so kubectl wait passes for a spec that is not applied", e.Class, stale)
 	case exitfix.StaleReadyCase(e) == catalog.EarlyExitFailure:

@@ -1,6 +1,7 @@
 package earlyexit
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -19,10 +20,13 @@ type excuses struct {
 	falls map[string]bool
 	// fixedSpec is set if the primary never has a second generation.
 	fixedSpec bool
+	// readyFalls is set if the ready condition may be lowered outside deletion, and latched if it is not meant to be.
+	readyFalls, latched bool
 }
 
-func excusesOf(r *trace.Reconciler, program *ir.Program) *excuses {
+func excusesOf(pkg *types.Package, r *trace.Reconciler, program *ir.Program) *excuses {
 	x := &excuses{Excuses: excuse.For(r), r: r, falls: map[string]bool{}, fixedSpec: program.HasFixedSpec(r.Shape.Name)}
+	x.readyFalls, x.latched = readyFalls(r), hasProvisionedFlag(pkg, r)
 	for _, set := range trace.All[trace.SetCondition](&r.Trace) {
 		switch c := set.After; {
 		case set.Carried:

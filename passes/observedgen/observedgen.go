@@ -9,11 +9,13 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
+	"github.com/reconcilelint/reconcilelint/passes/internal/cause"
 	"github.com/reconcilelint/reconcilelint/passes/internal/exitfix"
 )
 
@@ -69,10 +71,17 @@ func judge(r *trace.Reconciler, e *trace.Exit, stamps *generation.Stamps) (repor
 		skipped = trace.Note{At: e.SetGeneration, Text: field(r) + " is assigned here, but that is not stored"}
 	}
 	onExit := func(id catalog.ID, format string) (report.Finding, bool) {
-		return report.Finding{
-			ID: id, At: e.GenerationReturn, Exit: true, Subject: e.Step,
+		f := report.Finding{
+			ID: id, At: e.GenerationReturn, Exit: true, Subject: e.Step, Cause: e.Cause.Text, Strength: cause.Strength(r, e),
 			Message: fmt.Sprintf(format, e.Class, r.Kind, field(r)), Path: []trace.Note{e.Cause, write, skipped},
-		}, true
+		}
+		switch f.Formerly = cause.Relayed(f, e.GenerationRelay); {
+		case id == catalog.ObservedGenUnrecorded:
+			f.Reconciler = r.Name // these have one cause wherever they are: no failure is stored
+		case e.Class == trace.Skip:
+			f.At, f.Path = standsDownAt(e), slices.Insert(f.Path, 1, trace.Note{At: e.Lowering, Text: r.Ready + " is lowered here"})
+		}
+		return f, true
 	}
 	switch {
 	case !e.Judged():
@@ -95,7 +104,7 @@ func judge(r *trace.Reconciler, e *trace.Exit, stamps *generation.Stamps) (repor
 			Path:    []trace.Note{e.Cause, write},
 		}, true
 	case !old || e.Compared && e.SetGeneration.IsValid():
-	case (failed || e.Class == trace.Waiting) && e.Changed && r.Policy != settings.PolicySuccess:
+	case (failed || e.Class == trace.Waiting || standsDown(r, e)) && e.Changed && r.Policy != settings.PolicySuccess:
 		return onExit(catalog.ObservedGenStaleWrite, "%s exit stores %s's status with the old %s, so clients take it for an older spec's")
 	case failed && !e.Changed && r.Policy == settings.PolicyAlways:
 		return onExit(catalog.ObservedGenUnrecorded, "%s exit leaves %s's %s old, so clients cannot tell a failing spec from one not yet seen")
@@ -105,6 +114,29 @@ func judge(r *trace.Reconciler, e *trace.Exit, stamps *generation.Stamps) (repor
 		return onExit(catalog.ObservedGenPartial, "%s exit leaves %s's %s old while another assigns it, so a new spec may never be acknowledged")
 	}
 	return report.Finding{}, false
+}
+
+// standsDown reports whether a skip exit stores that the object is no longer ready, with no generation in the
+// condition either. Its spec has then been acted on:
+//
+//	if w.Spec.Suspend {
+//		setCondition(w, "Ready", metav1.ConditionFalse)
+//		return ctrl.Result{}, r.Status().Update(ctx, w)
+func standsDown(r *trace.Reconciler, e *trace.Exit) bool {
+	ready := e.Condition(r.Ready)
+	return e.Class == trace.Skip && e.Stored.Ready == trace.ReadyLowered && ready.Set == ir.False && ready.Stamped != trace.Yes
+}
+
+// standsDownAt returns the exit's return or, if a helper found the pause and lowered the ready condition for it,
+// where it did so.
+func standsDownAt(e *trace.Exit) trace.Place {
+	testsPause := func(b trace.Block) bool { return b.Branch != nil && b.Branch.Edges[0].Always&trace.FromPause != 0 }
+	for at := range e.LoweringSite.Stack {
+		if place := at.Place(); place.Func != e.GenerationReturn.Func && slices.ContainsFunc(at.Context.Blocks, testsPause) {
+			return place
+		}
+	}
+	return e.GenerationReturn
 }
 
 func setsGeneration(e *trace.Exit) bool {
@@ -141,9 +173,13 @@ func unstampedConditions(m *fix.Fixer, r *trace.Reconciler, stamps *generation.S
 	for _, literal := range stamps.Missing {
 		f := report.Finding{
 			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Type,
+			Exit: true, Reconciler: r.Name, Noun: "condition", Cause: literal.Type,
 			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Type),
 			Path:    []trace.Note{{At: stamped, Text: "this one carries it"}},
 			Fixes:   fixCondition(m, stamps, literal),
+		}
+		if literal.Type == r.Ready {
+			f.Strength = report.Strongest // clients wait for this one
 		}
 		if !stamped.IsValid() {
 			f.Strict = true

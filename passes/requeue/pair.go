@@ -28,6 +28,16 @@ type pair struct {
 	err   *trace.Error // as it was paired
 	// terminal is said of the error as it was last returned.
 	terminal bool
+	// isExempt is set if no status was asked of the path, as during deletion.
+	isExempt bool
+	// incidental is set if the delay was not chosen for a failure.
+	incidental bool
+}
+
+// A poll is a delay that a return gives without an error.
+type poll struct {
+	at    trace.Site
+	delay delay
 }
 
 // A scan follows the pairs of one reconciler from return to return.
@@ -36,6 +46,7 @@ type scan struct {
 	final   []pair
 	// succeeds holds the returns that have no error on some path.
 	succeeds map[trace.Site]bool
+	polls    []poll
 	// cleared holds the returns of helpers whose error a caller drops on some path.
 	cleared map[trace.Site]bool
 }
@@ -45,6 +56,9 @@ func finalPairs(r *trace.Reconciler, program *ir.Program) []pair {
 	s := &scan{program: program, succeeds: map[trace.Site]bool{}, cleared: map[trace.Site]bool{}}
 	// They are collected on the way, since a reconciler without a primary has events but no exits.
 	trace.Fold(r, nil, s.step)
+	for i, p := range s.final {
+		s.final[i].incidental = s.isIncidental(p)
+	}
 	return slices.DeleteFunc(s.final, func(p pair) bool {
 		return s.isSingledOut(p) || s.isStatusWriteResult(p) || s.isTrailing(p) || failsLate(p)
 	})
@@ -60,6 +74,11 @@ func (s *scan) step(pairs []pair, e *trace.Event) []pair {
 	out := trace.Without(pairs, func(p pair) bool { return p.last.Within(ctx) })
 	if c, ok := last.Constant(); ok && c.Kind == ir.ConstZero {
 		s.succeeds[e.At] = true
+		for _, result := range ret.Results[:len(ret.Results)-1] {
+			if !handlesFailure(e.At) {
+				s.polls = trace.With(s.polls, poll{e.At, delayOf(result)})
+			}
+		}
 		for _, p := range pairs {
 			s.cleared[p.at] = s.cleared[p.at] || p.last.Within(ctx)
 		}
@@ -70,6 +89,9 @@ func (s *scan) step(pairs []pair, e *trace.Event) []pair {
 	}
 	for i, result := range ret.Results[:len(ret.Results)-1] {
 		for _, p := range returned(pairs, e.At, i, result, err) {
+			if p.at == e.At {
+				p.isExempt = e.Exempt
+			}
 			if out = trace.With(out, p); ctx.Depth == 0 && p.delay.isSet() {
 				s.final = trace.With(s.final, p)
 			}
@@ -131,6 +153,38 @@ func delayOf(result trace.Value) delay {
 	//		return ctrl.Result{RequeueAfter: r.Interval}, err
 	//	}
 	return variable
+}
+
+// isIncidental reports whether the delay is the one that success has too: at the same return or, if a deferred
+// call puts it there, at any. Nobody has then asked for it in place of backoff.
+//
+//	err := r.sync(ctx, w)
+//	if err != nil {
+//		log.Error(err, "sync")
+//	}
+//	return ctrl.Result{RequeueAfter: r.Interval}, err
+func (s *scan) isIncidental(p pair) bool {
+	deferred := runsDefers(p.at) && !sourceOf(p.at, 0).given
+	return slices.ContainsFunc(s.polls, func(ok poll) bool {
+		return ok.delay == p.delay && (ok.at == p.at || deferred && ok.at.Context == p.at.Context)
+	})
+}
+
+// handlesFailure reports whether a return is in a branch that only a failure leads to. It may still drop the error:
+//
+//	if err != nil {
+//		return ctrl.Result{RequeueAfter: time.Minute}, client.IgnoreNotFound(err)
+func handlesFailure(ret trace.Site) bool {
+	for at := range ret.Stack {
+		ctx := at.Context
+		for blocks, block := ctx.Func.Blocks, at.Block; block > 0; block = blocks[block].Idom {
+			b := ctx.Blocks[blocks[block].Idom].Branch
+			if b != nil && len(blocks[block].Preds) == 1 && b.EdgeTo(block).Always&trace.FromFailure != 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isSingledOut reports whether an error that can be told from others is dropped on some path. The engine

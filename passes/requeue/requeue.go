@@ -6,6 +6,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/passes/internal/cause"
 )
 
 // Analyzer is the requeue rule.
@@ -28,6 +29,10 @@ func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 			// A helper that is handed its error must not change identity with each new caller.
 			if step := p.err.Step; step.Name != "" && step.At.Within(p.at.Context) {
 				f.Subject, f.Path = step.Name, []trace.Note{{At: step.At.Place(), Text: step.Name + " fails"}}
+			}
+			f.Cause, f.Strength = p.err.Step.Failure(), cause.OfStep(r, p.err.Step, p.err.Step.Reasons)
+			if f.Strict = p.incidental; p.isExempt {
+				f.Strength = report.Unranked
 			}
 			if last := p.last.Place(); last != f.At {
 				f.Path = append(f.Path, trace.Note{At: last, Text: "the reconciler returns both here"})

@@ -16,6 +16,8 @@ const delayField = "RequeueAfter"
 type source struct {
 	calls  []trace.Site // those whose result it may be
 	handed bool         // it may be a parameter
+	// given is set if the function itself may have given it a delay, and not only a call that it defers.
+	given bool
 	// pointer is set if it may be a *Result.
 	pointer bool
 	// relayed is set if its delay may be one that other code chose, often zero beside an error:
@@ -80,7 +82,7 @@ func (s *source) stored(addr ir.Operand, block, before int32, visited map[int32]
 			return
 		default:
 			if to := instruction(s.ctx, in.Args[0]); selectsDelay(to) && to.Args[0] == addr {
-				s.relayed = s.relayed || isRelayed(s.ctx, in.Args[1])
+				s.given, s.relayed = true, s.relayed || isRelayed(s.ctx, in.Args[1])
 				return
 			}
 		}

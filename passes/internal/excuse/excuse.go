@@ -55,8 +55,13 @@ func (x *Excuses) OnSuccess(conditionType string) ir.States { return x.onSuccess
 //		setCondition(w, "Degraded", metav1.ConditionTrue)
 //		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, w))
 func (x *Excuses) Told(e *trace.Exit) bool {
+	return x.ToldBy(e, func(trace.Condition) bool { return true })
+}
+
+// ToldBy is like Told, and counts only some of the conditions that the exit sets.
+func (x *Excuses) ToldBy(e *trace.Exit, counts func(trace.Condition) bool) bool {
 	byFramework := x.r.ReportsErrors && (e.Retried || !e.Clean)
-	return e.Judged() && (byFramework || e.Reconfirmed || slices.ContainsFunc(e.Conditions, x.tells))
+	return e.Judged() && (byFramework || e.Reconfirmed || slices.ContainsFunc(e.Conditions, func(c trace.Condition) bool { return x.tells(c) && counts(c) }))
 }
 
 func (x *Excuses) tells(c trace.Condition) bool {
@@ -76,9 +81,21 @@ func (x *Excuses) tells(c trace.Condition) bool {
 	return failing || c.Old == 0 && c.Set&ir.True == 0 || c.Set&^usual != 0
 }
 
-// Transient reports whether an exit is for a failed read of the API server, other than NotFound. That says
-// nothing of the object's health, and a retry mends it.
-func (x *Excuses) Transient(e *trace.Exit) bool {
+// Transient reports whether an exit is for a failure that says nothing of the object's health.
+func (x *Excuses) Transient(e *trace.Exit) bool { return x.FailedRead(e) || x.FailedChore(e) }
+
+// FailedChore reports whether an exit is retried, and is for a failed Delete or for a step on constants or the
+// scheme. What is being deleted is not what serves, and the others fail on every pass or on none.
+func (x *Excuses) FailedChore(e *trace.Exit) bool {
+	why := e.Reason
+	if why == nil || why.Step == nil || why.Step.Parts&^(trace.Deletes|trace.UsesConsts) != 0 {
+		return false
+	}
+	return e.Retried || why.Ground == trace.NotFound // a Delete that finds nothing needs no retry
+}
+
+// FailedRead reports whether an exit is for a failed read of the API server, other than NotFound. A retry mends that.
+func (x *Excuses) FailedRead(e *trace.Exit) bool {
 	if e.Reason == nil || e.Reason.Step == nil || e.Reason.Reasons&ir.NotFound != 0 {
 		return false
 	}

@@ -79,7 +79,7 @@ func (r *IgnoringReconciler) Reconcile(ctx context.Context, req ctrl.Request) (_
 	}
 	defer func() { retErr = errors.Join(retErr, r.Status().Update(ctx, g)) }()
 
-	if err := r.Delete(ctx, &corev1.Secret{}); err != nil {
+	if err := r.Update(ctx, &corev1.Secret{}); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err) // expect: earlyexit/failure
 	}
 	meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Provisioned"})
