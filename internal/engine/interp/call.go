@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -23,6 +22,8 @@ type Call struct {
 	captured []*sym.Value
 	// from is the field that a function value was read from.
 	from *ir.Field
+	// value is that function value.
+	value *sym.Value
 }
 
 // Arg returns an argument, or Unknown if there is none.
@@ -89,19 +90,33 @@ func (m *Machine) callInstruction(at trace.Site, states []*State) []*State {
 func (m *Machine) callAll(calls []*Call) []*State {
 	var out []*State
 	var entering [][]*Call
-	for _, c := range calls {
-		if done, ok := c.resolve(); ok {
+	var unordered []*Call
+	for _, call := range calls {
+		if done, ok := call.resolve(); ok {
 			out = append(out, done...)
-		} else if c.Func == nil || !c.shouldInline(len(calls)) {
-			out = append(out, c.Opaque()...)
-		} else if i := slices.IndexFunc(entering, func(group []*Call) bool { return group[0].Func == c.Func }); i >= 0 {
-			entering[i] = append(entering[i], c)
-		} else {
-			entering = append(entering, []*Call{c})
+			continue
+		}
+		targets := call.targets()
+		if len(targets) > 1 && call.picksFromList() {
+			unordered = targets
+		}
+		for _, c := range targets {
+			if c.Func == nil || !c.shouldInline(len(calls)*len(targets)) {
+				out = append(out, c.Opaque()...)
+			} else if i := slices.IndexFunc(entering, func(group []*Call) bool { return group[0].Func == c.Func }); i >= 0 {
+				entering[i] = append(entering[i], c)
+			} else {
+				entering = append(entering, []*Call{c})
+			}
 		}
 	}
 	for _, group := range entering {
 		out = append(out, m.enterOrSample(group)...)
+	}
+	if m.orderMatters(unordered) {
+		for _, s := range out {
+			s.Escape(unordered[0].At, "is passed to each of a list of functions that decide its status, and whose order is not known")
+		}
 	}
 	return out
 }
@@ -185,8 +200,8 @@ func (c *Call) resolve() ([]*State, bool) {
 	return m.Semantics.Call(c) // the settings may describe the method behind an interface
 }
 
-// isTestHook reports whether a call is of an unexported field that is tested for nil, and that nothing
-// outside tests assigns. No path gets there.
+// isTestHook reports whether a call is of a field that is tested for nil, and that nothing in sight but
+// tests assigns. No path gets there.
 //
 //	if r.beforeWrite != nil {
 //		r.beforeWrite(w)
@@ -195,7 +210,7 @@ func (c *Call) isTestHook() bool {
 	if f.Kind != sym.KindSymbol || f.Node.Field == nil || f.Node.Field.Owner == "" {
 		return false
 	}
-	return !token.IsExported(f.Node.Name) && c.State.Differs(f.Node, sym.Zero) && len(c.State.machine.Code.targets(f.Node.Field)) == 0
+	return c.State.Differs(f.Node, sym.Zero) && len(c.State.machine.Code.targets(f.Node.Field)) == 0
 }
 
 // sealUntyped notes that the callee is in a package that declares nothing about conditions or objects.
@@ -209,7 +224,7 @@ func (c *Call) sealUntyped() {
 func (c *Call) resolveValue() {
 	f, code := c.Args[0], c.State.machine.Code
 	c.Args, c.Callee = c.Args[1:], new(*c.Callee)
-	c.Callee.Sealed >>= 1
+	c.value, c.Callee.Sealed = f, c.Callee.Sealed>>1
 	// A function without a graph leaves status alone if it is in a library that has a model.
 	inLibrary := func(name string) bool {
 		return model.Standard(ir.PackageOf(name)) || model.Modelled(ir.PackageOf(name))
@@ -223,17 +238,27 @@ func (c *Call) resolveValue() {
 	case sym.KindSymbol:
 		c.from = f.Node.Field
 		name := code.boundTo(c.from).Func
-		if c.Func = code.Func(name); c.Func == nil {
+		if fn := code.Func(name); fn != nil {
+			c.bind(fn)
+		} else {
 			c.Callee.Harmless = name != "" && inLibrary(string(name))
-			return
 		}
-		// What the value was bound to is not known, only that it was made before the pass.
-		for i := range c.Func.FreeVars {
-			c.captured = append(c.captured, f.Node.Child(fmt.Sprint("$", i)).Symbol())
-		}
-		if int(c.Func.Params) == len(c.Args)+1 {
-			c.Args = append([]*sym.Value{f.Node.Parent.Symbol()}, c.Args...)
-		}
+	}
+}
+
+// bind makes a function the callee of a call of a value. What that was bound to is not known, only that it
+// was made before the pass.
+func (c *Call) bind(fn *ir.Func) {
+	named := c.State.Opaque
+	if c.value.Kind == sym.KindSymbol {
+		named = c.value.Node
+	}
+	c.Func = fn
+	for i := range fn.FreeVars {
+		c.captured = append(c.captured, named.Child(fmt.Sprint("$", i)).Symbol())
+	}
+	if int(fn.Params) == len(c.Args)+1 {
+		c.Args = append([]*sym.Value{cmp.Or(named.Parent, named).Symbol()}, c.Args...)
 	}
 }
 
@@ -242,8 +267,8 @@ func (c *Call) resolveMethod() {
 	s, recv, code := c.State, c.Args[0], c.State.machine.Code
 	for range 4 { // an embedded interface starts the search again
 		typ := recv.Type
-		if typ.Name == "" && recv.Kind == sym.KindPointer && recv.Node.Parent == nil {
-			typ = ir.Type{Name: recv.Node.Type, Pointer: true}
+		if target := recv.Target(); typ.Name == "" && target != nil && target.Parent == nil && (target.Type != "" || recv.Kind == sym.KindPointer) {
+			typ = ir.Type{Name: target.Type, Pointer: true}
 		} else if typ.Name == "" && recv.Kind == sym.KindSymbol {
 			typ = code.boundTo(recv.Node.Field).Type
 		}

@@ -188,6 +188,8 @@ func (e evaluator) load(p *sym.Value) *sym.Value {
 	}
 	if e.in.Sort == ir.SortConditions {
 		v = e.ViewAt(v, addr)
+	} else if e.in.Sort == ir.SortParts && v.Kind == sym.KindSymbol {
+		v = cmp.Or(e.boundList(v.Node), v)
 	}
 	if v.Type.Name == "" {
 		v = e.typed(v)

@@ -17,11 +17,36 @@ const (
 	room = 96
 	// crowd is how many states may meet before the [Pass] is asked for a less particular key.
 	crowd = 24
+	// maxErrors is how many errors a state is told apart by, once there is no room.
+	maxErrors = 2
 )
 
 // merge joins the states that need not stay apart.
 func (m *Machine) merge(at trace.Site, states []*State) []*State {
 	return m.mergeFrom(sym.Fine, at, states)
+}
+
+// loosen joins, in a crowd, the states that differ only in which optional parts a list has, or in which of
+// many independent steps have failed after the first.
+func (m *Machine) loosen(states []*State) []*State {
+	m.Steps += len(states)
+	index, out := map[uint64]*State{}, states[:0]
+	for _, s := range states {
+		k := s.Keyer(s.Exempt())
+		k.Loose = true
+		key := s.keyWith(k, true)
+		if k.Errors > maxErrors {
+			k = s.Keyer(s.Exempt())
+			k.Loose, k.FirstError = true, true
+			key = s.keyWith(k, true)
+		}
+		if like := index[key[sym.Coarse]]; like != nil {
+			like.join(s)
+		} else {
+			index[key[sym.Coarse]], out = s, append(out, s)
+		}
+	}
+	return out
 }
 
 // mergeFrom is merge for states that are not told apart more finely than at a level.
@@ -68,6 +93,9 @@ func (m *Machine) mergeFrom(finest sym.Level, at trace.Site, states []*State) []
 	if len(out) > room && m.Semantics.Coarsen(at, out) {
 		return m.merge(at, out)
 	}
+	if len(variety) > room {
+		out = m.loosen(out)
+	}
 	if len(out) > maxStates {
 		panic(&Limit{at, fmt.Sprintf("more than %d kinds of path at one point", maxStates)})
 	}
@@ -75,8 +103,9 @@ func (m *Machine) mergeFrom(finest sym.Level, at trace.Site, states []*State) []
 }
 
 // key hashes a state, and drops the variables that it can no longer reach.
-func (s *State) key(crowded bool) sym.Hash {
-	k := s.Keyer(s.Exempt())
+func (s *State) key(crowded bool) sym.Hash { return s.keyWith(s.Keyer(s.Exempt()), crowded) }
+
+func (s *State) keyWith(k *sym.Keyer, crowded bool) sym.Hash {
 	var h sym.Hash
 	h.Add(1<<32, s.hashFrame(k, &s.Frame))
 	for f, depth := s.Caller, uint64(2); f != nil; f, depth = f.Caller, depth+1 {

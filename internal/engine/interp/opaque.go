@@ -171,29 +171,6 @@ func (c *Call) getConditions() ([]*State, bool) {
 	return nil, false
 }
 
-// seenHarmless reports whether an unresolved call has possible callees, and none of them touches what exits
-// are judged by. If they may edit other fields of the status, it is from then on not known to equal any other.
-//
-//	r.Emitter.Emit(ctx, w) // every Emit in sight only reads w
-func (c *Call) seenHarmless() bool {
-	p, callees := &c.State.Primary, c.State.machine.Code.possibleCallees(c)
-	var traits ir.Traits
-	for _, fn := range callees {
-		traits |= fn.Traits
-	}
-	switch {
-	case len(callees) == 0, traits&(ir.WritesStatus|ir.Leaks) != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
-		return false
-	case traits&ir.EditsStatus == 0:
-		return c.State.Except(trace.HarmlessCallees, c.At)
-	case traits&(ir.EditsConditions|ir.SetsGeneration|ir.ReplacesStatus) != 0:
-		return false
-	case p.ReadyField != nil || p.Observed != nil && p.Shape.Generation == nil:
-		return false // no trait tells of a field that only does the job of one of those
-	}
-	return c.lend() && c.State.Except(trace.HarmlessCallees, c.At)
-}
-
 // lend notes that a call may edit the status of a primary that is among its arguments, and reports whether one is.
 func (c *Call) lend() bool {
 	const someField = "?"
@@ -201,7 +178,7 @@ func (c *Call) lend() bool {
 	i := slices.IndexFunc(c.Args, func(v *sym.Value) bool { return s.PartBehind(v) == s.Primary.Object })
 	if i >= 0 {
 		s.Record(c.At, trace.Lend{})
-		s.Put(c.Args[i].Node.Status().Child(someField), sym.Unknown, s.Edit(c.At))
+		s.Put(c.Args[i].Address().Status().Child(someField), sym.Unknown, s.Edit(c.At))
 	}
 	return i >= 0
 }

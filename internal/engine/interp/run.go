@@ -150,7 +150,11 @@ func (m *Machine) instruction(at trace.Site, states []*State) []*State {
 	case in.Op == ir.OpCompare && in.Relation == ir.Less && at.Context.Func.Blocks[at.Block].LoopHead:
 		var out []*State
 		for _, s := range states {
-			out = append(out, s.loopCondition(at)...)
+			turns := s.nextPart(at)
+			if turns == nil {
+				turns = s.loopCondition(at)
+			}
+			out = append(out, turns...)
 		}
 		return out
 	}

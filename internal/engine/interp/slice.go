@@ -32,6 +32,11 @@ func (e evaluator) indexAddress(x, index *sym.Value) *sym.Value {
 		return x.Node.Child(strconv.Itoa(i)).Pointer()
 	case x.Kind == sym.KindSlice && known && !x.Partial && i >= 0 && i < len(x.Items):
 		return e.Allocate(e.at, 0, ir.Type{}, x.Items[i])
+	case x.Kind == sym.KindSlice && x.Covered && index.Kind == sym.KindIndex && index.Covered && i < len(x.Items):
+		if base := e.Deref(x.Items[i]).Base(); base != nil && !e.Primary.Owns(base) {
+			e.LearnExamined(base.Root) // the test for which it was collected may have been joined away
+		}
+		return e.Allocate(e.at, 0, ir.Type{}, x.Items[i])
 	case x.Kind == sym.KindSymbol && e.Primary.Owns(x.Node) && x.Node.InStatus:
 		return x.Node.Child(trace.AnyElement).Symbol().Address().Pointer()
 	}
@@ -137,19 +142,23 @@ func (e evaluator) append(x, more *sym.Value) *sym.Value {
 		e.Record(e.at, trace.AppendCondition{})
 		return e.Append(e.View(x), more, e.Edit(e.at)).Value()
 	}
-	out := &sym.Value{Kind: sym.KindSlice}
+	out := &sym.Value{Kind: sym.KindSlice, Covered: x.IsCovered() && more.IsCovered() && len(x.Items)+len(more.Items) <= maxItems}
 	for _, part := range []*sym.Value{x, more} {
 		switch part.Kind {
 		case sym.KindZero:
 		case sym.KindSlice:
 			out.N, out.Partial = out.N+part.N, out.Partial || part.Partial
-			for _, item := range part.Items {
+			for i, item := range part.Items {
 				// Going round a loop again adds nothing new.
 				again := e.at.Repeats() && part == more && slices.ContainsFunc(out.Items, func(v *sym.Value) bool { return e.Same(v, item) })
 				if again || len(out.Items) >= maxItems {
 					out.Partial = true
 				} else {
+					out.Optional |= part.Optional >> i & 1 << len(out.Items)
 					out.Items = append(out.Items, item)
+				}
+				if item.Kind == sym.KindPointer {
+					item.Node.Appended = true
 				}
 			}
 		default:
@@ -162,6 +171,50 @@ func (e evaluator) append(x, more *sym.Value) *sym.Value {
 	}
 	if e.Decisions != nil {
 		out.Provenance = out.Provenance.Union(e.Decisions.Provenance.Only(trace.Flowing))
+	}
+	return out
+}
+
+// nextPart is [State.loopCondition] for a loop over a covered slice. It runs once on each element, or not at
+// all on an optional one. It returns nil for any other loop.
+func (s *State) nextPart(at trace.Site) []*State {
+	in := at.Instruction()
+	index, bound := s.operand(in.Args[0]), s.operand(in.Args[1])
+	if bound.Kind != sym.KindLength || !index.IsNumber() && index.Kind != sym.KindIndex {
+		return nil
+	}
+	over := bound.Items[0]
+	if !over.Partial || !over.Covered || !s.HasParts(over) {
+		return nil
+	}
+	var out []*State
+	for n := index.N; ; n++ {
+		turn, last := s, int(n) >= len(over.Items) || over.Optional>>n&1 == 0
+		if !last {
+			turn = s.Fork()
+		}
+		turn.SetRegister(in.Args[0], &sym.Value{Kind: sym.KindIndex, N: n, Covered: true})
+		turn.SetRegister(in.Dst, sym.Bool(int(n) < len(over.Items)))
+		if out = append(out, turn); last {
+			return out
+		}
+	}
+}
+
+// boundList returns the elements of a field that the program only ever gives one literal, or nil.
+//
+//	return &Reconciler{parts: []part{secrets{c}, workload{c}}}
+func (s *State) boundList(list *sym.Node) *sym.Value {
+	code, out := s.machine.Code, &sym.Value{Kind: sym.KindSlice}
+	if list.Field == nil || len(code.targets(list.Field)) > 0 {
+		return nil
+	}
+	for ; len(code.targets(list.Field.Element(len(out.Items)))) > 0; out.N++ {
+		element := list.Field.Element(len(out.Items))
+		out.Items = append(out.Items, list.Parent.Select(element).Symbol())
+	}
+	if out.N == 0 {
+		return nil
 	}
 	return out
 }

@@ -2,6 +2,8 @@
 // bear on status is sliced away. It holds no go/types or go/token values, so it can travel as a fact.
 package ir
 
+import "strconv"
+
 // A Pos is a position, unadjusted by //line directives. File indexes [Package.Files].
 type Pos struct{ File, Line, Col int32 }
 
@@ -48,6 +50,9 @@ const (
 	SortCondition  // a condition, or a pointer to one
 	SortObject     // a pointer to a Kubernetes object
 	SortSet        // a map whose values say only that the key is there
+	SortParts      // a slice of interfaces or functions
+	SortErrors     // a slice or a channel of errors
+	SortJSON       // a map from strings to any
 )
 
 // An Op is the operation of an instruction.
@@ -155,6 +160,11 @@ type Field struct {
 // Key names the field across packages.
 func (f *Field) Key() FieldKey { return FieldKey(string(f.Owner) + "." + f.Name) }
 
+// Element returns what stands for one element of the field, if that is a slice.
+func (f *Field) Element(i int) *Field {
+	return &Field{Name: f.Name + "[" + strconv.Itoa(i) + "]", Owner: f.Owner}
+}
+
 // A FieldKey is "import/path.Type.Field".
 type FieldKey string
 
@@ -163,7 +173,7 @@ type FieldKey string
 type Call struct {
 	Name   FuncName // empty for a dynamic call
 	Method string   // set for a call through an interface
-	// Signature is set for a call of a function value.
+	// Signature is set for a call of a function value, or through an interface.
 	Signature Signature
 	// Siblings are a few of the other methods of that interface.
 	Siblings []string
@@ -183,6 +193,9 @@ type Call struct {
 
 // A Signature is a hash of the types of a function's parameters and results, without any receiver.
 type Signature uint32
+
+// AnySignature is that of a function with type parameters among those, which may fit any call.
+const AnySignature Signature = 0
 
 // A Phi picks a value by the predecessor that control came from.
 type Phi struct {
@@ -232,6 +245,7 @@ const (
 	Derefs     // it dereferences a condition that a call returned
 	Leaks      // it Retains one, and sends such a value on a channel or puts it in a map or a slice of another's
 	TakesError // it has a parameter of type error
+	Mocks      // it records its call with a mocking library, so only tests run it
 )
 
 // A Proof says what a function, with its callees, is shown not to do.

@@ -161,7 +161,7 @@ func (k *Model) callDeclared(c *interp.Call, f *settings.Function) []*interp.Sta
 		}
 		return sym.String(constant)
 	}
-	object, conditions := c.Args[i].Node, s.ConditionsOf(c.Args[i])
+	object, conditions := c.Args[i].Address(), s.ConditionsOf(c.Args[i])
 	if f.Reads != nil {
 		s.RecordRead(s.AsList(s.Load(conditions)), s.ConditionType(use(f.Reads.Type, f.Reads.TypeArg)), c.At)
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
 // bindFields records the values that the package puts in fields of interface or function type, and
@@ -33,10 +34,8 @@ func (l *lowerer) bindFields() {
 					l.out.Assigned = append(l.out.Assigned, qualified(addr.Object()))
 				}
 			case *ssa.FieldAddr:
-				if field := l.field(addr.X.Type(), addr.Field); field != nil && dynamic(store.Val.Type()) {
-					for _, target := range l.targets(store.Val, map[ssa.Value]bool{}) {
-						l.out.Bindings = append(l.out.Bindings, ir.Binding{Field: field.Key(), Target: target})
-					}
+				if field := l.field(addr.X.Type(), addr.Field); field != nil {
+					l.bind(field, store.Val)
 				}
 			}
 		}
@@ -59,7 +58,7 @@ func (l *lowerer) noteValues(fn *ssa.Function, v ssa.Value) {
 
 func dynamic(t types.Type) bool {
 	_, function := t.Underlying().(*types.Signature)
-	return function || types.IsInterface(t) && sortOf(t) != ir.SortError
+	return function || types.IsInterface(t) && !model.IsError(t)
 }
 
 func compareTargets(a, b ir.Target) int {
@@ -187,4 +186,53 @@ func (l *lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target 
 		}
 	}
 	return unknownTarget
+}
+
+// bind records a value that is put in a field. The elements of a literal slice are bound one by one, and any
+// other slice is an unknown value of the field itself.
+func (l *lowerer) bind(field *ir.Field, v ssa.Value) {
+	var targets []ir.Target
+	if dynamic(v.Type()) {
+		targets = l.targets(v, map[ssa.Value]bool{})
+	} else if sortOf(v.Type()) == ir.SortParts {
+		elements := l.elements(v)
+		for i, element := range elements {
+			l.bind(field.Element(i), element)
+		}
+		if elements == nil {
+			targets = unknownTarget
+		}
+	}
+	for _, target := range targets {
+		l.out.Bindings = append(l.out.Bindings, ir.Binding{Field: field.Key(), Target: target})
+	}
+}
+
+// elements returns those of a literal slice, which may have come through a function's only call. It returns
+// nil for any other value.
+func (l *lowerer) elements(v ssa.Value) []ssa.Value {
+	if p, ok := v.(*ssa.Parameter); ok && len(l.callers[p.Parent()]) == 1 {
+		if args, i := l.callers[p.Parent()][0].Common().Args, slices.Index(p.Parent().Params, p); i < len(args) {
+			v = args[i]
+		}
+	}
+	literal, ok := unconverted(v).(*ssa.Slice)
+	if !ok || literal.Low != nil || literal.High != nil {
+		return nil
+	}
+	array, ok := literal.X.(*ssa.Alloc)
+	if !ok {
+		return nil
+	}
+	var elements []ssa.Value
+	for _, user := range *array.Referrers() {
+		if addr, ok := user.(*ssa.IndexAddr); ok {
+			for _, user := range *addr.Referrers() {
+				if store, ok := user.(*ssa.Store); ok {
+					elements = append(elements, store.Val)
+				}
+			}
+		}
+	}
+	return elements
 }

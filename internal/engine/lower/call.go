@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"hash/crc32"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -57,7 +58,9 @@ func hashSignature(sig *types.Signature) ir.Signature {
 	var text []byte
 	for _, tuple := range []*types.Tuple{sig.Params(), sig.Results()} {
 		for v := range tuple.Variables() {
-			text = append(append(text, types.TypeString(types.Unalias(v.Type()), (*types.Package).Name)...), ',')
+			if text = append(appendType(text, v.Type()), ','); slices.Contains(text, '?') {
+				return ir.AnySignature
+			}
 		}
 		text = append(text, ';')
 	}
@@ -81,7 +84,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		call.Name = l.objectName(fn)
 	}
 	if on != nil && types.IsInterface(on) {
-		call.Method, call.Siblings = obj.Name(), siblings(obj, on)
+		call.Method, call.Siblings, call.Signature = obj.Name(), siblings(obj, on), hashSignature(sig)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
 	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name()) {
@@ -220,4 +223,29 @@ func unconverted(v ssa.Value) ssa.Value {
 			return v
 		}
 	}
+}
+
+// appendType spells as much of a type as identical ones always share, whatever aliases and parameter names they
+// are written with. A type parameter is a question mark.
+func appendType(text []byte, t types.Type) []byte {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return append(text, '?')
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			text = appendType(text, arg)
+		}
+		return append(text, qualified(t.Obj())...)
+	case *types.Basic:
+		return append(text, 'A'+byte(t.Kind()))
+	case interface{ Elem() types.Type }:
+		return appendType(append(text, '*'), t.Elem())
+	case *types.Signature:
+		for _, tuple := range []*types.Tuple{t.Params(), t.Results()} {
+			for v := range tuple.Variables() {
+				text = appendType(text, v.Type())
+			}
+		}
+	}
+	return append(text, '_')
 }

@@ -176,6 +176,9 @@ func (s *slicer) storeTraits(d *draft) ir.Traits {
 func (s *slicer) callTraits(d *draft) ir.Traits {
 	call := d.Call
 	t := call.Model.Effect.Traits()
+	if model.IsMocking(ir.PackageOf(string(call.Name))) {
+		t |= ir.Mocks
+	}
 	switch call.Model.Effect {
 	case ir.PatchByName:
 		if subresources, constant := d.args[len(d.args)-1].(*ssa.Const); constant && subresources.IsNil() {

@@ -47,8 +47,17 @@ func sortOf(t types.Type) ir.Sort {
 			return ir.SortError
 		}
 	case *types.Slice:
-		if model.IsConditions(t) {
+		switch {
+		case model.IsConditions(t):
 			return ir.SortConditions
+		case model.IsError(u.Elem()):
+			return ir.SortErrors
+		case dynamic(u.Elem()):
+			return ir.SortParts
+		}
+	case *types.Chan:
+		if model.IsError(u.Elem()) {
+			return ir.SortErrors
 		}
 	case *types.Map:
 		if s, ok := u.Elem().Underlying().(*types.Struct); ok && s.NumFields() == 0 || sortOf(u.Elem()) == ir.SortBool {

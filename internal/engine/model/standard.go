@@ -107,3 +107,8 @@ func FillsArgument(pkg, name string) bool {
 	name = strings.ToLower(pkg + " " + name)
 	return slices.ContainsFunc(fillingWords, func(word string) bool { return strings.Contains(name, word) })
 }
+
+// IsMocking reports whether a package is one with which generated mocks record their calls.
+func IsMocking(path string) bool {
+	return path == "go.uber.org/mock/gomock" || path == "github.com/golang/mock/gomock" || path == "github.com/stretchr/testify/mock"
+}

@@ -121,7 +121,7 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 		return j.lists(a, b)
 	case either(KindStruct) && a.MayBeStruct() && b.MayBeStruct():
 		return j.structs(a, b, inPrimary || j.Primary.Owns(a.Base()))
-	case both(KindSlice) && len(a.Items) == len(b.Items) && a.N == b.N && !a.Partial && !b.Partial:
+	case both(KindSlice) && len(a.Items) == len(b.Items) && a.N == b.N && !a.Partial && !b.Partial && (!j.a.HasParts(a) || slices.EqualFunc(a.Items, b.Items, samePart)):
 		return j.items(a, b, inPrimary)
 	case both(KindSlice) || either(KindSlice) && either(KindZero):
 		return j.slices(a, b)
@@ -274,22 +274,6 @@ func (j *Joiner) structs(a, b *Value, inPrimary bool) *Value {
 	if !changed {
 		return a
 	}
-	return out
-}
-
-// slices joins slices of different lengths, into one with a sample of each kind of element.
-func (j *Joiner) slices(a, b *Value) *Value {
-	out := &Value{Kind: KindSlice, Partial: true, N: min(a.N, b.N), Items: a.Items}
-	for _, item := range b.Items {
-		like := func(v *Value) bool { return v.Kind == item.Kind && v.Type == item.Type && v.Text == item.Text }
-		if len(out.Items) < maxChoices && !slices.ContainsFunc(out.Items, like) {
-			out.Items = append(slices.Clip(out.Items), item)
-		}
-	}
-	if a.Partial && a.N == out.N && len(a.Items) == len(out.Items) {
-		return a
-	}
-	j.Grew = true
 	return out
 }
 

@@ -13,6 +13,10 @@ import (
 type Keyer struct {
 	// Exempt is set if nothing is claimed of the status, so that only what steers the paths counts.
 	Exempt bool
+	// Loose is set if there are so many states that the elements of slices keep none apart. With FirstError, of
+	// the errors only the first does. Errors counts those that have been met.
+	Loose, FirstError bool
+	Errors            int
 
 	m    *Memory
 	heap Hash
@@ -84,7 +88,7 @@ func (k *Keyer) Frozen(d **Digest, hash func(*Keyer) Hash) Hash { return k.diges
 
 func (k *Keyer) digest(cache **Digest, quiet bool, hash func(*Keyer) Hash) Hash {
 	// Whether a field says "ready" also depends on what the state has learned.
-	if k.conditions != nil || k.m.Primary.ReadyField != nil {
+	if k.conditions != nil || k.m.Primary.ReadyField != nil || k.Loose {
 		return hash(k)
 	}
 	d := *cache
@@ -106,7 +110,9 @@ func (k *Keyer) variable(root *Node, quiet bool) {
 	case root.visit != k.m.visit:
 		if root.visit = k.m.visit; root.heldAt == k.m.visit {
 			k.live++
-			k.heap.Add(uint64(root.ID), k.value(root.held, quiet))
+			if h := k.value(root.held, quiet); !k.Loose || !root.Appended || k.m.Primary.Owns(root.held.Base()) {
+				k.heap.Add(uint64(root.ID), h)
+			}
 		}
 	}
 }
@@ -125,7 +131,7 @@ func (k *Keyer) value(v *Value, quiet bool) Hash {
 	case (v.Kind == KindUnknown || v.IsZero()) && len(v.Provenance) == 0:
 		return Hash{}
 	case v.Kind == KindStruct:
-		if d := v.digest; d != nil && len(d.references) == 0 && d.quiet == quiet && d.exempt == k.Exempt && k.conditions == nil {
+		if d := v.digest; d != nil && len(d.references) == 0 && d.quiet == quiet && d.exempt == k.Exempt && k.conditions == nil && !k.Loose {
 			return d.hash // most structs are old, and point to nothing
 		}
 		return k.digest(&v.digest, quiet, func(k *Keyer) Hash { return k.compute(v, quiet) })
@@ -214,7 +220,7 @@ func (k *Keyer) composite(v *Value, quiet bool) Hash {
 		if v.Kind == KindSlice && model.IsGenerationOption(item.Type.Name) {
 			h.Add(10, UpTo(Coarse, 10))
 		}
-		if !v.Partial {
+		if !v.Partial && (!k.Loose || v.Kind != KindSlice) {
 			h.Add(uint64(i)+16, part)
 		}
 	}
@@ -230,6 +236,10 @@ func (k *Keyer) composite(v *Value, quiet bool) Hash {
 		h = UpTo(Coarse, uint64(len(v.Items))+1)
 	case v.Kind == KindIndex:
 		h = UpTo(Coarse, uint64(v.N)+HashText(v.Text))
+	case v.Kind == KindLength && v.Items[0].Kind == KindSlice && (k.Loose || v.Items[0].Partial && v.Items[0].Covered):
+		h.Add(17, UpTo(Coarse, uint64(len(v.Items[0].Items)))) // a loop's index must go on meaning the same element
+	case v.Kind == KindError && k.skipsError():
+		h = Hash{}
 	case v.Kind == KindError && k.Exempt:
 		h = UpTo(Coarse, 1)
 	case v.Kind == KindError:
@@ -288,4 +298,10 @@ func (m *Memory) HashConditions(version *Value) uint64 {
 	}
 	k.value(version, true)
 	return *k.conditions
+}
+
+// skipsError counts an error, and reports whether it is to be left out.
+func (k *Keyer) skipsError() bool {
+	k.Errors++
+	return k.FirstError && k.Errors > 1
 }

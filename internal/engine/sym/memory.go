@@ -116,8 +116,8 @@ func (m *Memory) Load(addr *Node) *Value {
 
 // Deref returns what a pointer points to. Any other value stands for itself.
 func (m *Memory) Deref(v *Value) *Value {
-	if v.Kind == KindPointer || v.Kind == KindSymbol && v.Node.target != nil {
-		return m.Load(v.Address())
+	if addr := v.Target(); addr != nil {
+		return m.Load(addr)
 	}
 	return v
 }

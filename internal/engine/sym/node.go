@@ -26,6 +26,8 @@ type Node struct {
 	Vague bool
 	// Listed is set for an element of a slice or a map, and Filtered if the run has seen that being filled.
 	Listed, Filtered bool
+	// Appended is set for a variable whose address has been appended to a slice.
+	Appended bool
 	// NonEmpty is set for a string that is known not to be.
 	NonEmpty bool
 	Global   string
@@ -184,4 +186,12 @@ func (n *Node) AsPath() *trace.Path {
 		return nil
 	}
 	return &n.Path
+}
+
+// Target is like Address, but makes no variable for a symbol that nothing has been reached through.
+func (v *Value) Target() *Node {
+	if v.Kind == KindPointer || v.Kind == KindSymbol && v.Node.target != nil {
+		return v.Address()
+	}
+	return nil
 }

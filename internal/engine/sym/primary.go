@@ -125,10 +125,13 @@ func (m *Memory) PartAt(addr *Node) *Node {
 
 // PartBehind is PartAt for what a value points to.
 func (m *Memory) PartBehind(v *Value) *Node {
-	if v.Kind != KindPointer {
-		return nil
+	switch addr := v.Target(); {
+	case v.Kind == KindPointer:
+		return m.PartAt(addr)
+	case addr != nil && m.Content(addr).Base() == m.Primary.Object:
+		return m.Primary.Object // it was fetched into what a constructor returned
 	}
-	return m.PartAt(v.Node)
+	return nil
 }
 
 // Reaches reports whether a value leads to a pointer through which the primary's observedGeneration or
@@ -160,7 +163,7 @@ func (m *Memory) reaches(v *Value, pointers int) bool {
 		if n.target != nil && n.target.visit != m.visit {
 			n.target.visit = m.visit
 			i, ok := m.findCell(n.target)
-			return ok && m.reaches(m.heap[i].value, pointers)
+			return ok && (m.heap[i].value.Base() == p.Object || m.reaches(m.heap[i].value, pointers))
 		}
 	case KindStruct:
 		// Below a pointer, a field that holds the primary by value is a way to it too.

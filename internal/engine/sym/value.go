@@ -78,15 +78,19 @@ type Value struct {
 	Partial, Literal bool
 	// AllGood is set once a loop over conditions has found the rest of them good.
 	AllGood bool
-	N       int64
-	Text    string
-	Node    *Node
-	Fields  []Field // sorted by name
-	Items   []*Value
-	Func    *ir.Func
-	Call    *ir.Call
-	List    *List
-	Err     *Error
+	// Covered is set for a partial slice that has no elements but its Items, in that order. Any may be repeated,
+	// and those with a bit in Optional may be missing.
+	Covered  bool
+	Optional uint64
+	N        int64
+	Text     string
+	Node     *Node
+	Fields   []Field // sorted by name
+	Items    []*Value
+	Func     *ir.Func
+	Call     *ir.Call
+	List     *List
+	Err      *Error
 	// At is where a struct was declared, a test made, or a generation or a function assigned.
 	At *trace.Site
 	// Home is the address that a struct or a slice of the primary was read from, and shares memory with.

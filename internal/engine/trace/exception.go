@@ -18,6 +18,7 @@ const (
 	TestHook         Exception = "test-hook"
 	TrailingStep     Exception = "trailing-step"
 	UnderPause       Exception = "under-pause"
+	VisibleCallees   Exception = "visible-callees"
 )
 
 // Exceptions says what each takes for granted.
@@ -31,9 +32,10 @@ var Exceptions = map[Exception]string{
 	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
 	RecognizedError:  "an error that the code recognizes and then drops is no failure",
 	RecordingFails:   "a step that fails in a helper that only stores bad news is the status write failing",
-	TestHook:         "an unexported function field that only tests assign is nil",
+	TestHook:         "a function field that is tested for nil, and that nothing in sight but tests assigns, is nil",
 	TrailingStep:     "a step after the last edit and write of the status adds no exit",
 	UnderPause:       "a step that fails in the branch for a pause needs no status",
+	VisibleCallees:   "a dynamic call is to one of the functions in sight, each of which was run",
 }
 
 // An Excepted is an exception, with where it was made.

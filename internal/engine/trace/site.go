@@ -91,3 +91,13 @@ func (at Site) Callee() string {
 	}
 	return ir.TypeName(in.Call.Name).Short()
 }
+
+// Inside reports whether a site is in a function, or in something that it calls.
+func (at Site) Inside(fn *ir.Func) bool {
+	for call := range at.Stack {
+		if call.Context.Func == fn {
+			return true
+		}
+	}
+	return false
+}
