@@ -31,7 +31,8 @@ func MayMatter(path string, own bool, imports []string) bool {
 func handlesObjects(path string) bool {
 	switch model.Unversioned(path) {
 	case "k8s.io/apimachinery/pkg/apis/meta/v1", "k8s.io/apimachinery/pkg/api/meta", "k8s.io/api/core/v1",
-		"sigs.k8s.io/controller-runtime", "sigs.k8s.io/controller-runtime/pkg/client", model.KnativeReconciler:
+		"sigs.k8s.io/controller-runtime", "sigs.k8s.io/controller-runtime/pkg/client", "sigs.k8s.io/controller-runtime/pkg/predicate",
+		model.KnativeReconciler:
 		return true
 	}
 	return !model.Standard(path) && (strings.Contains(path, "/apis/") || strings.Contains(path, "/condition"))
@@ -70,6 +71,7 @@ func Matters(path string, own bool, files []*ast.File) bool {
 //	func (s *Status) MarkReadyCondition()
 //	func IsReady(list []metav1.Condition) bool
 //	func Save(ctx context.Context, obj client.Object) error
+//	func Unpaused() predicate.Funcs
 func handlesStatus(fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	if strings.HasPrefix(name, "DeepCopy") || strings.Contains(strings.ToLower(name), "convert") {
@@ -82,7 +84,7 @@ func handlesStatus(fn *ast.FuncDecl) bool {
 	ast.Inspect(fn.Type, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
-			if x, ok := n.X.(*ast.Ident); ok && strings.HasSuffix(strings.ToLower(x.Name), "client") && n.Sel.Name == "Object" {
+			if x, ok := n.X.(*ast.Ident); ok && strings.HasSuffix(strings.ToLower(x.Name), "client") && n.Sel.Name == "Object" || ok && x.Name == "predicate" {
 				found = true
 			}
 		case *ast.Ident:

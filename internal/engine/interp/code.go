@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -117,4 +118,12 @@ func (c *Code) makesObject(fn *ir.Func) bool {
 	}
 	typ := fn.Yields[0].Type.Name
 	return c.Shape(typ) != nil || slices.ContainsFunc(c.Program.Embedded(typ), func(e ir.Embedded) bool { return c.Shape(e.Type.Name) != nil })
+}
+
+// BoundType returns the type of the one value that the program puts in the field that v was read from, or "".
+func (s *State) BoundType(v *sym.Value) ir.TypeName {
+	if v.Kind != sym.KindSymbol {
+		return ""
+	}
+	return s.machine.Code.boundTo(v.Node.Field).Type.Name
 }

@@ -119,7 +119,7 @@ const maxTargets = 24
 //
 //	err := r.provider.Setup(ctx, w)
 func (c *Call) targets() []*Call {
-	if c.Func != nil || c.Callee.Harmless || c.Callee.Name != "" && c.Callee.Method == "" || !c.HoldsPrimary() {
+	if c.Func != nil || c.Callee.Harmless || c.Callee.Name != "" && c.Callee.Method == "" || c.isAccessor() || !c.HoldsPrimary() {
 		return []*Call{c}
 	}
 	s, callees := c.State, c.State.machine.Code.possibleCallees(c)

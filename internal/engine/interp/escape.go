@@ -47,7 +47,7 @@ func (e evaluator) putInMap(v *sym.Value) {
 
 // pickAny notes that an element is taken from a slice or a map, and that it is not known which.
 func (e evaluator) pickAny(x *sym.Value) {
-	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) {
+	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) || x.Kind == sym.KindPointer && x.Node.Root.JSON && e.leadsToStatus(x) {
 		e.Escape(e.at, "is in a slice or a map whose elements are not told apart")
 	}
 }

@@ -54,7 +54,20 @@ func (e evaluator) evaluate() *sym.Value {
 		if e.arg(0).IsZero() {
 			return sym.Zero
 		}
+	case ir.OpMakeErrors:
+		return e.makeErrors()
+	case ir.OpSendError:
+		e.sendError(e.arg(0), e.arg(1))
+	case ir.OpReceive:
+		return e.receive(e.arg(0))
+	case ir.OpSetKey:
+		e.setKey(e.arg(0), e.arg(1), e.arg(2))
+	case ir.OpMax:
+		return e.max(e.operands(in.Args))
 	case ir.OpMakeMap:
+		if in.Sort == ir.SortJSON {
+			return e.makeJSON()
+		}
 		return e.computed().Lost()
 	case ir.OpLookup:
 		return e.lookup(e.arg(0), e.arg(1))
@@ -108,6 +121,11 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpSend:
 		at.Mark(trace.Works)
 		e.Leak(at, sym.Tuple(e.operands(in.Args)...), "is sent on a channel")
+		for i, v := range e.operands(in.Args) {
+			if v.IsHandle(sym.Errors) {
+				e.Clobber(v, i, e.Edit(at))
+			}
+		}
 		return e.computed() // which case a select takes
 	case ir.OpCompute:
 		return e.computed(e.operands(in.Args)...).Lost()
@@ -135,7 +153,9 @@ func (e evaluator) declare() *sym.Value {
 	case in.Sort == ir.SortCondition && in.Type.Pointer, model.Handler(in.Type.Name) != model.NoHandler:
 		v = &sym.Value{Kind: sym.KindStruct, At: new(e.at)}
 	}
-	return e.Allocate(e.at, 0, in.Type, v)
+	variable := e.Allocate(e.at, 0, in.Type, v)
+	variable.Node.Steers = in.Sort == ir.SortJump
+	return variable
 }
 
 // follow returns what a pointer that is being dereferenced points to, or nil.
@@ -175,6 +195,8 @@ func (e evaluator) load(p *sym.Value) *sym.Value {
 	switch {
 	case addr == nil:
 		return e.Vague(e.at).WithOrigins(sym.Flowing(p))
+	case e.isContent(addr):
+		return addr.Parent.Pointer()
 	case addr.Global == model.SyntheticRequeue:
 		return e.NewError(trace.Error{Step: e.Step(e.at, "", Built), Signal: true, Requeue: true})
 	case addr.Global != "" && e.in.Sort == ir.SortError:
@@ -243,8 +265,10 @@ func (e evaluator) store(p, v *sym.Value) {
 	if addr == nil || addr.Root.Lasting && v.Kind == sym.KindSlice && !e.initializing {
 		e.Leak(e.at, v, "is put where it outlives the pass")
 	}
-	if addr == nil {
+	if addr == nil || addr.Collects && e.Load(addr).IsFailure() {
 		return
+	} else if e.isContent(addr) {
+		e.Escape(e.at, "is given content that is not followed")
 	}
 	if in.Args[1] < 0 || v.Kind == sym.KindTest {
 		v = e.chosen(v, e.Decisions, cmp.Or(e.Decisions, &Decision{}).Prev)
@@ -271,8 +295,14 @@ func (e evaluator) add(x, y *sym.Value) *sym.Value {
 		return &sym.Value{Kind: sym.KindIndex, N: x.N + y.N, Node: x.Node, Text: trace.SomeType}
 	case x.IsNumber() && y.Kind == sym.KindInt && (x.N < 0 || ctx.Flow.InLoop(e.at.Block) && ctx.Func.Blocks[e.at.Block].LoopHead):
 		return sym.Int(x.N + y.N) // the step of a range loop, which starts at -1 and compares it at once
-	case x.Kind == sym.KindString && y.Kind == sym.KindString && !e.at.Repeats():
+	case x.IsNumber() && y.IsNumber() && ctx.Func.Predicate && ctx.Func.Small():
+		return sym.Int(x.N + y.N) // an index into the names of an enumeration
+	case x.IsConstant() && y.IsConstant() && (x.Kind == sym.KindString || y.Kind == sym.KindString) && !ctx.Flow.InLoop(e.at.Block):
 		return sym.String(x.Text + y.Text)
+	case x.Kind == sym.KindString || y.Kind == sym.KindString:
+		v := e.computed(x, y)
+		v.Node.Composed, v.Node.NonEmpty = true, true
+		return v.Lost()
 	case e.Decisions != nil && y.Kind == sym.KindInt && y.N > 0:
 		// A counter says what the branch that it is counted under says: if pod.Status.Ready { ready++ }
 		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus)).Lost()
@@ -335,4 +365,13 @@ func (e evaluator) assert(x *sym.Value) *sym.Value {
 		return sym.Tuple(sym.Zero, sym.Zero)
 	}
 	return sym.Tuple(e.typed(x), ok)
+}
+
+// max knows that observedGeneration is never ahead of the generation.
+func (e evaluator) max(values []*sym.Value) *sym.Value {
+	rest := trace.Without(values, func(v *sym.Value) bool { return v.Is(e.Primary.Observed) })
+	if len(rest) == 1 && rest[0].Is(e.Primary.Generation) {
+		return rest[0]
+	}
+	return e.computed(values...).Lost()
 }

@@ -39,11 +39,11 @@ func (c *Call) shouldInline(states int) bool {
 	switch {
 	case fn.Blocks == nil || c.isTooDeep():
 		return false
-	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0:
+	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0 && !fn.LoopBody:
 		return false // it can only tell paths apart that a brief run joins
 	case has(ir.WritesStatus) && fn.Weight > SmallBudget && c.concernsOther():
 		return false
-	case fn.Small() && fn.Weight <= max(budget, SmallBudget), m.Through[fn.Name], c.appliesOptions():
+	case fn.Small() && fn.Weight <= max(budget, SmallBudget), m.Through[fn.Name], fn.LoopBody, c.appliesOptions():
 		return true
 	}
 	if inline, ok := m.Semantics.Inline(c); ok {
@@ -53,7 +53,7 @@ func (c *Call) shouldInline(states int) bool {
 		return s.PartBehind(v) != nil || s.Primary.Shape != nil && (v.Base() == s.Primary.Object || v.Base() == s.Primary.Status)
 	}
 	switch {
-	case has(ir.Relevant|ir.TakesError|ir.Derefs) && fn.Weight <= budget, fn.FreeVars > 0 && fn.Assigns != 0 && fn.Weight <= m.Budget:
+	case has(ir.Relevant|ir.TakesError|ir.Derefs) && fn.Weight <= budget, (fn.FreeVars > 0 && fn.Assigns != 0 || c.collectsErrors()) && fn.Weight <= m.Budget:
 		return true
 	case has(ir.WritesStatus), has(ir.EditsStatus) && slices.ContainsFunc(c.Args, isCopy):
 		return true

@@ -12,7 +12,9 @@ import (
 // Opaque makes a call whose body is not run.
 func (c *Call) Opaque() []*State {
 	s, callee := c.State, c.Callee
-	if out, ok := c.getConditions(); ok {
+	if out, ok := c.access(); ok {
+		return out
+	} else if out, ok := c.runCallback(); ok {
 		return out
 	}
 	for _, arg := range c.Args {
@@ -158,19 +160,6 @@ func (c *Call) examine(arg *sym.Value) trace.Provenance {
 	return nil
 }
 
-// getConditions gives its usual meaning to the accessor of an object whose type is not known, as in a
-// helper that is analyzed by itself: obj.GetConditions().
-func (c *Call) getConditions() ([]*State, bool) {
-	if c.Func != nil || c.Callee.Method != "GetConditions" || len(c.Args) != 1 || !slices.Equal(c.Callee.Results, []ir.Sort{ir.SortConditions}) {
-		return nil, false
-	}
-	s := c.State
-	if addr := s.ConditionsOf(c.Args[0]); addr != nil {
-		return s.Return(s.ViewAt(s.Load(addr), addr)), true
-	}
-	return nil, false
-}
-
 // lend notes that a call may edit the status of a primary that is among its arguments, and reports whether one is.
 func (c *Call) lend() bool {
 	const someField = "?"
@@ -202,4 +191,34 @@ func (c *Call) spawn() {
 	if c.Func != nil {
 		c.mark(c.Func.Traits)
 	}
+}
+
+// isAccessor reports whether a call is to a method by which any object gives out or takes its conditions.
+func (c *Call) isAccessor() bool {
+	switch callee := c.Callee; {
+	case c.Func != nil:
+		return false
+	case callee.Method == "GetConditions":
+		return len(c.Args) == 1 && slices.Equal(callee.Results, []ir.Sort{ir.SortConditions})
+	}
+	return c.Callee.Method == "SetConditions" && len(c.Args) == 2 && len(c.Callee.Results) == 0 && c.State.PartBehind(c.Args[0]) != nil
+}
+
+// access gives such a method its usual meaning, for an object whose type is not known. A variadic setter merges.
+func (c *Call) access() ([]*State, bool) {
+	if !c.isAccessor() {
+		return nil, false
+	}
+	s := c.State
+	switch addr := s.ConditionsOf(c.Args[0]); {
+	case addr == nil:
+		return nil, false
+	case len(c.Args) == 1:
+		return s.Return(s.ViewAt(s.Load(addr), addr)), true
+	case c.Callee.Variadic:
+		s.Store(addr, s.Append(s.View(s.Load(addr)), c.Args[1], s.Edit(c.At)).Value(), c.At)
+	default:
+		s.Store(addr, s.View(c.Args[1]).Value(), c.At)
+	}
+	return s.Return(nil), true
 }

@@ -20,6 +20,8 @@ func position(v *sym.Value) (int, bool) {
 func (e evaluator) indexAddress(x, index *sym.Value) *sym.Value {
 	i, known := position(index)
 	switch {
+	case x.IsHandle(sym.Errors):
+		return x.Node.Pointer()
 	case index.Kind == sym.KindIndex && index.Node != nil && x.Kind != sym.KindSlice:
 		if !e.Aliases(x) {
 			x = e.addressable(x, e.at)
@@ -91,6 +93,8 @@ func (e evaluator) slice(x, low, high *sym.Value) *sym.Value {
 		return out
 	case e.in.Whole:
 		return x
+	case x.Kind == sym.KindString && low.IsNumber() && high.IsNumber() && 0 <= low.N && low.N <= high.N && high.N <= int64(len(x.Text)):
+		return sym.String(x.Text[low.N:high.N]) // as stringer generates
 	case high.IsZero() && hasHigh:
 		return sym.Zero
 	case e.in.Sort == ir.SortConditions && high.Kind == sym.KindIndex && high.Node != nil:
@@ -103,6 +107,9 @@ func (e evaluator) slice(x, low, high *sym.Value) *sym.Value {
 }
 
 func (e evaluator) lookup(m, key *sym.Value) *sym.Value {
+	if v := e.lookUpKey(m, key); v != nil {
+		return v
+	}
 	why := sym.Flowing(m, key)
 	if key.Kind == sym.KindString && ir.MeansPause(key.Text) { // w.Annotations["example.com/paused"]
 		why = why.Union(trace.Provenance{{Kind: trace.FromPause, At: e.at}})
@@ -124,6 +131,9 @@ func (e evaluator) length(x *sym.Value) *sym.Value {
 	if e.in.Sort == ir.SortConditions && x.Kind != sym.KindSlice && x.Kind != sym.KindList {
 		x = e.AsList(x).Value().WithOrigins(x.Provenance)
 	}
+	if x.IsHandle(sym.Errors) {
+		x = &sym.Value{Kind: sym.KindSlice, Partial: true, Covered: true, N: 1, Items: []*sym.Value{e.Content(x.Node)}}
+	}
 	switch x.Kind {
 	case sym.KindZero:
 		return sym.Zero.WithOrigins(x.Provenance)
@@ -142,6 +152,7 @@ func (e evaluator) append(x, more *sym.Value) *sym.Value {
 		e.Record(e.at, trace.AppendCondition{})
 		return e.Append(e.View(x), more, e.Edit(e.at)).Value()
 	}
+	x, more = e.Collected(x), e.Collected(more)
 	out := &sym.Value{Kind: sym.KindSlice, Covered: x.IsCovered() && more.IsCovered() && len(x.Items)+len(more.Items) <= maxItems}
 	for _, part := range []*sym.Value{x, more} {
 		switch part.Kind {

@@ -208,7 +208,9 @@ func (s *State) Store(addr *sym.Node, v *sym.Value, at trace.Site) {
 	if part == s.Primary.Conditions && edited == addr && v.MayBeList() && !s.AsList(v).Own {
 		own := *s.AsList(v)
 		own.Own = true
-		v = own.Value()
+		if v = own.Value(); s.IsForeign(&own) {
+			v = s.Mirror(&own, own.Base, nil, at).Value()
+		}
 	}
 	before := s.Load(edited)
 	s.Put(addr, v, s.Edit(at))

@@ -53,6 +53,7 @@ const (
 	SortParts      // a slice of interfaces or functions
 	SortErrors     // a slice or a channel of errors
 	SortJSON       // a map from strings to any
+	SortJump       // the variable by which the body of a range-over-func loop says how it left
 )
 
 // An Op is the operation of an instruction.
@@ -60,40 +61,45 @@ type Op uint8
 
 // The operations, with their arguments.
 const (
-	OpUnknown   Op = iota // any: something out of the arguments, or from outside: a map's next key, a receive
-	OpCompute             // any: arithmetic that is not followed
-	OpAlloc               // none
-	OpLoad                // address
-	OpStore               // address, value
-	OpFieldAddr           // address
-	OpField               // struct
-	OpIndexAddr           // slice or address of an array, index
-	OpIndex               // array, index
-	OpSlice               // slice or address of an array, low, high
-	OpMakeSlice           // length
-	OpMakeMap             // none
-	OpLookup              // map, key
-	OpMapUpdate           // the map if the function has made it, nothing, value
-	OpLen                 // slice
-	OpAppend              // slice, slice
-	OpCopy                // destination, source
-	OpCompare             // x, y
-	OpAdd                 // x, y
-	OpNot                 // x
-	OpConvert             // x; sets the dynamic type if Type is given
-	OpAssert              // x
-	OpExtract             // tuple
-	OpClosure             // function, bindings...
-	OpBound               // receiver
-	OpCall                // see Call
-	OpDefer               // as OpCall
-	OpGo                  // as OpCall
-	OpSend                // values: one for a send, any number for a select
-	OpRunDefers           // the addresses of the results
-	OpIf                  // condition
-	OpJump                // none
-	OpReturn              // results...
-	OpPanic               // none
+	OpUnknown    Op = iota // any: something out of the arguments, or from outside: a map's next key, a receive
+	OpCompute              // any: arithmetic that is not followed
+	OpAlloc                // none
+	OpLoad                 // address
+	OpStore                // address, value
+	OpFieldAddr            // address
+	OpField                // struct
+	OpIndexAddr            // slice or address of an array, index
+	OpIndex                // array, index
+	OpSlice                // slice or address of an array, low, high
+	OpMakeSlice            // length
+	OpMakeMap              // none
+	OpMakeErrors           // none: a channel of errors, or a slice of them that is filled by index
+	OpLookup               // map, key
+	OpMapUpdate            // the map if the function has made it, nothing, value
+	OpSetKey               // map from strings to any, key, value
+	OpLen                  // slice
+	OpAppend               // slice, slice
+	OpCopy                 // destination, source
+	OpCompare              // x, y
+	OpAdd                  // x, y
+	OpMax                  // values
+	OpNot                  // x
+	OpConvert              // x; sets the dynamic type if Type is given
+	OpAssert               // x
+	OpExtract              // tuple
+	OpClosure              // function, bindings...
+	OpBound                // receiver
+	OpCall                 // see Call
+	OpDefer                // as OpCall
+	OpGo                   // as OpCall
+	OpSend                 // values: one for a send, any number for a select
+	OpSendError            // channel, error
+	OpReceive              // channel of errors
+	OpRunDefers            // the addresses of the results
+	OpIf                   // condition
+	OpJump                 // none
+	OpReturn               // results...
+	OpPanic                // none
 )
 
 // A Relation is the operator of an OpCompare.
@@ -112,7 +118,7 @@ type Instr struct {
 	Op       Op
 	Sort     Sort // of the result; of the map for OpLookup, and of what is allocated for OpAlloc
 	Relation Relation
-	CommaOK  bool // OpLookup, OpAssert
+	CommaOK  bool // OpLookup, OpAssert, OpReceive
 	IsArray  bool // OpAlloc
 	Whole    bool // OpSlice: x[:]
 	Dst      Operand
@@ -155,6 +161,8 @@ type Field struct {
 	Required bool
 	// OmitsZero is set if its JSON tag leaves it out when it is zero.
 	OmitsZero bool
+	// Types holds, for a list of conditions, the constants that are declared for their type.
+	Types []string
 }
 
 // Key names the field across packages.
@@ -178,6 +186,7 @@ type Call struct {
 	// Siblings are a few of the other methods of that interface.
 	Siblings []string
 	Receiver bool
+	Variadic bool
 	Model    Model
 	Results  []Sort
 	Result   Type // of the first result
@@ -187,7 +196,7 @@ type Call struct {
 	Remote bool
 	// Sealed has a bit for each argument whose parameter type gives no way to status.
 	Sealed uint32
-	// Untyped has a bit for each that is passed as an empty interface, unless the callee is named for filling it in.
+	// Untyped has a bit for each that is passed as an empty interface or as any object, unless the callee is named for filling it in.
 	Untyped uint32
 }
 
@@ -278,8 +287,12 @@ type Func struct {
 	Predicate bool
 	// Infallible is set if the error that it returns is always nil.
 	Infallible bool
-	Traits     Traits
-	Proof      Proof
+	// Fallible is set if its last result is an error.
+	Fallible bool
+	// LoopBody is set for the body of a range-over-func loop.
+	LoopBody bool
+	Traits   Traits
+	Proof    Proof
 	// Weight estimates the instructions that a call runs, callees included.
 	Weight int32
 	// Assigns has a bit for each free variable that the closure may assign.

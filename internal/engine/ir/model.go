@@ -146,11 +146,20 @@ const (
 	NewApply     // none, name: returns an apply configuration
 	ApplyField   // configuration, value: sets the field in Text
 	Encode       // value: returns it in another form, as JSON say
+	Template     // format, arguments: returns JSON text
+	Diff         // old, new: returns the patch between two objects, or their encodings
+	RawPatch     // data, type
+	Content      // unstructured object: returns its map
+	GetNested    // map, path
+	SetNested    // map, value: followed by the path
 	Message      // returns a string that is not empty
 	Overwrite    // destination: fills it in a way that is not followed
 	Search       // list, predicate: Text is "index", "contains", "find", "delete" or "filter"
 	Run          // none, function: calls it, and returns its error
 	Poll         // none, function: calls it until it is done; with an Operand of 0 it is the last argument
+	NewGroup     // returns an errgroup
+	GroupGo      // group, function
+	GroupWait    // group
 	Seen         // set, key: whether an in-memory set has it
 	Remember     // map, value
 	Reflect      // value: Text is "of", "new", "part", "value", "nil", "valid", "kind" or "edit"
@@ -211,6 +220,7 @@ func (e Effect) Traits() Traits {
 		return ReadsStatus | ReadsConditions
 	case Finalizer, Paused, Deleted, NewPatcher, MergeFrom, Seen:
 		return ReadsStatus
+
 	case Log, LogError, Event:
 		return Cosmetic
 	case Enqueue:

@@ -19,9 +19,11 @@ func (k *Model) get(c *interp.Call) []*interp.State {
 	if addr == nil {
 		return c.Try(interp.Get)
 	}
-	if first := Of(s).Stored == nil; k.fetchesPrimary(c, c.Object().TypeName()) {
+	if first := Of(s).Stored == nil; k.fetchesPrimary(c, cmp.Or(c.Object().TypeName(), addr.Type)) {
 		failed := failedFetch(c, first)
-		refresh(s, addr, trace.ByGet, c.At)
+		if refresh(s, addr, trace.ByGet, c.At); addr.Parent == nil && addr.Type == "" && !k.schemaless() {
+			addr.Type = k.Primary.Shape.Name // the variable is of a type parameter
+		}
 		return append(s.Return(sym.Zero), failed...)
 	}
 	if s.PartAt(addr) != nil {
@@ -29,6 +31,9 @@ func (k *Model) get(c *interp.Call) []*interp.State {
 	}
 	typ, name := c.Object().TypeName(), s.Deref(c.Operand()).Field("Name")
 	failed := c.Fail(k.readOf(typ, name))
+	if !c.At.Repeats() {
+		k.fetched = trace.With(k.fetched, typ)
+	}
 	s.Put(addr, k.otherObject(c, typ, name), s.Edit(c.At))
 	return append(s.Return(sym.Zero), failed...)
 }
@@ -109,8 +114,10 @@ func (k *Model) patchByName(c *interp.Call) []*interp.State {
 		return k.write(c)
 	}
 	toStatus := !c.Operand().IsZero()
-	if i := slices.IndexFunc(c.Args, func(v *sym.Value) bool { return v.IsHandle(sym.Encoded) }); i >= 0 && toStatus {
-		k.applyEncoded(c, c.Args[i])
+	data := decoded(c, c.Arg(c.Model().Object+2), c.Arg(c.Model().Object+1))
+	if isEncoded(data) && (toStatus || !k.Subresource) {
+		k.WroteSubresource = k.WroteSubresource || toStatus
+		k.sendPatch(c, data)
 		return replyWithStored(c)
 	}
 	if toStatus || !k.Subresource {
@@ -118,17 +125,6 @@ func (k *Model) patchByName(c *interp.Call) []*interp.State {
 	}
 	_, failed := startWrite(c, interp.Housekeeping)
 	return append(replyWithStored(c), failed...)
-}
-
-// applyEncoded sends a whole object as a patch of the status, as server-side apply does.
-func (k *Model) applyEncoded(c *interp.Call, encoded *sym.Value) {
-	if status := encoded.Items[0].Status(); slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return v.Text == model.MergePatchType }) {
-		k.mergeStatus(c, status)
-	} else if status.Base() == k.Primary.Status {
-		k.writeStatus(c.State, status, nil, c.At)
-	} else {
-		k.applyStatus(c, status)
-	}
 }
 
 const scaleSubresource = "scale"
@@ -163,6 +159,8 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 			if k.FetchedAndWritten = trace.With(k.FetchedAndWritten, base.Type); k.Primary.Identifies(base.Key) {
 				k.NamesakeWrite = c.At
 			}
+		} else if typ := object.TypeName(); slices.Contains(k.fetched, typ) && !s.NamesPeer(nameOf(c)) {
+			k.FetchedAndWritten = trace.With(k.FetchedAndWritten, typ) // on paths joined with one that did not find it
 		}
 		return k.writeOther(c, object, false)
 	}
@@ -179,8 +177,8 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 			base = shared
 		}
 		k.patchStatus(s, patch{base: base.Status(), status: status, baseAt: *with.At}, c.At)
-	case isPatch && with.IsHandle(sym.Encoded):
-		k.applyEncoded(c, with)
+	case isPatch && isEncoded(with):
+		k.sendPatch(c, with)
 	case isPatch && (with.Kind != sym.KindSymbol || with.Node.Root.Global == ""): // neither client.Apply nor client.Merge
 		k.escapeByWrite(c, "is sent a patch that is not followed")
 	case isPatch && with.Node.Root.Global == model.MergePatch:
@@ -206,12 +204,18 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 
 // mayBePrimary reports whether an object that is no known copy of the primary may still be one.
 func (k *Model) mayBePrimary(c *interp.Call) bool {
-	switch typ := c.Object().TypeName(); {
-	case k.Primary.Shape == nil || c.State.NamesPeer(nameOf(c)):
+	typ, name := cmp.Or(c.Object().TypeName(), c.Callee.Result.Name), nameOf(c)
+	if base := c.State.Deref(c.Object()).Base(); base != nil && base.Key != nil {
+		typ, name = cmp.Or(typ, base.Type), base.Key
+	}
+	switch {
+	case k.Primary.Shape == nil || c.State.NamesPeer(name):
 		return false
+	case k.schemaless():
+		return true
 	case model.IsUnstructured(typ):
-		// The dynamic client is for kinds that the program has no Go type for.
-		return k.encoded || c.Model().Effect != ir.UpdateStatus
+		// It is for kinds that the program has no Go type for, unless it is made from the primary or has its name.
+		return k.encoded || c.Model().Effect != ir.UpdateStatus && k.Primary.Identifies(name)
 	default:
 		return typ == "" || k.Primary.IsType(typ)
 	}

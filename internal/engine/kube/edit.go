@@ -146,7 +146,7 @@ func (e editor) edit(part *sym.Node) {
 
 func (e editor) conditions(before, after *sym.List) {
 	k, s, p := e.k, e.s, e.k.Primary
-	if after.Open && !before.Open || after.Base != nil && after.Base != p.Conditions && after.Base != before.Base {
+	if after.Open && !before.Open || after.Base != nil && after.Base != p.Conditions && after.Base != before.Base && !s.IsForeign(after) {
 		k.Conditions.Open = true
 		e.at.Mark(trace.EditsStatus)
 		s.Record(e.at, trace.SetUnknownCondition{})
@@ -157,7 +157,13 @@ func (e editor) conditions(before, after *sym.List) {
 	}
 	for _, name := range names {
 		c, isReady := after.Get(name), name == p.Ready
-		if sym.SameCondition(c, before.Get(name)) && (!reset || !isReady) || !trace.IsConstantType(name) {
+		if sym.SameCondition(c, before.Get(name)) && (!reset || !isReady) {
+			continue
+		} else if !trace.IsConstantType(name) {
+			// It may be one that the code reads by a constant.
+			k.Conditions.Open = true
+			s.LearnExamined(p.Object)
+			e.at.Mark(trace.EditsStatus)
 			continue
 		}
 		part := p.Conditions.Element(name)

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -28,7 +29,11 @@ var wrapVerb = regexp.MustCompile(`%[^a-zA-Z%]*w`)
 
 // joinErrors is nil if all of its arguments are.
 func joinErrors(c *interp.Call) *sym.Value {
-	if err, sure := anyError(c.Args); err != nil {
+	args := slices.Clone(c.Args)
+	for i, v := range args {
+		args[i] = c.State.Collected(v)
+	}
+	if err, sure := anyError(args); err != nil {
 		return c.State.Wrapping(err, c.Args)
 	} else if sure {
 		return sym.Zero

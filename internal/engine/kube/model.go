@@ -75,6 +75,8 @@ type Model struct {
 
 	// encoded is set once an object of the primary's type has been turned into JSON or a map.
 	encoded bool
+	// fetched holds the types of the other objects that were fetched outside any loop.
+	fetched []ir.TypeName
 	// changed holds the other objects whose spec any path may have changed.
 	changed []*sym.Node
 	// derived holds, for each condition, the other objects from whose status it is made True.
@@ -164,7 +166,7 @@ const objectMeta = "ObjectMeta"
 
 // ShapeOf returns the shape of an object, or an empty one if its type is not known.
 func (k *Model) ShapeOf(typ ir.TypeName) *ir.Shape {
-	return cmp.Or(k.Machine.Code.Shape(typ), &ir.Shape{Name: typ, Object: true})
+	return cmp.Or(k.Machine.Code.Shape(typ), unknownShape(typ))
 }
 
 // fetchesPrimary reports whether a read of the given type and key is one of the primary. The first read
@@ -181,14 +183,14 @@ func (k *Model) fetchesPrimary(c *interp.Call, typ ir.TypeName) bool {
 		k.Adopt(k.ShapeOf(typ))
 		k.FetchedAt = c.At
 	}
-	if typ != "" && typ != p.Shape.Name {
+	if typ != "" && typ != p.Shape.Name || k.schemaless() && c.At != k.FetchedAt && c.State.PartBehind(c.Object()) == nil {
 		return false
 	}
 	if o.Stored == nil {
 		o.Stored = p.Object.Symbol()
 	}
-	if typ == "" && k.Kind == "" || k.Machine.Code.Shape(p.Shape.Name) == nil {
-		c.State.Escape(c.At, "is unstructured, or of a type that is not known")
+	if !k.schemaless() && k.Machine.Code.Shape(p.Shape.Name) == nil {
+		c.State.Escape(c.At, "is of a type that wraps another, and has no status of its own")
 		k.Machine.Budget = min(k.Machine.Budget, interp.SmallBudget) // there is no status left to follow
 	}
 	return true
@@ -200,5 +202,5 @@ func (k *Model) isPrimary(c *interp.Call) bool {
 	s, p, v := c.State, k.Primary, c.Object()
 	addr := v.Address()
 	return addr != nil && p.Shape != nil && Of(s).Stored != nil &&
-		(s.Load(addr).Base() == p.Object || p.IsType(v.TypeName()) && p.Identifies(s.Metadata(v, "Name", c.At)))
+		(s.Load(addr).Base() == p.Object || !k.schemaless() && p.IsType(v.TypeName()) && p.Identifies(s.Metadata(v, "Name", c.At)))
 }

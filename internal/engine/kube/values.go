@@ -1,8 +1,10 @@
 package kube
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -66,8 +68,14 @@ func deepCopy(c *interp.Call) *sym.Value {
 		p := s.Allocate(c.At, 0, typ, detached(s, s.Load(addr)))
 		p.Node.CopiedAt = new(c.At)
 		return p.WithOrigins(v.Provenance)
-	case addr != nil && c.At.Instruction().Call.Result.Pointer:
-		return s.Allocate(c.At, 0, v.Type, s.Load(addr)).WithOrigins(v.Provenance)
+	case addr != nil && (c.Callee.Result.Pointer || c.Callee.Method != ""):
+		typ := v.Type
+		if typ.Name == "" {
+			typ = ir.Type{Name: cmp.Or(addr.Type, s.BoundType(v)), Pointer: true}
+		}
+		p := s.Allocate(c.At, 0, typ, detached(s, s.Load(addr)))
+		p.Node.CopiedAt = new(c.At)
+		return p.WithOrigins(v.Provenance)
 	}
 	return detached(s, v)
 }
@@ -133,18 +141,10 @@ func applyField(c *interp.Call) *sym.Value {
 	return c.Object()
 }
 
-// encode does not fail: what came from the API server can be encoded again.
-func encode(k *Model, c *interp.Call) []*interp.State {
-	if k.Primary.Shape != nil && k.Primary.IsType(c.Object().TypeName()) {
-		k.encoded = true
-		return c.Succeed(sym.NewHandle(sym.Encoded, c.State.Deref(c.Object())))
-	}
-	return c.Succeed(c.State.Fresh(c.At, 0).WithOrigins(c.ProvenanceOf(c.Object())).Lost())
-}
-
 func message(c *interp.Call) *sym.Value {
 	v := c.State.Fresh(c.At, 0)
 	v.Node.NonEmpty = true
+	v.Node.Composed = strings.ContainsFunc(verb.ReplaceAllString(c.Object().Text, ""), unicode.IsLetter)
 	return v.Lost()
 }
 

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
 	"hash/crc32"
@@ -24,6 +25,9 @@ func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
 	withValue := func() []ssa.Value { return append([]ssa.Value{c.Value}, c.Args...) }
 	if c.IsInvoke() {
 		return l.callee(c.Method, c.Signature(), c.Value.Type()), withValue()
+	}
+	if isTemplate(c) {
+		return &ir.Call{Name: "fmt.Sprintf", Harmless: true, Results: []ir.Sort{ir.SortOther}, Model: ir.Model{Effect: ir.Template, Operand: 1}}, c.Args
 	}
 	switch v := c.Value.(type) {
 	case *ssa.Function:
@@ -87,7 +91,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		call.Method, call.Siblings, call.Signature = obj.Name(), siblings(obj, on), hashSignature(sig)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
-	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name()) {
+	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name(), on != nil || takesInterface(sig)) {
 		call.Untyped = untyped(obj, offset)
 	}
 	if obj.Pkg() == nil {
@@ -101,8 +105,8 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	return call
 }
 
-// untyped returns a bit for each argument that is passed as an empty interface, or as a type parameter
-// that may be any type.
+// untyped returns a bit for each argument that is passed as an empty interface, as any object, or as a type
+// parameter that may be any type.
 func untyped(obj types.Object, offset int) uint32 {
 	fn, ok := obj.(*types.Func)
 	if !ok {
@@ -115,7 +119,7 @@ func untyped(obj types.Object, offset int) uint32 {
 		if pointer, ok := t.(*types.Pointer); ok {
 			t = pointer.Elem()
 		}
-		if iface, ok := t.Underlying().(*types.Interface); ok && iface.Empty() {
+		if iface, ok := t.Underlying().(*types.Interface); ok && iface.Empty() || model.IsAnyObject(t) {
 			bits |= 1 << (i + offset)
 		}
 	}
@@ -137,7 +141,7 @@ func siblings(method types.Object, on types.Type) []string {
 
 // signature describes a call by its signature alone. Its parameters start at the given argument.
 func (l *lowerer) signature(sig *types.Signature, offset int) *ir.Call {
-	call := &ir.Call{}
+	call := &ir.Call{Variadic: sig.Variadic()}
 	for i := range sig.Results().Len() {
 		call.Results = append(call.Results, sortOf(sig.Results().At(i).Type()))
 	}
@@ -163,8 +167,13 @@ func returnsError(call *ir.Call) bool {
 // without a model keeps them, as its receiver decides which body runs.
 func usedArguments(call *ir.Call, args []ssa.Value) []ssa.Value {
 	switch call.Model.Effect {
-	case ir.Log, ir.LogError, ir.NoReturn, ir.Message:
+	case ir.Log, ir.LogError, ir.NoReturn:
 		return nil
+	case ir.Message:
+		if call.Receiver {
+			return nil
+		}
+		return args[:1] // the format
 	case ir.Event:
 		kept := make([]ssa.Value, len(args))
 		if i := int(call.Model.Operand) + 1; i < len(args) {
@@ -184,7 +193,7 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	switch call.Model.Effect {
 	case ir.NoEffect:
 	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
-		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message:
+		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message, ir.Template, ir.Content, ir.RawPatch, ir.Diff:
 		return false
 	case ir.Reflect:
 		return call.Model.Text == "edit"
@@ -248,4 +257,37 @@ func appendType(text []byte, t types.Type) []byte {
 		}
 	}
 	return append(text, '_')
+}
+
+// takesInterface reports whether a function is given something with methods, other than an object, such as a client.
+func takesInterface(sig *types.Signature) bool {
+	for p := range sig.Params().Variables() {
+		if iface, ok := p.Type().Underlying().(*types.Interface); ok && !iface.Empty() && !model.IsAnyObject(p.Type()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTemplate reports whether a call fills in JSON text, and not a message:
+//
+//	fmt.Sprintf(`{"status":{"phase":%q}}`, phase)
+func isTemplate(c *ssa.CallCommon) bool {
+	fn := c.StaticCallee()
+	if fn == nil || fn.Name() != "Sprintf" || fn.Pkg == nil || fn.Pkg.Pkg.Path() != "fmt" {
+		return false
+	}
+	format, ok := c.Args[0].(*ssa.Const)
+	return ok && model.IsJSON(constant.StringVal(format.Value))
+}
+
+// fillsTemplate reports whether an array holds the arguments of such a call.
+func fillsTemplate(varargs *ssa.Alloc) bool {
+	return slices.ContainsFunc(*varargs.Referrers(), func(user ssa.Instruction) bool {
+		slice, ok := user.(*ssa.Slice)
+		return ok && slices.ContainsFunc(*slice.Referrers(), func(user ssa.Instruction) bool {
+			call, ok := user.(*ssa.Call)
+			return ok && isTemplate(call.Common())
+		})
+	})
 }

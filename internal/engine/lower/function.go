@@ -86,7 +86,10 @@ func (l *lowerer) header(fn *ssa.Function) *ir.Func {
 	if recv := fn.Signature.Recv(); recv != nil {
 		f.ValueReceiver = !l.typeOf(recv.Type()).Pointer
 	}
-	f.Predicate = fn.Signature.Results().Len() > 0
+	results := fn.Signature.Results()
+	f.Fallible = results.Len() > 0 && model.IsError(results.At(results.Len()-1).Type())
+	f.LoopBody = fn.Synthetic != "" && fn.Parent() != nil
+	f.Predicate = results.Len() > 0 && !f.LoopBody
 	for r := range fn.Signature.Results().Variables() {
 		_, basic := r.Type().Underlying().(*types.Basic)
 		f.Predicate = f.Predicate && (basic || model.IsCondition(r.Type()))
@@ -201,8 +204,9 @@ func (s *slicer) operand(v ssa.Value) ir.Operand {
 	}
 }
 
-// maxText bounds the strings that are kept. Longer ones are messages, which decide nothing.
-const maxText = 120
+// maxText bounds the strings that are kept. Longer ones are messages, which decide nothing, but for patches
+// and the names of an enumeration, which are kept up to maxData.
+const maxText, maxData = 120, 1024
 
 func constOf(c *ssa.Const) (ir.Const, bool) {
 	if c.Value == nil {
@@ -219,7 +223,7 @@ func constOf(c *ssa.Const) (ir.Const, bool) {
 		return ir.Const{Kind: ir.ConstInt, Int: n}, exact
 	case constant.String:
 		text := constant.StringVal(c.Value)
-		return ir.Const{Kind: ir.ConstString, Text: text}, len(text) <= maxText
+		return ir.Const{Kind: ir.ConstString, Text: text}, len(text) <= maxText || len(text) <= maxData && (model.IsJSON(text) || !strings.Contains(text, " "))
 	}
 	return ir.Const{}, false
 }

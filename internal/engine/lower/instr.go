@@ -38,16 +38,22 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 	case *ssa.Store:
 		return s.store(v)
 	case *ssa.Send:
+		if sortOf(v.Chan.Type()) == ir.SortErrors {
+			return effect(ir.OpSendError, v.Chan, v.X)
+		}
 		return effect(ir.OpSend, v.X)
 	case *ssa.Select:
 		d := op(ir.OpUnknown)
 		for _, c := range v.States {
 			if c.Send != nil {
-				d = effect(ir.OpSend, append(d.args, c.Send)...)
+				d = effect(ir.OpSend, append(d.args, c.Send, c.Chan)...)
 			}
 		}
 		return d
 	case *ssa.MapUpdate:
+		if field := s.loadedField(v.Map); sortOf(v.Map.Type()) == ir.SortJSON && (field == nil || model.IsUnstructured(field.Owner)) {
+			return s.setKey(v)
+		}
 		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
 			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
 				return effect(ir.OpStore, addr, nil) // so that a comparison with an earlier copy can fail
@@ -64,6 +70,9 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		}
 		return nil
 	case *ssa.Go:
+		if isAwaited(v) {
+			return s.callDraft(ir.OpCall, v) // one of the orders in which it can run
+		}
 		return s.callDraft(ir.OpGo, v)
 	case *ssa.Defer:
 		if s.fn.Synthetic != "" {
@@ -105,6 +114,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 		d := op(ir.OpAlloc)
 		elem := v.Type().Underlying().(*types.Pointer).Elem()
 		d.Sort = sortOf(elem)
+		if strings.HasPrefix(v.Comment, "jump$") {
+			d.Sort = ir.SortJump
+		}
 		if array, ok := elem.Underlying().(*types.Array); ok {
 			d.Index, d.IsArray = int32(array.Len()), true
 		} else if _, ok := elem.Underlying().(*types.Struct); ok {
@@ -124,16 +136,28 @@ func (s *slicer) value(v ssa.Value) *draft {
 	case *ssa.Index:
 		return op(ir.OpIndex, v.X, v.Index)
 	case *ssa.Slice:
+		if array, ok := v.X.(*ssa.Alloc); ok && array.Comment == "makeslice" && isFilledByIndex(v.Type(), v.High) {
+			return op(ir.OpMakeErrors)
+		}
 		d := op(ir.OpSlice, v.X, v.Low, v.High)
 		d.Sort = sortOf(v.Type())
 		d.Whole = v.Low == nil && v.High == nil
 		return d
+	case *ssa.MakeChan:
+		if sortOf(v.Type()) == ir.SortErrors {
+			return op(ir.OpMakeErrors)
+		}
 	case *ssa.MakeSlice:
+		if isFilledByIndex(v.Type(), v.Len) {
+			return op(ir.OpMakeErrors)
+		}
 		d := op(ir.OpMakeSlice, v.Len)
 		d.Sort = sortOf(v.Type())
 		return d
 	case *ssa.MakeMap:
-		return op(ir.OpMakeMap)
+		d := op(ir.OpMakeMap)
+		d.Sort = sortOf(v.Type())
+		return d
 	case *ssa.Lookup:
 		d := op(ir.OpLookup, v.X, v.Index)
 		d.CommaOK, d.Sort, d.Field = v.CommaOk, sortOf(v.X.Type()), s.loadedField(v.X)
@@ -171,6 +195,11 @@ func (s *slicer) unary(v *ssa.UnOp) *draft {
 		d.root = mayBeAbsent(v.X)
 		return d
 	case token.ARROW:
+		if sortOf(v.X.Type()) == ir.SortErrors {
+			d := effect(ir.OpReceive, v.X)
+			d.CommaOK = v.CommaOk
+			return d
+		}
 		return op(ir.OpUnknown, v.X)
 	}
 	return op(ir.OpCompute, v.X)
@@ -295,7 +324,7 @@ walk:
 		return d
 	}
 	// What a variadic ...any is given is only ever printed, unless it is an error to wrap.
-	if iface, ok := v.Val.Type().Underlying().(*types.Interface); ok && iface.Empty() && local.Comment == "varargs" &&
+	if iface, ok := v.Val.Type().Underlying().(*types.Interface); ok && iface.Empty() && local.Comment == "varargs" && !fillsTemplate(local) &&
 		!model.IsError(unconverted(v.Val).Type()) {
 		d.args[1] = nil
 	}
@@ -337,6 +366,8 @@ func builtinDraft(name string, args []ssa.Value) *draft {
 		if sortOf(args[0].Type()) == ir.SortConditions {
 			return effect(ir.OpCopy, args...)
 		}
+	case "max":
+		return op(ir.OpMax, args...)
 	case "recover":
 		// Panics are not followed, so there is never one to recover.
 		return op(ir.OpConvert, ssa.NewConst(nil, types.Typ[types.UntypedNil]))
@@ -344,4 +375,16 @@ func builtinDraft(name string, args []ssa.Value) *draft {
 		return op(ir.OpConvert, args[0])
 	}
 	return op(ir.OpCompute, args...)
+}
+
+// setKey translates an update of a map that may be encoded as JSON. As with a local variable, that of a map
+// which the function has made matters only if the map does.
+func (s *slicer) setKey(v *ssa.MapUpdate) *draft {
+	d := op(ir.OpSetKey, v.Map, v.Key, v.Value)
+	if made, ok := v.Map.(*ssa.MakeMap); ok {
+		s.stores[made] = append(s.stores[made], d)
+	} else {
+		d.root = true
+	}
+	return d
 }

@@ -80,6 +80,15 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 		}
 	case ir.OpMapUpdate:
 		t |= leaks(d.args[2])
+	case ir.OpSetKey:
+		if _, made := d.args[0].(*ssa.MakeMap); !made {
+			t |= leaks(d.args[2])
+		}
+		if key, ok := d.args[1].(*ssa.Const); ok && key.Value != nil && key.Value.String() == `"status"` {
+			t |= ir.EditsStatus
+		}
+	case ir.OpSendError:
+		t |= ir.Enqueues
 	case ir.OpSend:
 		t |= ir.Enqueues | leaks(d.args...)
 	case ir.OpLookup:
@@ -191,6 +200,10 @@ func (s *slicer) callTraits(d *draft) ir.Traits {
 		if call.Model.Text != "Name" && call.Model.Text != "UID" && call.Model.Text != "Namespace" {
 			t |= ir.ReadsStatus
 		}
+	case ir.Template:
+		t |= ir.ReadsStatus // so that a helper which only builds a patch is entered
+	case ir.SetNested:
+		t |= ir.EditsStatus
 	case ir.ApplyField:
 		switch call.Model.Text {
 		case "ObservedGeneration":

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"reflect"
@@ -60,6 +61,13 @@ func sortOf(t types.Type) ir.Sort {
 			return ir.SortErrors
 		}
 	case *types.Map:
+		if key, ok := u.Key().Underlying().(*types.Basic); ok && key.Kind() == types.String {
+			if iface, ok := u.Elem().Underlying().(*types.Interface); ok && iface.Empty() {
+				return ir.SortJSON
+			} else if _, nested := types.Unalias(u.Elem()).(*types.Map); nested && sortOf(u.Elem()) == ir.SortJSON {
+				return ir.SortJSON
+			}
+		}
 		if s, ok := u.Elem().Underlying().(*types.Struct); ok && s.NumFields() == 0 || sortOf(u.Elem()) == ir.SortBool {
 			return ir.SortSet
 		}
@@ -84,6 +92,9 @@ func (l *lowerer) field(t types.Type, i int) *ir.Field {
 	f, ok := l.fields[v]
 	if !ok {
 		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i), OmitsZero: omitsZero(s, i)}
+		if f.Role == ir.RoleConditions {
+			f.Types = declaredTypes(v.Type())
+		}
 		l.fields[v] = f
 	}
 	return f
@@ -335,4 +346,22 @@ func mayHoldObject(t types.Type, depth int) bool {
 		}
 	}
 	return false
+}
+
+// declaredTypes returns the constants that a built-in kind declares for the type of its conditions. Other
+// projects often spread theirs over packages.
+func declaredTypes(conditions types.Type) []string {
+	field, _, _ := types.LookupFieldOrMethod(conditions.Underlying().(*types.Slice).Elem(), true, nil, "Type")
+	named := model.Named(field.Type())
+	if named == nil || !strings.HasPrefix(qualified(named.Obj()), "k8s.io/api/") {
+		return nil
+	}
+	var names []string
+	scope := named.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Type() == named {
+			names = append(names, constant.StringVal(c.Val()))
+		}
+	}
+	return names
 }

@@ -7,7 +7,13 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-const apiErrors = "k8s.io/apimachinery/pkg/api/errors"
+const (
+	apiErrors    = "k8s.io/apimachinery/pkg/api/errors"
+	unstructured = metaV1 + "/unstructured"
+)
+
+// NoValue stands, in place of an argument, for the value of a field that is removed.
+const NoValue ir.Arg = -4
 
 var apimachinery = library{
 	modelled: []string{"k8s.io/apimachinery", "k8s.io/api", "k8s.io/apiserver", "k8s.io/component-base"},
@@ -40,6 +46,13 @@ var apimachinery = library{
 			"NewAggregate": does(ir.JoinErrors), "FilterOut": with(ir.FilterError, 0, 1),
 			"Reduce": on(ir.Identity, 0), "Flatten": on(ir.Identity, 0),
 		},
+		"k8s.io/apimachinery/pkg/util/strategicpatch": {"CreateTwoWayMergePatch": with(ir.Diff, 0, 1)},
+		"k8s.io/apimachinery/pkg/util/json":           {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},
+		unstructured: {
+			"Nested*": with(ir.GetNested, 0, 1), "SetNested*": with(ir.SetNested, 0, 1), "RemoveNestedField": with(ir.SetNested, 0, NoValue),
+			"Unstructured.UnstructuredContent": on(ir.Content, ir.Receiver), "Unstructured.MarshalJSON": on(ir.Encode, ir.Receiver),
+			"Unstructured.SetUnstructuredContent": on(ir.Overwrite, ir.Receiver), "Unstructured.UnmarshalJSON": on(ir.Overwrite, ir.Receiver),
+		},
 		"k8s.io/apimachinery/pkg/util/runtime": {"HandleError*": does(ir.LogError)},
 		"k8s.io/apimachinery/pkg/util/sets":    {"Set.Has": with(ir.Seen, ir.Receiver, 0), "String.Has": with(ir.Seen, ir.Receiver, 0)},
 		"k8s.io/apimachinery/pkg/util/wait": {
@@ -68,7 +81,7 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 	case "DeepCopyInto":
 		return with(ir.CopyInto, ir.Receiver, 0), params == 1 && results == 0
 	}
-	if c.Package != metaV1 && (!types.IsInterface(c.On) || !IsObjectLike(c.On) && c.Name != "GetName" && c.Name != "GetNamespace") {
+	if c.Package != metaV1 && c.Package != unstructured && (!types.IsInterface(c.On) || !IsObjectLike(c.On) && c.Name != "GetName" && c.Name != "GetNamespace") {
 		return ir.Model{}, false
 	}
 	if strings.HasSuffix(c.Name, "ResourceVersion") && !HasMethod(c.On, "GetGeneration") {
@@ -130,8 +143,31 @@ func ReasonsTestedBy(function string) ir.Reasons {
 	return 0
 }
 
-// MergePatchType is the value of types.MergePatchType.
-const MergePatchType = "application/merge-patch+json"
+// The values of types.MergePatchType and its like.
+const (
+	MergePatchType          = "application/merge-patch+json"
+	StrategicMergePatchType = "application/strategic-merge-patch+json"
+	ApplyPatchType          = "application/apply-patch+yaml"
+)
+
+// IsAnyObject reports whether t is the interface that every object has, and that gives no way to its status.
+func IsAnyObject(t types.Type) bool { return Is(t, "k8s.io/apimachinery/pkg/runtime", "Object") }
+
+// IsJSON reports whether a text begins as a JSON object does, or a list of them.
+func IsJSON(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, "[ \t\n"), "{") && strings.Contains(text, `":`)
+}
+
+// UnknownType stands for the type of an object that is only known by an interface.
+const UnknownType ir.TypeName = "object"
+
+// FieldName returns the name that a key on the wire has in Go, by convention.
+func FieldName(key string) string {
+	if key == "metadata" {
+		return "ObjectMeta"
+	}
+	return strings.ToUpper(key[:min(1, len(key))]) + key[min(1, len(key)):]
+}
 
 // IsWriteOptions reports whether a type is a struct of options for a write, such as metav1.PatchOptions.
 func IsWriteOptions(name ir.TypeName) bool {

@@ -12,7 +12,7 @@ const capiUtil = "sigs.k8s.io/cluster-api/util"
 var clusterAPI = library{
 	modelled: []string{
 		capiUtil + "/conditions", capiUtil + "/patch", capiUtil + "/deprecated", capiUtil + "/finalizers",
-		capiUtil + "/paused", capiUtil + "/record", capiUtil + "/log", capiUtil + "/predicates",
+		capiUtil + "/paused", capiUtil + "/record", capiUtil + "/log",
 	},
 	packages: map[string]table{
 		capiUtil + "/patch":                     capiPatch,

@@ -22,17 +22,22 @@ var standard = library{
 		"fmt": {"Errorf": implying(on(ir.NewError, 0), Formatted), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
 		"":    {"error.Error": does(ir.Message)},
 		// A pass that is cancelled is at shutdown, and could write no status.
-		"context":                      {"Context.Err": does(ir.Constant)},
-		"os":                           {"Exit": does(ir.NoReturn)},
-		"reflect":                      reflection,
-		"encoding/json":                {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},
-		"testing":                      {"common.Fatal*": does(ir.NoReturn), "common.FailNow": does(ir.NoReturn), "common.Skip": does(ir.NoReturn), "common.Skipf": does(ir.NoReturn), "TB.Fatal*": does(ir.NoReturn), "TB.FailNow": does(ir.NoReturn)},
-		"sync":                         {"Map.Load*": with(ir.Seen, ir.Receiver, 0), "Map.Store": with(ir.Remember, ir.Receiver, 1)},
-		"slices":                       sliceFunctions,
-		"golang.org/x/exp/slices":      sliceFunctions,
-		"github.com/pkg/errors":        pkgErrors,
-		"github.com/google/go-cmp/cmp": {"Equal": with(ir.Equality, 0, 1)},
-		"go.uber.org/multierr":         {"Append": does(ir.JoinErrors), "Combine": does(ir.JoinErrors)},
+		"context":       {"Context.Err": does(ir.Constant)},
+		"os":            {"Exit": does(ir.NoReturn)},
+		"reflect":       reflection,
+		"encoding/json": {"Unmarshal": on(ir.Overwrite, 1), "Marshal": on(ir.Encode, 0)},
+		"testing":       {"common.Fatal*": does(ir.NoReturn), "common.FailNow": does(ir.NoReturn), "common.Skip": does(ir.NoReturn), "common.Skipf": does(ir.NoReturn), "TB.Fatal*": does(ir.NoReturn), "TB.FailNow": does(ir.NoReturn)},
+		"sync":          {"Map.Load*": with(ir.Seen, ir.Receiver, 0), "Map.Store": with(ir.Remember, ir.Receiver, 1), "WaitGroup.Go": with(ir.GroupGo, ir.Receiver, 0)},
+		"golang.org/x/sync/errgroup": {
+			"WithContext": does(ir.NewGroup), "Group.Go": with(ir.GroupGo, ir.Receiver, 0), "Group.Wait": on(ir.GroupWait, ir.Receiver),
+			"Group.SetLimit": on(ir.Identity, ir.Receiver),
+		},
+		"github.com/evanphx/json-patch": {"CreateMergePatch": with(ir.Diff, 0, 1)},
+		"slices":                        sliceFunctions,
+		"golang.org/x/exp/slices":       sliceFunctions,
+		"github.com/pkg/errors":         pkgErrors,
+		"github.com/google/go-cmp/cmp":  {"Equal": with(ir.Equality, 0, 1)},
+		"go.uber.org/multierr":          {"Append": does(ir.JoinErrors), "Combine": does(ir.JoinErrors)},
 		"github.com/hashicorp/go-multierror": {
 			"Append": does(ir.JoinErrors), "Error.ErrorOrNil": on(ir.Identity, ir.Receiver),
 		},
@@ -98,14 +103,14 @@ func LeavesProcess(path string) bool {
 // fillingWords are in the names of functions that assign through an empty interface, by reflection.
 var fillingWords = []string{
 	"apply", "assign", "bind", "cond", "convert", "copy", "decode", "default", "field", "fill", "into", "load", "mark", "merge",
-	"parse", "patch", "path", "populate", "read", "reflect", "scan", "status", "unmarshal", "update",
+	"parse", "path", "populate", "read", "reflect", "scan", "status", "unmarshal", "update",
 }
 
 // FillsArgument reports whether a function without a model, or its package, is named for assigning to
-// what it is given.
-func FillsArgument(pkg, name string) bool {
+// what it is given. To patch an object takes a client, and without one a function only computes the patch.
+func FillsArgument(pkg, name string, hasClient bool) bool {
 	name = strings.ToLower(pkg + " " + name)
-	return slices.ContainsFunc(fillingWords, func(word string) bool { return strings.Contains(name, word) })
+	return hasClient && strings.Contains(name, "patch") || slices.ContainsFunc(fillingWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // IsMocking reports whether a package is one with which generated mocks record their calls.

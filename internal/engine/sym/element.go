@@ -33,6 +33,8 @@ func (m *Memory) ConditionType(v *Value) string {
 		return noType
 	case v.Kind == KindString && trace.IsConstantType(v.Text), v.Kind == KindAnyType:
 		return v.Text
+	case v.Kind == KindSymbol && v.Node.Composed:
+		return m.NameType(trace.OtherType, v.Node)
 	case v.Kind == KindSymbol && !v.Node.IsOpaque():
 		return m.NameType(trace.SomeType, v.Node)
 	}
@@ -230,7 +232,11 @@ func (m *Memory) Upsert(l *List, v *Value, by Edit) *List {
 	}
 	typ := v.Field("Type")
 	if typ.Kind == KindAnyType {
-		return l.Overlay(m.View(typ.Items[0]), m.Content(typ.Node).Items, by.At)
+		from, except := m.View(typ.Items[0]), m.Content(typ.Node).Items
+		if l.Own && m.IsForeign(from) {
+			return m.Mirror(l, from.Base, except, by.At)
+		}
+		return l.Overlay(from, except, by.At)
 	}
 	if choice := m.Resolve(typ); choice.Kind == KindChoice {
 		for _, name := range choice.Items {
@@ -265,4 +271,25 @@ func (l *List) Overlay(other *List, except []*Value, at trace.Site) *List {
 		}
 	}
 	return out
+}
+
+// IsForeign reports whether a list is that of another object, as it was read.
+func (t *Table) IsForeign(l *List) bool {
+	return l.HasNamedBase() && l.Base.InStatus && !t.Primary.Owns(l.Base) && !l.Open
+}
+
+// Mirror returns a list after the conditions of another object, but for some, have been copied to it. Those
+// are an input, so each condition that the other's kind can have may or may not have been written:
+//
+//	for _, c := range deployment.Status.Conditions {
+//		meta.SetStatusCondition(&w.Status.Conditions, convert(c))
+func (m *Memory) Mirror(l *List, from *Node, except []*Value, at trace.Site) *List {
+	for _, name := range trace.With(Types(l, l), m.Primary.Ready) {
+		possible := from.Field == nil || from.Field.Types == nil || slices.Contains(from.Field.Types, name)
+		if trace.IsConstantType(name) && possible && !slices.ContainsFunc(except, func(v *Value) bool { return v.Text == name }) {
+			l = l.With(joinConditions(m.Condition(l, name), trace.Condition{Type: name, Set: ir.Present, Edited: &at}))
+		}
+	}
+	// What it has of the rest is news of the other, and not of this pass.
+	return l.With(trace.Condition{Type: m.NameType(trace.OtherType, from), Set: ir.Present, Old: ir.AnyState, Edited: &at, Touched: true})
 }

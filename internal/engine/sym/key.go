@@ -110,6 +110,9 @@ func (k *Keyer) variable(root *Node, quiet bool) {
 	case root.visit != k.m.visit:
 		if root.visit = k.m.visit; root.heldAt == k.m.visit {
 			k.live++
+			if root.Steers {
+				k.heap.Add(uint64(root.ID), UpTo(Coarse, uint64(root.held.N)))
+			}
 			if h := k.value(root.held, quiet); !k.Loose || !root.Appended || k.m.Primary.Owns(root.held.Base()) {
 				k.heap.Add(uint64(root.ID), h)
 			}

@@ -3,6 +3,7 @@ package sym
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -71,7 +72,7 @@ func (l *List) With(c trace.Condition) *List {
 func (l *List) Set(c trace.Condition) *List {
 	if c.Type == trace.SomeType {
 		return l.Opened()
-	} else if l.Own && !trace.IsConstantType(c.Type) {
+	} else if l.Own && !trace.IsConstantType(c.Type) && !strings.HasPrefix(c.Type, trace.OtherType) {
 		l = l.Opened()
 	}
 	if was := l.find(c.Type); was != nil && was.Set != 0 && c.Set != 0 {

@@ -166,8 +166,15 @@ func (m *Memory) Clobber(v *Value, slot int, by Edit) {
 		if old.Kind != KindSymbol {
 			m.Put(v.Node, replacement, by)
 		}
+	case KindHandle:
+		if v.Handle == Errors {
+			m.SetContent(v.Node, m.Fresh(by.At, clobberSlot+slot))
+		}
 	case KindClosure:
 		for i, captured := range v.Items {
+			if held := m.Deref(captured); held.IsHandle(Errors) {
+				m.Clobber(held, capturedSlots*(slot+1)+i, by)
+			}
 			if v.Func == nil || i >= 64 || v.Func.Assigns&(1<<i) != 0 {
 				m.clobberCaptured(captured, capturedSlots*(slot+1)+i, by)
 			}

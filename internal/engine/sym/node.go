@@ -28,6 +28,11 @@ type Node struct {
 	Listed, Filtered bool
 	// Appended is set for a variable whose address has been appended to a slice.
 	Appended bool
+	// Collects is set for the variable behind [Errors], Steers for one of [ir.SortJump], and JSON for a map from
+	// strings to any. That is held as a struct, with its keys spelled as the fields of a Go type would be.
+	Collects, Steers, JSON bool
+	// Composed is set for a string that has a constant part and another, and so is no condition type in common use.
+	Composed bool
 	// NonEmpty is set for a string that is known not to be.
 	NonEmpty bool
 	Global   string

@@ -58,7 +58,10 @@ const (
 	Loop                            // Items are the types that a loop over conditions has looked for
 	Equality                        // Items: a deep comparison, not yet branched on
 	Builder                         // N is the number of its controller
-	Encoded                         // Items[0] is an object of the primary's type
+	Encoded                         // Items[0] is an object of the primary's type; Text is the type of patch that it is sent as
+	Fields                          // likewise, and it has only the fields that were named
+	Diff                            // Items are two objects of the primary's type
+	Errors                          // Node holds the first failure that was put in a channel or a slice, or else the last value
 	EventSource                     // Items are the object, then any handler and predicates
 	Predicates                      // Items
 	AnyPredicate                    // Items[0] holds the alternatives

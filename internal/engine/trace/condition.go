@@ -59,6 +59,8 @@ func (c Condition) AsReady() ReadyState {
 const (
 	AnyType  = "*" // followed by a number: the element that stands for all others in one loop
 	SomeType = "?" // followed by a number: the value of that symbol; alone: any one element
+	// OtherType is followed by a number too. It is for a type that is known not to be the ready condition.
+	OtherType = SomeType + "+"
 )
 
 // IsConstantType reports whether a condition type is known.

@@ -15,6 +15,7 @@ const (
 	Initialization   Exception = "initialization"
 	RecognizedError  Exception = "recognized-error"
 	RecordingFails   Exception = "recording-fails"
+	RunsCallback     Exception = "runs-callback"
 	TestHook         Exception = "test-hook"
 	TrailingStep     Exception = "trailing-step"
 	UnderPause       Exception = "under-pause"
@@ -32,6 +33,7 @@ var Exceptions = map[Exception]string{
 	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
 	RecognizedError:  "an error that the code recognizes and then drops is no failure",
 	RecordingFails:   "a step that fails in a helper that only stores bad news is the status write failing",
+	RunsCallback:     "a library's function that takes a fallible one runs it, and returns its error",
 	TestHook:         "a function field that is tested for nil, and that nothing in sight but tests assigns, is nil",
 	TrailingStep:     "a step after the last edit and write of the status adds no exit",
 	UnderPause:       "a step that fails in the branch for a pause needs no status",

@@ -1,0 +1,42 @@
+package kube
+
+import (
+	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+)
+
+// The functions of an errgroup or a WaitGroup are run where they are started, which is one of the orders in
+// which they can run. That is only done for a group of the pass's own: no pass waits for any other.
+
+// firstError is the field in which a group keeps what Wait returns.
+const firstError = "err"
+
+func newGroup(c *interp.Call) *sym.Value {
+	return c.State.Allocate(c.At, 0, c.Callee.Result, sym.Zero)
+}
+
+func isOwnGroup(v *sym.Value) bool { return v.Kind == sym.KindPointer && !v.Node.Root.Lasting }
+
+func groupGo(_ *Model, c *interp.Call) []*interp.State {
+	group, f := c.Object(), c.Operand()
+	if !isOwnGroup(group) {
+		return c.Opaque()
+	}
+	out := c.State.Callback(c.At, f, nil, group)
+	for _, s := range out {
+		if err := group.Node.Child(firstError); !s.Result.IsZero() && !s.Load(err).IsFailure() && (f.Func == nil || f.Func.Fallible) {
+			s.Put(err, s.Result, s.Edit(c.At))
+		}
+		s.Result = nil
+	}
+	return out
+}
+
+func groupWait(_ *Model, c *interp.Call) []*interp.State {
+	if group := c.Object(); isOwnGroup(group) {
+		if err := c.State.Load(group.Node.Child(firstError)); err.IsZero() || err.Kind == sym.KindError {
+			return c.State.Return(err)
+		}
+	}
+	return c.Try(interp.Remote)
+}

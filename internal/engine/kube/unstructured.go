@@ -1,0 +1,76 @@
+package kube
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+)
+
+// An unstructured primary is followed as if it were a Go type with the usual fields. What reads its
+// conditions as maps is not.
+
+// schemaless reports whether the primary has no Go type that tells it from other objects.
+func (k *Model) schemaless() bool {
+	return k.Primary.Shape != nil && (k.Primary.Shape.Name == model.UnknownType || model.IsUnstructured(k.Primary.Shape.Name))
+}
+
+// pathOf returns the fields that a call's variadic arguments name, or nil if they are not all constants.
+func pathOf(c *interp.Call) []string {
+	keys, all := texts(c.Args[len(c.Args)-1])
+	if !all {
+		return nil
+	}
+	for i, key := range keys {
+		keys[i] = model.FieldName(key)
+	}
+	return keys
+}
+
+func content(_ *Model, c *interp.Call) []*interp.State {
+	if c.State.PartBehind(c.Object()) != nil {
+		return c.Succeed(c.Object())
+	}
+	return c.Opaque()
+}
+
+func getNested(k *Model, c *interp.Call) []*interp.State {
+	s, object, path := c.State, c.Object(), pathOf(c)
+	if s.PartBehind(object) != k.Primary.Object {
+		return c.Opaque()
+	}
+	if path == nil || slices.Equal(path, []string{"Status"}) || slices.Equal(path, k.Primary.Shape.ConditionsPath()) {
+		s.Escape(c.At, "has its status read as a map")
+		return c.TryUnknown(interp.Local)
+	}
+	// The schema has checked the field's type, so there is no error.
+	return c.Succeed(s.Load(object.Address().Descend(path...)), s.Fresh(c.At, 1))
+}
+
+func setNested(k *Model, c *interp.Call) []*interp.State {
+	s, object, path, v := c.State, c.Object(), pathOf(c), c.Operand()
+	if c.Model().Operand == model.NoValue {
+		v = sym.Zero
+	}
+	switch {
+	case s.PartBehind(object) != k.Primary.Object:
+		return c.Opaque()
+	case path == nil:
+		s.Escape(c.At, "is given a field whose name is not a constant")
+	default:
+		s.SetField(object.Address(), path, v, c.At)
+	}
+	return c.Succeed()
+}
+
+// unknownShape returns the shape of an object whose type says nothing of its status.
+func unknownShape(typ ir.TypeName) *ir.Shape {
+	shape := &ir.Shape{Name: cmp.Or(typ, model.UnknownType), Object: true}
+	if typ == "" || model.IsUnstructured(typ) {
+		shape.Conditions = shape.ConditionsPath()
+	}
+	return shape
+}
