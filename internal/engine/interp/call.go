@@ -265,7 +265,10 @@ func (c *Call) bind(fn *ir.Func) {
 // resolveMethod resolves a call through an interface or a type parameter.
 func (c *Call) resolveMethod() {
 	s, recv, code := c.State, c.Args[0], c.State.machine.Code
-	for range 4 { // an embedded interface starts the search again
+	if typ := instantiate(c.Callee.On, c.At); typ.Name != "" {
+recv = recv.WithType(typ)
+}
+for range 4 { // an embedded interface starts the search again
 		typ := recv.Type
 		if target := recv.Target(); typ.Name == "" && target != nil && target.Parent == nil && (target.Type != "" || recv.Kind == sym.KindPointer) {
 			typ = ir.Type{Name: target.Type, Pointer: true}

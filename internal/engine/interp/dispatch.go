@@ -140,8 +140,9 @@ func (c *Call) targets() []*Call {
 	if len(active) == 0 || len(active) > maxTargets {
 		return []*Call{c}
 	}
-	// The rest are known by their traits, so one that can fail stands for all.
-	if rest := trace.Without(callees, func(fn *ir.Func) bool { return !inert(fn) }); len(rest) > 0 {
+	// The rest are known by their traits, so one that can fail stands for all. One that does nothing at all is
+// for tests, or for a feature that is off.
+if rest := trace.Without(callees, func(fn *ir.Func) bool { return !inert(fn) || fn.Weight <= 1 }); len(rest) > 0 {
 		active = append(slices.Clip(active), rest[max(0, slices.IndexFunc(rest, func(fn *ir.Func) bool { return !fn.Infallible }))])
 	}
 	s.Except(trace.VisibleCallees, c.At)

@@ -93,6 +93,8 @@ var effects = map[ir.Effect]effect{
 	ir.Diff:         diff,
 	ir.RawPatch:     value(rawPatch),
 	ir.Content:      content,
+ir.SetContent: setContent,
+ir.FromContent: fromContent,
 	ir.GetNested:    getNested,
 	ir.SetNested:    setNested,
 	ir.NewGroup:     value(newGroup),

@@ -199,7 +199,7 @@ func (k *Model) fetchesPrimary(c *interp.Call, typ ir.TypeName) bool {
 // isPrimary reports whether the object of a call is a copy of the primary, or a new object or apply
 // configuration of its type and name.
 func (k *Model) isPrimary(c *interp.Call) bool {
-	s, p, v := c.State, k.Primary, c.Object()
+	s, p, v := c.State, k.Primary, unwrapped(c.State, c.Object())
 	addr := v.Address()
 	return addr != nil && p.Shape != nil && Of(s).Stored != nil &&
 		(s.Load(addr).Base() == p.Object || !k.schemaless() && p.IsType(v.TypeName()) && p.Identifies(s.Metadata(v, "Name", c.At)))

@@ -51,7 +51,9 @@ var apimachinery = library{
 		unstructured: {
 			"Nested*": with(ir.GetNested, 0, 1), "SetNested*": with(ir.SetNested, 0, 1), "RemoveNestedField": with(ir.SetNested, 0, NoValue),
 			"Unstructured.UnstructuredContent": on(ir.Content, ir.Receiver), "Unstructured.MarshalJSON": on(ir.Encode, ir.Receiver),
-			"Unstructured.SetUnstructuredContent": on(ir.Overwrite, ir.Receiver), "Unstructured.UnmarshalJSON": on(ir.Overwrite, ir.Receiver),
+			"Unstructured.SetGroupVersionKind": on(ir.Identity, ir.Receiver), "Unstructured.SetKind": on(ir.Identity, ir.Receiver),
+"Unstructured.SetAPIVersion": on(ir.Identity, ir.Receiver), "Unstructured.SetNamespace": on(ir.Identity, ir.Receiver),
+"Unstructured.SetUnstructuredContent": with(ir.SetContent, ir.Receiver, 0), "Unstructured.UnmarshalJSON": on(ir.Overwrite, ir.Receiver),
 		},
 		"k8s.io/apimachinery/pkg/util/runtime": {"HandleError*": does(ir.LogError)},
 		"k8s.io/apimachinery/pkg/util/sets":    {"Set.Has": with(ir.Seen, ir.Receiver, 0), "String.Has": with(ir.Seen, ir.Receiver, 0)},
@@ -60,9 +62,10 @@ var apimachinery = library{
 			"PollUntil": with(ir.Poll, 0, 1), "PollImmediateUntil": with(ir.Poll, 0, 1),
 		},
 		"k8s.io/apimachinery/pkg/runtime": {
-			"UnstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
-			"unstructuredConverter.FromUnstructured": on(ir.Overwrite, 1),
+			"UnstructuredConverter.FromUnstructured": with(ir.FromContent, 1, 0),
+			"unstructuredConverter.FromUnstructured": with(ir.FromContent, 1, 0),
 			"UnstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
+"unstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
 			"Scheme.Convert":                         on(ir.Overwrite, 1),
 		},
 	},

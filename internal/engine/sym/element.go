@@ -135,7 +135,8 @@ func (m *Memory) ReadCondition(name string, v *Value, by Edit) trace.Condition {
 	if c.Set&ir.True != 0 && by.Path != nil {
 		c.Inputs = by.Path.Raise(by.At, c, status.Provenance, v.Provenance)
 	}
-	if c.Stamped = trace.Maybe; generation.Is(m.Primary.Generation) {
+	c.Stamp = m.StampOf(generation, cmp.Or(c.Literal, &by.At))
+if c.Stamped = trace.Maybe; generation.Is(m.Primary.Generation) {
 		c.Stamped = trace.Yes
 	} else if generation.IsZero() {
 		c.Stamped = trace.No

@@ -167,7 +167,7 @@ func (m *Memory) Clobber(v *Value, slot int, by Edit) {
 			m.Put(v.Node, replacement, by)
 		}
 	case KindHandle:
-		if v.Handle == Errors {
+		if v.IsHandle(Errors, Content) {
 			m.SetContent(v.Node, m.Fresh(by.At, clobberSlot+slot))
 		}
 	case KindClosure:

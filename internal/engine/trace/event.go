@@ -63,7 +63,10 @@ type (
 		How string // completes "the object ..."
 	}
 
-	// Lend hands the primary to code that is not followed, and that leaves observedGeneration and the
+	// Work is a call that is not entered, and that writes to the API server, leaves the process or queues something.
+Work struct{ event }
+
+// Lend hands the primary to code that is not followed, and that leaves observedGeneration and the
 	// conditions alone. It may edit other fields of the status, or send them somewhere.
 	Lend struct{ event }
 )
@@ -153,7 +156,13 @@ type (
 		Alone bool
 	}
 
-	// SetUnknownCondition writes a condition whose type is not a constant.
+	// SetNestedCondition writes a condition in another list of the status, such as that of a route's parent.
+SetNestedCondition struct {
+event
+After Condition
+}
+
+// SetUnknownCondition writes a condition whose type is not a constant.
 	SetUnknownCondition struct{ event }
 
 	// AppendCondition adds to any list of conditions, which may later be assigned to the status.

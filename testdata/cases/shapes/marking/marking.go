@@ -1,5 +1,5 @@
-// Package opaquemarking shows errors that each know how to lower Ready. Which of them it is, is not known.
-package opaquemarking
+// Package marking shows errors that each know how to lower Ready. Each of them is run.
+package marking
 
 import (
 	"context"

@@ -1,5 +1,5 @@
-// Package opaquenotifier shows the same interface with one implementation that does edit status.
-package opaquenotifier
+// Package notifier shows an interface with one implementation that edits status, and one that stands in for none.
+package notifier
 
 import (
 	"context"
