@@ -142,10 +142,10 @@ func (c *candidate) noteUnknowns() {
 
 // stampsStatus reports whether observedGeneration is given something that is known not to be the generation.
 func stampsStatus(r *trace.Reconciler) bool {
-for _, stamp := range trace.All[trace.Stamp](&r.Trace) {
-if stamp.Condition == "" && stamp.Source != trace.Refetched {
-return true
-}
-}
-return false
+	for _, stamp := range trace.All[trace.Stamp](&r.Trace) {
+		if stamp.Condition == "" && stamp.Source != trace.Refetched {
+			return true
+		}
+	}
+	return false
 }

@@ -159,7 +159,9 @@ func (m *Machine) enter(group ...*Call) []*State {
 		s.prune(ctx.Flow, 0)
 		states[i] = s
 	}
+	before := m.Steps
 	out := m.execute(ctx, states)
+	m.Cost[fn] += m.Steps - before
 	for _, s := range out {
 		callee := s.Frame
 		s.Frame = *callee.Caller
@@ -266,9 +268,9 @@ func (c *Call) bind(fn *ir.Func) {
 func (c *Call) resolveMethod() {
 	s, recv, code := c.State, c.Args[0], c.State.machine.Code
 	if typ := instantiate(c.Callee.On, c.At); typ.Name != "" {
-recv = recv.WithType(typ)
-}
-for range 4 { // an embedded interface starts the search again
+		recv = recv.WithType(typ)
+	}
+	for range 4 { // an embedded interface starts the search again
 		typ := recv.Type
 		if target := recv.Target(); typ.Name == "" && target != nil && target.Parent == nil && (target.Type != "" || recv.Kind == sym.KindPointer) {
 			typ = ir.Type{Name: target.Type, Pointer: true}

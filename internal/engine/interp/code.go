@@ -131,19 +131,19 @@ func (s *State) BoundType(v *sym.Value) ir.TypeName {
 // instantiate returns what a type stands for at a site. That of a type parameter is in the call of the generic
 // function, and is zero if there was none, as for the function that a run starts from.
 func instantiate(t ir.Type, at trace.Site) ir.Type {
-if t.Param == 0 {
-return t
-}
-generic, _, _ := strings.Cut(string(at.Context.Func.Name), "$") // a closure has the parameters of its parent
-for in := range at.Stack {
-if call := in.Context.Caller; call.IsValid() && string(in.Context.Func.Name) == generic {
-if args := call.Instruction().Call.TypeArgs; int(t.Param) <= len(args) {
-arg := instantiate(args[t.Param-1], call)
-arg.Pointer = arg.Name != "" && (arg.Pointer || t.Pointer)
-return arg
-}
-break
-}
-}
-return ir.Type{}
+	if t.Param == 0 {
+		return t
+	}
+	generic, _, _ := strings.Cut(string(at.Context.Func.Name), "$") // a closure has the parameters of its parent
+	for in := range at.Stack {
+		if call := in.Context.Caller; call.IsValid() && string(in.Context.Func.Name) == generic {
+			if args := call.Instruction().Call.TypeArgs; int(t.Param) <= len(args) {
+				arg := instantiate(args[t.Param-1], call)
+				arg.Pointer = arg.Name != "" && (arg.Pointer || t.Pointer)
+				return arg
+			}
+			break
+		}
+	}
+	return ir.Type{}
 }

@@ -141,8 +141,8 @@ func (c *Call) targets() []*Call {
 		return []*Call{c}
 	}
 	// The rest are known by their traits, so one that can fail stands for all. One that does nothing at all is
-// for tests, or for a feature that is off.
-if rest := trace.Without(callees, func(fn *ir.Func) bool { return !inert(fn) || fn.Weight <= 1 }); len(rest) > 0 {
+	// for tests, or for a feature that is off.
+	if rest := trace.Without(callees, func(fn *ir.Func) bool { return !inert(fn) || fn.Weight <= 1 }); len(rest) > 0 {
 		active = append(slices.Clip(active), rest[max(0, slices.IndexFunc(rest, func(fn *ir.Func) bool { return !fn.Infallible }))])
 	}
 	s.Except(trace.VisibleCallees, c.At)

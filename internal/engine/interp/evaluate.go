@@ -87,9 +87,9 @@ func (e evaluator) evaluate() *sym.Value {
 		}
 		e.SetRegister(in.Args[0], e.View(e.arg(1)).Value())
 	case ir.OpCompare:
-if x, y := e.arg(0), e.arg(1); x.Is(e.Primary.Generation) && y.Is(x.Node) {
-e.Record(at, trace.CompareCopies{})
-}
+		if x, y := e.arg(0), e.arg(1); x.Is(e.Primary.Generation) && y.Is(x.Node) {
+			e.Record(at, trace.CompareCopies{})
+		}
 		// A comparison is put off until it is branched on.
 		return &sym.Value{Kind: sym.KindTest, Relation: in.Relation, Items: e.operands(in.Args), At: new(at), Sort: in.Sort, Literal: slices.Min(in.Args) < 0}
 	case ir.OpAdd:
@@ -282,10 +282,10 @@ func (e evaluator) store(p, v *sym.Value) {
 	if in.Field != nil {
 		e.machine.Semantics.Kept(e.State, in.Field, v)
 		if v.IsCode() || v.Is(e.Primary.Generation) && v.At == nil && in.Field.Role != ir.RoleConditionField {
-v = v.WithSite(e.at)
-} else if in.Field.Name == "ObservedGeneration" && v.At == nil && !v.IsZero() && !v.Is(e.Primary.Generation) {
-v = v.WithSite(e.at)
-}
+			v = v.WithSite(e.at)
+		} else if in.Field.Name == "ObservedGeneration" && v.At == nil && !v.IsZero() && !v.Is(e.Primary.Generation) {
+			v = v.WithSite(e.at)
+		}
 	}
 	e.Store(addr, v, e.at)
 }
@@ -309,10 +309,10 @@ func (e evaluator) add(x, y *sym.Value) *sym.Value {
 		v.Node.Composed, v.Node.NonEmpty = true, true
 		return v.Lost()
 	case x.Is(e.Primary.Observed) && y.Kind == sym.KindInt:
-v := e.computed()
-v.Node.Counted = true
-return v.Lost()
-case e.Decisions != nil && y.Kind == sym.KindInt && y.N > 0:
+		v := e.computed()
+		v.Node.Counted = true
+		return v.Lost()
+	case e.Decisions != nil && y.Kind == sym.KindInt && y.N > 0:
 		// A counter says what the branch that it is counted under says: if pod.Status.Ready { ready++ }
 		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus)).Lost()
 	}

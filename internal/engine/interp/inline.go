@@ -37,7 +37,7 @@ func (c *Call) shouldInline(states int) bool {
 	has := func(traits ir.Traits) bool { return fn.Traits&traits != 0 }
 	budget := max(min(m.Budget, crowdBudget/int32(states)), LeastBudget)
 	switch {
-	case fn.Blocks == nil || c.isTooDeep():
+	case fn.Blocks == nil || c.isTooDeep() || m.isSpent() && !c.At.Context.Deferred && !c.At.IsDefer() && (!fn.Small() || fn.Weight > LeastBudget):
 		return false
 	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0 && !fn.LoopBody:
 		return false // it can only tell paths apart that a brief run joins
@@ -63,6 +63,12 @@ func (c *Call) shouldInline(states int) bool {
 		return false
 	}
 	return c.HoldsPrimary()
+}
+
+// isSpent reports whether a run that cannot be repeated has come to its limit. It then goes on without entering
+// more calls, which costs the paths through those that touch the status, and no others.
+func (m *Machine) isSpent() bool {
+	return m.Budget == 0 && (m.Steps > lastSteps || len(m.contexts) > maxContexts)
 }
 
 // isTooDeep reports whether a call is recursive, or at the end of too long a chain.

@@ -28,8 +28,8 @@ func (e evaluator) setKey(m, key, v *sym.Value) {
 	ofPrimary := e.PartBehind(m) != nil
 	switch {
 	case m.IsHandle(sym.Content):
-e.Clobber(m, 0, e.Edit(e.at))
-case !ofPrimary && (m.Kind != sym.KindPointer || !m.Node.JSON):
+		e.Clobber(m, 0, e.Edit(e.at))
+	case !ofPrimary && (m.Kind != sym.KindPointer || !m.Node.JSON):
 		e.Leak(e.at, v, "is put in a map")
 	case key.Kind != sym.KindString && ofPrimary:
 		e.Escape(e.at, "is given a field whose name is not a constant")
@@ -54,8 +54,8 @@ func (e evaluator) lookUpKey(m, key *sym.Value) *sym.Value {
 	switch {
 	case e.in.Sort != ir.SortJSON:
 	case m.IsHandle(sym.Content) && (key.Kind != sym.KindString || key.Text == "status"):
-e.Clobber(m, 0, e.Edit(e.at)) // it may be edited through what is read
-case e.PartBehind(m) != nil:
+		e.Clobber(m, 0, e.Edit(e.at)) // it may be edited through what is read
+	case e.PartBehind(m) != nil:
 		if key.Kind != sym.KindString || key.Text == "status" {
 			e.Escape(e.at, "has its status read as a map")
 		}

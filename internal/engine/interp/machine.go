@@ -103,6 +103,8 @@ type Machine struct {
 	// Steps counts the instructions that have been run, once for each state.
 	Steps   int
 	Entered map[ir.FuncName]bool
+	// Cost holds the steps that were spent in each function and its callees.
+	Cost map[*ir.Func]int
 
 	contexts  map[contextKey]*trace.Context
 	constants map[*ir.Func]*constants
@@ -126,7 +128,7 @@ type contextKey struct {
 // New returns a machine, which needs Semantics before it can run.
 func New(code *Code, detail Detail) *Machine {
 	m := &Machine{
-		Detail: detail, Code: code, Table: sym.NewTable(), Entered: map[ir.FuncName]bool{},
+		Detail: detail, Code: code, Table: sym.NewTable(), Entered: map[ir.FuncName]bool{}, Cost: map[*ir.Func]int{},
 		contexts: map[contextKey]*trace.Context{}, constants: map[*ir.Func]*constants{}, inert: map[*ir.Func]bool{},
 		globals: map[string]*sym.Node{}, initialized: map[*ir.Package]bool{}, tested: map[string][]*sym.Node{},
 	}
@@ -160,7 +162,7 @@ func (m *Machine) Finish() trace.Trace {
 // Context returns the context of a function as called from a site.
 func (m *Machine) Context(caller trace.Site, fn *ir.Func) *trace.Context {
 	return memo(m.contexts, contextKey{caller, fn}, func(contextKey) *trace.Context {
-		if len(m.contexts) >= maxContexts {
+		if len(m.contexts) >= maxContexts && (m.Budget > 0 || len(m.contexts) >= 2*maxContexts) {
 			panic(&Limit{caller, fmt.Sprintf("more than %d calls", maxContexts)})
 		}
 		m.Entered[fn.Name] = true

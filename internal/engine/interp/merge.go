@@ -96,6 +96,13 @@ func (m *Machine) mergeFrom(finest sym.Level, at trace.Site, states []*State) []
 	if len(variety) > room {
 		out = m.loosen(out)
 	}
+	if len(out) > maxStates && m.Budget == 0 && at.IsValid() && at.Context.Depth > 0 {
+		// Nothing is claimed of paths on which the primary has escaped, so they can be joined.
+		for _, s := range out {
+			s.Escape(at, fmt.Sprintf("is not followed past a point that more than %d kinds of path come to", maxStates))
+		}
+		out = m.loosen(out)
+	}
 	if len(out) > maxStates {
 		panic(&Limit{at, fmt.Sprintf("more than %d kinds of path at one point", maxStates)})
 	}

@@ -92,7 +92,7 @@ func (c *Call) mark(traits ir.Traits) {
 	switch {
 	case traits&(ir.WritesAPI|ir.Remote|ir.Enqueues) != 0:
 		c.At.Mark(trace.Works)
-c.State.Record(c.At, trace.Work{})
+		c.State.Record(c.At, trace.Work{})
 	case traits&ir.ReadsAPI != 0:
 		c.At.Mark(trace.LooksUp)
 	case traits&ir.Cosmetic != 0:

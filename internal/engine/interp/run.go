@@ -140,8 +140,8 @@ func (a *activation) runBlock(b int32, states []*State) int32 {
 }
 
 func (m *Machine) instruction(at trace.Site, states []*State) []*State {
-	if m.Steps += len(states); m.Steps > MaxSteps && (m.Budget > 0 || m.Steps > lastSteps) {
-		panic(&Limit{at, fmt.Sprintf("more than %d steps", lastSteps)})
+	if m.Steps += len(states); m.Steps > MaxSteps && (m.Budget > 0 || m.Steps > 2*lastSteps) {
+		panic(&Limit{at, fmt.Sprintf("more than %d steps", 2*lastSteps)})
 	}
 	in := at.Instruction()
 	switch {

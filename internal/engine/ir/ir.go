@@ -132,10 +132,10 @@ type Instr struct {
 
 // A Type is a named type, a type parameter, or a pointer to one.
 type Type struct {
-Name TypeName
-// Param is 1 more than the index of a type parameter, which has no Name.
-Param uint8
-Pointer bool
+	Name TypeName
+	// Param is 1 more than the index of a type parameter, which has no Name.
+	Param   uint8
+	Pointer bool
 }
 
 // A Role is what a struct field means to Kubernetes.
@@ -189,9 +189,9 @@ type Call struct {
 	Siblings []string
 	Receiver bool
 	Variadic bool
-// TypeArgs are those of a generic callee, or of its receiver. On is the type parameter that a method is called on.
-TypeArgs []Type
-On Type
+	// TypeArgs are those of a generic callee, or of its receiver. On is the type parameter that a method is called on.
+	TypeArgs []Type
+	On       Type
 	Model    Model
 	Results  []Sort
 	Result   Type // of the first result

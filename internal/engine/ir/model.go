@@ -150,8 +150,8 @@ const (
 	Diff         // old, new: returns the patch between two objects, or their encodings
 	RawPatch     // data, type
 	Content      // unstructured object: returns its map
-SetContent // unstructured object, map
-FromContent // destination, map
+	SetContent   // unstructured object, map
+	FromContent  // destination, map
 	GetNested    // map, path
 	SetNested    // map, value: followed by the path
 	Message      // returns a string that is not empty

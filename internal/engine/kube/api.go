@@ -24,9 +24,9 @@ func (k *Model) get(c *interp.Call) []*interp.State {
 		if refresh(s, addr, trace.ByGet, c.At); addr.Parent == nil && addr.Type == "" && !k.schemaless() {
 			addr.Type = k.Primary.Shape.Name // the variable is of a type parameter
 		}
-if !first {
-markRefetched(s, addr, c.At)
-}
+		if !first {
+			markRefetched(s, addr, c.At)
+		}
 		return append(s.Return(sym.Zero), failed...)
 	}
 	if s.PartAt(addr) != nil {
@@ -48,10 +48,10 @@ func (k *Model) fetch(c *interp.Call) []*interp.State {
 	if first := Of(s).Stored == nil; k.fetchesPrimary(c, typ.Name) {
 		failed := failedFetch(c, first)
 		object := s.Allocate(c.At, 0, typ, Of(s).Stored)
-if !first {
-markRefetched(s, object.Node, c.At)
-}
-return append(c.Succeed(object), failed...)
+		if !first {
+			markRefetched(s, object.Node, c.At)
+		}
+		return append(c.Succeed(object), failed...)
 	}
 	return c.Try(k.readOf(typ.Name, c.Operand()), k.otherObject(c, typ.Name, c.Operand()).WithType(typ))
 }
@@ -153,7 +153,7 @@ func mergeFrom(c *interp.Call) *sym.Value {
 
 func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 	s, object := c.State, unwrapped(c.State, c.Object())
-if writer := c.Arg(ir.Receiver); writer.IsHandle(sym.SubResource) && writer.Text != "status" && writer.Text != "" {
+	if writer := c.Arg(ir.Receiver); writer.IsHandle(sym.SubResource) && writer.Text != "status" && writer.Text != "" {
 		if writer.Text == scaleSubresource && !k.isPrimary(c) {
 			return k.writeOther(c, object, true)
 		}
@@ -263,9 +263,9 @@ func (k *Model) updateOperator(c *interp.Call) []*interp.State {
 
 // markRefetched notes that the generation in a copy was read again. It is taken to be the same, but need not be.
 func markRefetched(s *interp.State, object *sym.Node, at trace.Site) {
-if !s.Exempt() {
-s.Record(at, trace.Refetch{})
-generation := s.Primary.Generation.Symbol().WithOrigin(trace.Origin{Kind: trace.FromRefetch, At: at})
-s.Put(object.Mirror(s.Primary.Object, s.Primary.Generation), generation, s.Edit(at))
-}
+	if !s.Exempt() {
+		s.Record(at, trace.Refetch{})
+		generation := s.Primary.Generation.Symbol().WithOrigin(trace.Origin{Kind: trace.FromRefetch, At: at})
+		s.Put(object.Mirror(s.Primary.Object, s.Primary.Generation), generation, s.Edit(at))
+	}
 }

@@ -78,11 +78,11 @@ func (e editor) field(part *sym.Node, v *sym.Value) {
 		k.GenerationField = cmp.Or(k.GenerationField, part)
 	}
 	if part == p.Observed {
-e.stamp(s.StampOf(v, &e.at), "")
-} else if !e.carried {
-e.nested(v, maxNesting)
-}
-constants := s.Resolve(v).Constants()
+		e.stamp(s.StampOf(v, &e.at), "")
+	} else if !e.carried {
+		e.nested(v, maxNesting)
+	}
+	constants := s.Resolve(v).Constants()
 	store := trace.Store{
 		Part:       &part.Path,
 		MeansReady: slices.ContainsFunc(constants, (*sym.Value).MeansReady) || constants == nil && slices.Equal(part.Names(), p.Shape.Ready),
@@ -181,8 +181,8 @@ func (e editor) conditions(before, after *sym.List) {
 			!slices.ContainsFunc(before.Entries, func(c trace.Condition) bool { return c.Type != name && c.States()&ir.Absent == 0 })
 		if s.Record(e.at, set); !e.carried {
 			e.summarize(set, reset)
-e.stamp(c.Stamp, name)
-}
+			e.stamp(c.Stamp, name)
+		}
 		if isReady {
 			e.ready(c.AsReady())
 		}
@@ -236,11 +236,11 @@ func (k *Model) withhold(at trace.Site, how string) {
 
 // stamp records the value of an observed generation, if that is not known to be the generation.
 func (e editor) stamp(stamp *trace.StampAt, condition string) {
-if stamp != nil && !e.carried && (stamp.Source != trace.OldGeneration || Of(e.s).Observed != trace.Yes) {
-what := stamp.Stamp
-what.Condition = condition
-e.s.Record(stamp.At, what)
-}
+	if stamp != nil && !e.carried && (stamp.Source != trace.OldGeneration || Of(e.s).Observed != trace.Yes) {
+		what := stamp.Stamp
+		what.Condition = condition
+		e.s.Record(stamp.At, what)
+	}
 }
 
 // maxNesting is how deep in a field of the status a list of conditions is looked for.
@@ -250,22 +250,22 @@ const maxNesting = 4
 //
 //	route.Status.Parents = append(route.Status.Parents, RouteParentStatus{Conditions: conditions})
 func (e editor) nested(v *sym.Value, depth int) {
-if v.Kind == sym.KindPointer {
-v = e.s.Load(v.Node)
-}
-if v.Kind == sym.KindList && !v.List.Own {
-for _, c := range e.s.View(v).Entries {
-if c.Set&ir.Present != 0 && c.Literal != nil && trace.IsConstantType(c.Type) {
-e.s.Record(e.at, trace.SetNestedCondition{After: c})
-e.stamp(c.Stamp, c.Type)
-}
-}
-} else if depth > 0 && (v.Kind == sym.KindSlice || v.Kind == sym.KindStruct) {
-for _, item := range v.Items {
-e.nested(item, depth-1)
-}
-for _, f := range v.Fields {
-e.nested(f.Value, depth-1)
-}
-}
+	if v.Kind == sym.KindPointer {
+		v = e.s.Load(v.Node)
+	}
+	if v.Kind == sym.KindList && !v.List.Own {
+		for _, c := range e.s.View(v).Entries {
+			if c.Set&ir.Present != 0 && c.Literal != nil && trace.IsConstantType(c.Type) {
+				e.s.Record(e.at, trace.SetNestedCondition{After: c})
+				e.stamp(c.Stamp, c.Type)
+			}
+		}
+	} else if depth > 0 && (v.Kind == sym.KindSlice || v.Kind == sym.KindStruct) {
+		for _, item := range v.Items {
+			e.nested(item, depth-1)
+		}
+		for _, f := range v.Fields {
+			e.nested(f.Value, depth-1)
+		}
+	}
 }

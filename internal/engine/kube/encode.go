@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -23,11 +24,11 @@ func encode(k *Model, c *interp.Call) []*interp.State {
 	s, v := c.State, c.Object()
 	if k.Primary.Shape != nil && (k.Primary.IsType(v.TypeName()) && !k.schemaless() || s.PartBehind(v) == k.Primary.Object) {
 		k.encoded = true
-if c.Callee.Results[0] == ir.SortJSON {
-content := sym.NewHandle(sym.Content)
-content.Node = s.Allocate(c.At, 0, ir.Type{}, detached(s, s.Deref(v))).Node
-return c.Succeed(content)
-}
+		if c.Callee.Results[0] == ir.SortJSON {
+			content := sym.NewHandle(sym.Content)
+			content.Node = s.Allocate(c.At, 0, ir.Type{}, detached(s, s.Deref(v))).Node
+			return c.Succeed(content)
+		}
 		return c.Succeed(sym.NewHandle(sym.Encoded, s.Deref(v)))
 	}
 	if k.Primary.Shape != nil && k.Machine.Code.Shape(v.TypeName()) == nil {

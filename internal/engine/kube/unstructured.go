@@ -3,11 +3,13 @@ package kube
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
 // An unstructured primary is followed as if it were a Go type with the usual fields. What reads its
@@ -32,20 +34,20 @@ func pathOf(c *interp.Call) []string {
 
 func content(_ *Model, c *interp.Call) []*interp.State {
 	if c.State.PartBehind(c.Object()) != nil {
-return c.Succeed(c.Object())
-}
-return c.Succeed(c.State.Deref(c.Object()).Field(contentField))
+		return c.Succeed(c.Object())
+	}
+	return c.Succeed(c.State.Deref(c.Object()).Field(contentField))
 }
 
 // contentField is the field of an unstructured object that holds its map.
 const contentField = "Object"
 
 func setContent(k *Model, c *interp.Call) []*interp.State {
-if s, object := c.State, c.Object(); object.Kind == sym.KindPointer && !s.Reaches(object) {
-s.Put(object.Node.Child(contentField), c.Operand(), s.Edit(c.At))
-return c.Succeed()
-}
-return overwrite(k, c)
+	if s, object := c.State, c.Object(); object.Kind == sym.KindPointer && !s.Reaches(object) {
+		s.Put(object.Node.Child(contentField), c.Operand(), s.Edit(c.At))
+		return c.Succeed()
+	}
+	return overwrite(k, c)
 }
 
 // fromContent takes back a map that was made from the primary:
@@ -54,27 +56,27 @@ return overwrite(k, c)
 //	err = unstructured.SetNestedField(content, value, "status", "lastHandled")
 //	err = runtime.DefaultUnstructuredConverter.FromUnstructured(content, w)
 func fromContent(k *Model, c *interp.Call) []*interp.State {
-s, from := c.State, c.Operand()
-if !from.IsHandle(sym.Content) || s.Content(from.Node).Base() != k.Primary.Object || s.PartBehind(c.Object()) != k.Primary.Object {
-return overwrite(k, c)
-}
-s.Store(c.Object().Address(), s.Content(from.Node), c.At)
-return c.Succeed()
+	s, from := c.State, c.Operand()
+	if !from.IsHandle(sym.Content) || s.Content(from.Node).Base() != k.Primary.Object || s.PartBehind(c.Object()) != k.Primary.Object {
+		return overwrite(k, c)
+	}
+	s.Store(c.Object().Address(), s.Content(from.Node), c.At)
+	return c.Succeed()
 }
 
 // unwrapped returns the copy of the primary that an unstructured object was made from, or else the object.
 func unwrapped(s *interp.State, object *sym.Value) *sym.Value {
-if content := s.Deref(object).Assigned(contentField); content != nil && content.IsHandle(sym.Content) {
-return content.Node.Pointer()
-}
-return object
+	if content := s.Deref(object).Assigned(contentField); content != nil && content.IsHandle(sym.Content) {
+		return content.Node.Pointer()
+	}
+	return object
 }
 
 func getNested(k *Model, c *interp.Call) []*interp.State {
 	s, object, path := c.State, c.Object(), pathOf(c)
-if object.IsHandle(sym.Content) && !strings.HasSuffix(c.Name(), "NoCopy") {
-return c.Succeed(s.Fresh(c.At, 0).WithOrigin(trace.Origin{Kind: trace.FromComparison, At: c.At}), s.Fresh(c.At, 1))
-} else if s.PartBehind(object) != k.Primary.Object {
+	if object.IsHandle(sym.Content) && !strings.HasSuffix(c.Name(), "NoCopy") {
+		return c.Succeed(s.Fresh(c.At, 0).WithOrigin(trace.Origin{Kind: trace.FromComparison, At: c.At}), s.Fresh(c.At, 1))
+	} else if s.PartBehind(object) != k.Primary.Object {
 		return c.Opaque()
 	}
 	if path == nil || slices.Equal(path, []string{"Status"}) || slices.Equal(path, k.Primary.Shape.ConditionsPath()) {
@@ -90,17 +92,17 @@ func setNested(k *Model, c *interp.Call) []*interp.State {
 	if c.Model().Operand == model.NoValue {
 		v = sym.Zero
 	}
-if object.IsHandle(sym.Content) && path != nil {
-object = object.Node.Pointer()
-}
+	if object.IsHandle(sym.Content) && path != nil {
+		object = object.Node.Pointer()
+	}
 	switch {
 	case s.PartBehind(object) != k.Primary.Object:
 		return c.Opaque()
 	case path == nil:
 		s.Escape(c.At, "is given a field whose name is not a constant")
 	case len(path) == 2 && path[0] == "Status":
-s.SetField(object.Address(), k.partNamed(path[1]).Names(), v, c.At)
-default:
+		s.SetField(object.Address(), k.partNamed(path[1]).Names(), v, c.At)
+	default:
 		s.SetField(object.Address(), path, v, c.At)
 	}
 	return c.Succeed()

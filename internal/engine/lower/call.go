@@ -89,7 +89,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	}
 	if on != nil && types.IsInterface(on) {
 		call.Method, call.Siblings, call.Signature = obj.Name(), siblings(obj, on), hashSignature(sig)
-call.On = typeParameter(on)
+		call.On = typeParameter(on)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
 	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name(), on != nil || takesInterface(sig)) {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -121,9 +122,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 			d.Index, d.IsArray = int32(array.Len()), true
 		} else if _, ok := elem.Underlying().(*types.Struct); ok {
 			d.Type = s.typeOf(v.Type())
-} else {
-d.Type = typeParameter(v.Type())
-}
+		} else {
+			d.Type = typeParameter(v.Type())
+		}
 		return d
 	case *ssa.UnOp:
 		return s.unary(v)
@@ -346,12 +347,12 @@ func (s *slicer) callDraft(o ir.Op, instr ssa.CallInstruction) *draft {
 		return nil // a package initializer calling others
 	}
 	call, args := s.call(c)
-if fn := c.StaticCallee(); fn != nil && len(fn.TypeArgs()) > 0 && !call.Harmless {
-call = new(*call)
-for _, t := range fn.TypeArgs() {
-call.TypeArgs = append(call.TypeArgs, cmp.Or(typeParameter(t), s.concreteType(t)))
-}
-}
+	if fn := c.StaticCallee(); fn != nil && len(fn.TypeArgs()) > 0 && !call.Harmless {
+		call = new(*call)
+		for _, t := range fn.TypeArgs() {
+			call.TypeArgs = append(call.TypeArgs, cmp.Or(typeParameter(t), s.concreteType(t)))
+		}
+	}
 	d := op(o, usedArguments(call, args)...)
 	d.Call, d.root = call, mustRun(call, args)
 	if o != ir.OpCall && call.Harmless && call.Model.Effect == ir.NoEffect {

@@ -368,12 +368,12 @@ func declaredTypes(conditions types.Type) []string {
 
 // typeParameter returns the type parameter that t is or points to, or the zero type.
 func typeParameter(t types.Type) ir.Type {
-pointer, indirect := types.Unalias(t).(*types.Pointer)
-if indirect {
-t = pointer.Elem()
-}
-if param, ok := types.Unalias(t).(*types.TypeParam); ok {
-return ir.Type{Param: uint8(param.Index() + 1), Pointer: indirect}
-}
-return ir.Type{}
+	pointer, indirect := types.Unalias(t).(*types.Pointer)
+	if indirect {
+		t = pointer.Elem()
+	}
+	if param, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return ir.Type{Param: uint8(param.Index() + 1), Pointer: indirect}
+	}
+	return ir.Type{}
 }

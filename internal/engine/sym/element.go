@@ -136,7 +136,7 @@ func (m *Memory) ReadCondition(name string, v *Value, by Edit) trace.Condition {
 		c.Inputs = by.Path.Raise(by.At, c, status.Provenance, v.Provenance)
 	}
 	c.Stamp = m.StampOf(generation, cmp.Or(c.Literal, &by.At))
-if c.Stamped = trace.Maybe; generation.Is(m.Primary.Generation) {
+	if c.Stamped = trace.Maybe; generation.Is(m.Primary.Generation) {
 		c.Stamped = trace.Yes
 	} else if generation.IsZero() {
 		c.Stamped = trace.No

@@ -33,8 +33,8 @@ type Node struct {
 	Collects, Steers, JSON bool
 	// Composed is set for a string that has a constant part and another, and so is no condition type in common use.
 	Composed bool
-// Counted is set for the sum of the old observedGeneration and a constant.
-Counted bool
+	// Counted is set for the sum of the old observedGeneration and a constant.
+	Counted bool
 	// NonEmpty is set for a string that is known not to be.
 	NonEmpty bool
 	Global   string

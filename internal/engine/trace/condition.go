@@ -25,8 +25,8 @@ type Condition struct {
 	Set, Old ir.States
 	// Stamped says whether its own ObservedGeneration is the object's generation.
 	Stamped Truth
-// Stamp is set if that has a value from elsewhere than the generation that the pass began with.
-Stamp *StampAt
+	// Stamp is set if that has a value from elsewhere than the generation that the pass began with.
+	Stamp *StampAt
 	// Touched is set if only its reason, message or the like was assigned.
 	Touched bool
 	// Flipped is set once the pass has given it two statuses, which moves its transition time.

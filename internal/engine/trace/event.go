@@ -64,9 +64,9 @@ type (
 	}
 
 	// Work is a call that is not entered, and that writes to the API server, leaves the process or queues something.
-Work struct{ event }
+	Work struct{ event }
 
-// Lend hands the primary to code that is not followed, and that leaves observedGeneration and the
+	// Lend hands the primary to code that is not followed, and that leaves observedGeneration and the
 	// conditions alone. It may edit other fields of the status, or send them somewhere.
 	Lend struct{ event }
 )
@@ -157,12 +157,12 @@ type (
 	}
 
 	// SetNestedCondition writes a condition in another list of the status, such as that of a route's parent.
-SetNestedCondition struct {
-event
-After Condition
-}
+	SetNestedCondition struct {
+		event
+		After Condition
+	}
 
-// SetUnknownCondition writes a condition whose type is not a constant.
+	// SetUnknownCondition writes a condition whose type is not a constant.
 	SetUnknownCondition struct{ event }
 
 	// AppendCondition adds to any list of conditions, which may later be assigned to the status.
