@@ -116,12 +116,24 @@ func (fl *Flow) AfterLoop(head int32) Bits {
 	return NewBits(len(fl.fn.Blocks))
 }
 
+// loopExit returns the first block after the loop with the given head. A loop that ends the body of another
+// leaves by a back edge, straight to the head of that, so what follows it is what follows the outer loop:
+//
+//	for _, pool := range pools {
+//		for _, node := range pool.Nodes { drain(node) }
+//	}
 func (fl *Flow) loopExit(head int32) (int32, bool) {
-	succs := fl.fn.Blocks[head].Succs
-	if len(succs) != 2 || !fl.fn.Blocks[head].LoopTest {
-		return 0, false
+	for {
+		block := &fl.fn.Blocks[head]
+		if len(block.Succs) != 2 || !block.LoopTest {
+			return 0, false
+		}
+		outer := min(block.Succs[0], block.Succs[1])
+		if outer >= head { // a loop with an empty body is its own successor
+			return max(block.Succs[0], block.Succs[1]), true
+		}
+		head = outer
 	}
-	return max(succs[0], succs[1]), true
 }
 
 func (fl *Flow) computeReach() {

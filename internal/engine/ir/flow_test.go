@@ -203,3 +203,23 @@ func TestTheEndOfALoopBodyLeadsPastTheLoop(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopThatEndsAnotherLeadsPastBoth(t *testing.T) {
+	f := &Func{Blocks: []Block{
+		0: {Succs: []int32{1}},
+		1: {Succs: []int32{2, 6}, LoopHead: true, LoopTest: true},
+		2: {Succs: []int32{3}},
+		3: {Succs: []int32{4, 1}, LoopHead: true, LoopTest: true},
+		4: {Succs: []int32{3, 5}}, // a continue
+		5: {Succs: []int32{3}},
+		6: {},
+	}}
+	for name, test := range map[string]struct{ got, want Bits }{
+		"ReachesForward(5)": {f.Flow().ReachesForward(5), Bits{1<<5 | 1<<6}},
+		"AfterLoop(3)":      {f.Flow().AfterLoop(3), Bits{1 << 6}},
+	} {
+		if !slices.Equal(test.got, test.want) {
+			t.Errorf("%s = %b, want %b", name, test.got, test.want)
+		}
+	}
+}
