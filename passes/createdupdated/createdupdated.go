@@ -14,7 +14,7 @@ import (
 // Analyzer is the createdupdated rule.
 var Analyzer = report.NewAnalyzer(catalog.CreatedUpdated, check)
 
-func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
+func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	findings := judgeSetups(pkg)
 	for _, r := range pkg.Reconcilers {
 		var cosmetic []report.Finding
@@ -25,7 +25,9 @@ func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
 				findings = append(findings, f)
 			}
 		}
-		for _, f := range cosmetic {
+		p := newPasses(&code{pkg, pass}, r)
+		// One finding is enough for a branch.
+		for _, f := range slices.Concat(p.judgeCreates(), p.judgeMarks(), cosmetic) {
 			if !slices.ContainsFunc(findings, func(other report.Finding) bool { return other.At == f.At }) {
 				findings = append(findings, f)
 			}

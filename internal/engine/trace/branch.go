@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
@@ -102,6 +104,12 @@ func (b *Branch) Exclusive(edge int) []int32 {
 		}
 	}
 	return blocks
+}
+
+// Controls reports whether a site is in the blocks that only one edge leads to, or is called from them.
+func (b *Branch) Controls(edge int, at Site) bool {
+	in := at.In(b.At.Context)
+	return in.IsValid() && slices.Contains(b.Exclusive(edge), in.Block)
 }
 
 // Rejoins reports whether the edges meet again before the function returns.

@@ -1,0 +1,252 @@
+package createdupdated
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+)
+
+// passes is what the passes of one reconciler call, and in what order.
+type passes struct {
+	*code
+	*trace.Reconciler
+	graph          *trace.Successors
+	calls, creates []*call
+}
+
+func newPasses(c *code, r *trace.Reconciler) *passes {
+	p := &passes{code: c, Reconciler: r, graph: r.Successors(), calls: calls(c.Program, r)}
+	p.creates = trace.Without(p.calls, func(c *call) bool {
+		return !c.does(ir.Create) || c.succeeded == nil || !slices.ContainsFunc(c.failed, func(e *trace.Event) bool { return !e.Deleting })
+	})
+	return p
+}
+
+// judgeCreates finds work that only follows the Create of an object which was missing. Once that exists, no
+// pass comes there again.
+func (p *passes) judgeCreates() []report.Finding {
+	if len(p.creates) == 0 {
+		return nil
+	}
+	var findings []report.Finding
+	for _, a := range p.absences() {
+		if len(a.sides) == 0 {
+			continue
+		}
+		if f, ok := p.sequelOf(a).judge(); ok && !slices.ContainsFunc(findings, func(other report.Finding) bool { return other.At == f.At }) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// A sequel is what follows the Create that ends an absence.
+type sequel struct {
+	*passes
+	absence
+	// onward is what follows it while nothing fails but a read, and otherwise what a pass can do without it.
+	onward, otherwise trace.EventSet
+	// uncreated is what a pass can do without that line of code, which may also replace the object, or make
+	// another. What only follows those Creates is no more certain to run.
+	uncreated trace.EventSet
+}
+
+func (p *passes) sequelOf(a absence) sequel {
+	var created []*trace.Event
+	for _, c := range a.creates {
+		created = append(created, c.succeeded...)
+	}
+	return sequel{
+		passes: p, absence: a,
+		onward: p.graph.After(created, func(e *trace.Event) bool {
+			took, ok := e.What.(trace.Took)
+			return e.Deleting || ok && handlesFailure(took)
+		}),
+		uncreated: p.graph.Avoiding(func(e *trace.Event) bool {
+			_, wrote := e.What.(trace.Write)
+			return wrote && slices.ContainsFunc(a.creates, func(c *call) bool { return c.at.Instruction() == e.At.Instruction() })
+		}),
+		otherwise: p.graph.Avoiding(func(e *trace.Event) bool {
+			_, fails := e.What.(trace.Fail)
+			return !(fails && a.byCreate) && slices.ContainsFunc(a.creates, func(c *call) bool { return c.made(e) })
+		}),
+	}
+}
+
+func (s sequel) created() *call { return s.absence.creates[0] }
+
+func (s sequel) isCreate(c *call) bool {
+	return slices.ContainsFunc(s.absence.creates, func(create *call) bool { return create.at == c.at })
+}
+
+func handlesFailure(took trace.Took) bool {
+	o := took.Provenance.Direct(trace.FromFailure)
+	return o != nil && o.Step.Kind != trace.ReadStep
+}
+
+func (s sequel) judge() (report.Finding, bool) {
+	only := trace.Without(s.calls, func(c *call) bool { return c.isIn(s.otherwise) || s.isCreate(c) })
+	if slices.ContainsFunc(only, func(c *call) bool { return c.mayDelete(s.created().kind) }) {
+		return report.Finding{}, false // the object is taken back, and so the next pass begins again
+	}
+	if s.rest != nil {
+		only = append([]*call{s.rest}, only...)
+	}
+	for _, c := range only {
+		if c != s.rest && !c.isIn(s.onward) {
+			continue
+		}
+		if side, ok := s.sideOf(c.at); ok && c.works(s.Program, s.Reconciler, side.branch.At.Context) && !s.isRepeated(c, side) {
+			return s.finding(side, trace.Note{At: c.at.Place(), Text: describe(c)}), true
+		}
+	}
+	for _, store := range s.onlyStores() {
+		if side, ok := s.sideOf(store.At); ok {
+			return s.finding(side, trace.Note{At: store.At.Place(), Text: "the only write of " + store.What.(trace.Store).Part.Describe()}), true
+		}
+	}
+	return report.Finding{}, false
+}
+
+// sideOf returns the last edge that is taken for the absence and leads to a site, while its other edge does not.
+func (s sequel) sideOf(at trace.Site) (side, bool) {
+	for _, side := range slices.Backward(s.sides) {
+		if side.branch.Edges[1-side.edge].Taken && side.branch.Controls(side.edge, at) {
+			return side, true
+		}
+	}
+	return side{}, false
+}
+
+// isRepeated reports whether a pass that does not make the Create may do the same work by another call.
+func (s sequel) isRepeated(work *call, missing side) bool {
+	return slices.ContainsFunc(s.calls, func(c *call) bool {
+		switch {
+		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated) || s.isCreate(c):
+			return false
+		case !s.byCreate && missing.branch.Controls(missing.edge, c.at):
+			return false // it is ahead of the Create
+		case c.does(ir.NoEffect) && s.mayReach(c, work, missing.branch.At.Context):
+			return true
+		case !work.does(ir.NoEffect) && c.step.Kind == trace.WriteStep && (c.kind == "" || work.kind == ""):
+			// What is written is not known. A write that comes earlier in every pass is seldom a second way to the same child.
+			return c.mayStandFor(work) && missing.branch.At.LeadsTo(c.at)
+		}
+		return s.isAlike(c, work)
+	})
+}
+
+// isAlike reports whether a call is the same remote step as some work, or may write the same object to the same effect.
+func (p *passes) isAlike(c, work *call) bool {
+	if work.does(ir.NoEffect) {
+		return c.named().Callee() == work.named().Callee()
+	}
+	return c.step.Kind != trace.ReadStep && c.kind == work.kind && c.mayStandFor(work) && p.nameFor(work).like(p.nameFor(c)) != different
+}
+
+// mayReach reports whether a call that was not entered leads to a function through which some work is done.
+func (s sequel) mayReach(c, work *call, from *trace.Context) bool {
+	through := []ir.FuncName{work.named().Instruction().Call.Name}
+	for at := work.at; at.Context != from; at = at.Context.Caller {
+		if at.Context.IsOwn() {
+			through = append(through, at.Context.Func.Name)
+		}
+	}
+	for queue, i := []ir.FuncName{c.callee().Name}, 0; i < len(queue); i++ {
+		if slices.Contains(through, queue[i]) {
+			return true
+		} else if fn := s.Program.Func(queue[i]); fn != nil && fn.Traits&(ir.WritesAPI|ir.Remote) != 0 {
+			queue = trace.Union(queue, slices.Collect(fn.References))
+		}
+	}
+	return false
+}
+
+// progressWords mark the fields that say how far a pass has come, or when.
+var progressWords = []string{"phase", "state", "status", "stage", "step", "message", "reason", "error", "last", "progress", "ready", "creating", "pending"}
+
+// onlyStores returns the assignments of status fields that no pass makes without the Create.
+func (s sequel) onlyStores() []*trace.Event {
+	var stores []*trace.Event
+	var elsewhere []*trace.Path
+	for e, store := range trace.All[trace.Store](&s.Trace) {
+		if s.uncreated.Has(e) {
+			elsewhere = trace.With(elsewhere, store.Part)
+		} else if s.onward.Has(e) && !s.otherwise.Has(e) {
+			stores = append(stores, e)
+		}
+	}
+	return trace.Without(stores, func(e *trace.Event) bool {
+		part := e.What.(trace.Store).Part
+		return part == s.ReadyPath || part == s.GenerationPath || hasWord(ir.TypeName(part.Describe()).Short(), progressWords) || counts(e.At) ||
+			slices.ContainsFunc(elsewhere, func(other *trace.Path) bool { return part.Under(other) || other.Under(part) }) ||
+			// If it holds the name that is looked for, the next pass does not find the object, and makes another.
+			slices.Contains(s.key.words, status) && slices.Contains(s.key.words, part.Name) || s.mayBeAssignedUnseen(part)
+	})
+}
+
+// mayBeAssignedUnseen reports whether the primary is handed to code that is not followed, and a function that no
+// path has entered assigns a field with the name of a part of its status.
+func (p *passes) mayBeAssignedUnseen(part *trace.Path) bool {
+	if !p.Escaped && !trace.Has[trace.Lend](&p.Trace) {
+		return false
+	}
+	entered := map[*ir.Func]bool{}
+	for _, ctx := range p.Contexts {
+		entered[ctx.Func] = true
+	}
+	for pkg := range p.Program.Packages {
+		for _, fn := range pkg.Funcs {
+			if entered[fn] || fn.Traits&ir.EditsStatus == 0 || fn.InTest() {
+				continue
+			}
+			for in := range (&frame{fn: fn}).instrs {
+				if in.Op == ir.OpStore && in.Field != nil && in.Field.Name == part.Name && ir.PackageOf(string(in.Field.Owner)) == ir.PackageOf(p.Primary) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// counts reports whether an assignment adds to a tally, which is of the Creates themselves: w.Status.Attempts++.
+func counts(at trace.Site) bool {
+	in, f := at.Instruction(), &frame{fn: at.Context.Func}
+	if in.Op != ir.OpStore {
+		return false
+	}
+	sum := f.value(in.Args[1]).definition()
+	if sum == nil || sum.Op != ir.OpAdd {
+		return false
+	}
+	step, _ := f.value(sum.Args[1]).constant()
+	return step.Kind == ir.ConstInt
+}
+
+func describe(c *call) string {
+	if c.does(ir.NoEffect) {
+		return c.named().Callee()
+	} else if c.writesStatus() {
+		return "the write of the " + c.kind.Short() + "'s status"
+	}
+	return fmt.Sprintf("the %s of the %s", c.at.Callee(), cmp.Or(c.kind.Short(), "next object"))
+}
+
+func (s sequel) finding(missing side, work trace.Note) report.Finding {
+	create := s.created()
+	kind := cmp.Or(create.kind.Short(), "object")
+	if work.Text == describe(create) {
+		work.Text = "the Create of a second " + kind
+	}
+	return report.Finding{
+		ID: catalog.CreatedUpdatedAfterCreate, At: missing.shown.At.Place(), Subject: work.Text,
+		Message: fmt.Sprintf("%s runs only in the pass that creates the missing %s, so a failure or crash in between loses it for good", work.Text, kind),
+		Path:    []trace.Note{{At: create.at.Place(), Text: "from here on, later passes find the " + kind}, {At: work.At, Text: "and never come here"}},
+	}
+}
