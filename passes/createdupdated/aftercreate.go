@@ -22,7 +22,7 @@ type passes struct {
 func newPasses(c *code, r *trace.Reconciler) *passes {
 	p := &passes{code: c, Reconciler: r, graph: r.Successors(), calls: calls(c.Program, r)}
 	p.creates = trace.Without(p.calls, func(c *call) bool {
-		return !c.does(ir.Create) || c.succeeded == nil || !slices.ContainsFunc(c.failed, func(e *trace.Event) bool { return !e.Deleting })
+		return !c.does(ir.Create) || c.succeeded == nil || c.cleansUp()
 	})
 	return p
 }
@@ -127,7 +127,7 @@ func (s sequel) sideOf(at trace.Site) (side, bool) {
 func (s sequel) isRepeated(work *call, missing side) bool {
 	return slices.ContainsFunc(s.calls, func(c *call) bool {
 		switch {
-		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated) || s.isCreate(c):
+		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated) || s.isCreate(c) || c.cleansUp():
 			return false
 		case !s.byCreate && missing.branch.Controls(missing.edge, c.at):
 			return false // it is ahead of the Create
@@ -175,7 +175,7 @@ func (s sequel) onlyStores() []*trace.Event {
 	var stores []*trace.Event
 	var elsewhere []*trace.Path
 	for e, store := range trace.All[trace.Store](&s.Trace) {
-		if s.uncreated.Has(e) {
+		if s.uncreated.Has(e) && !e.Deleting {
 			elsewhere = trace.With(elsewhere, store.Part)
 		} else if s.onward.Has(e) && !s.otherwise.Has(e) {
 			stores = append(stores, e)

@@ -72,6 +72,11 @@ func (c *call) does(effects ...ir.Effect) bool {
 // isIn reports whether any path in a set makes the call.
 func (c *call) isIn(set trace.EventSet) bool { return slices.ContainsFunc(c.failed, set.Has) }
 
+// cleansUp reports whether the call is only made while the primary is being deleted.
+func (c *call) cleansUp() bool {
+	return !slices.ContainsFunc(c.failed, func(e *trace.Event) bool { return !e.Deleting })
+}
+
 // made reports whether an event is an outcome of the call.
 func (c *call) made(e *trace.Event) bool { return e.At == c.at }
 
@@ -113,6 +118,7 @@ var (
 		"get", "list", "read", "fetch", "find", "lookup", "load", "describe", "query", "is", "has", "exists", "check", "verify",
 		"validate", "probe", "ping", "wait", "await", "poll", "sleep", "watch", "new", "connect", "dial", "close",
 	}
+	keepingVerbs = []string{"add", "set", "put", "store", "insert", "update", "replace", "build", "render", "mutate", "parse", "decode", "encode"}
 	tellingVerbs = []string{"log", "emit", "record", "report", "audit", "track", "observe", "expect"}
 	tellingWords = []string{"event", "eventf", "metric", "metrics", "telemetry", "expectation", "expectations", "status", "condition", "conditions", "phase", "progress"}
 	undoingWords = []string{"delete", "remove", "rollback", "roll", "undo", "revert", "cleanup", "clean", "teardown"}
@@ -132,8 +138,11 @@ func onlyAsksOrTells(name string) bool {
 func (c *call) works(program *ir.Program, r *trace.Reconciler, from *trace.Context) bool {
 	if callee := c.callee(); callee.Model.Effect == ir.NoEffect {
 		fn := program.Func(callee.Name)
-		if fn == nil && !c.named().Instruction().Call.Remote && !callee.Remote || fn != nil && fn.Traits&ir.WritesStatus != 0 {
-			return false // the first is a method of an interface that takes no context, as those of caches are
+		switch {
+		case fn != nil && fn.Traits&ir.WritesStatus != 0:
+			return false
+		case fn == nil && !callee.Remote && !c.named().Instruction().Call.Remote && (callee.Method == "" || hasWord(callee.Method, keepingVerbs)):
+			return false // without a context, a callback computes, and a store is in memory
 		}
 		for at := range c.at.Stack {
 			if at.Context.IsOwn() && onlyAsksOrTells(at.Callee()) || at.Instruction().Call != nil && at.Instruction().Call.Model.Effect == ir.Poll {

@@ -2,9 +2,6 @@ package createdupdated
 
 import (
 	"fmt"
-	"go/ast"
-	"go/constant"
-	"go/types"
 	"regexp"
 	"slices"
 
@@ -94,11 +91,15 @@ func (c *code) nameOf(v value, depth int) name {
 	case call != nil && call.Call.Model.Effect == ir.Fetch:
 		return c.nameIn(v.frame, call, depth-1)
 	case call != nil && call.Call.Model.Effect == ir.Message:
-		return c.formatted(v.frame, call)
+		return c.hinted(c.nameWritten(c.callAt(c.Source.PlaceIn(v.frame.fn, call.Pos).Pos), depth), v.frame.inputs)
 	case call != nil && call.Call.Name == keyToString:
 		return c.nameOf(v.frame.value(call.Args[0]).field("Name"), depth-1)
 	case call != nil:
-		return name{vague: true}.with(wordsOf(ir.TypeName(call.Call.Name).Short())).with(c.constantsAmong(v.frame.values(call.Args)))
+		n := c.nameReturned(c.callAt(c.Source.PlaceIn(v.frame.fn, call.Pos).Pos), v.fields, depth)
+		if n.vague {
+			n = n.with(wordsOf(ir.TypeName(call.Call.Name).Short()))
+		}
+		return c.hinted(n, v.frame.values(call.Args))
 	default:
 		if get := c.filledBy(v); get != nil && !slices.Contains(v.fields, "Name") {
 			return fieldsOf(v.fields)
@@ -123,45 +124,18 @@ func (c *code) filledBy(v value) *ir.Instr {
 	return nil
 }
 
-func (c *code) constantsAmong(values []value) (n name) {
-	for _, v := range values {
+// hinted adds to a vague name the constants among the arguments that it may be made from.
+func (c *code) hinted(n name, arguments []value) name {
+	if !n.vague {
+		return n
+	}
+	for _, v := range arguments {
 		v, _ = source(c.Program, v)
 		if text, _ := v.constant(); text.Kind == ir.ConstString {
 			n = n.with(wordsOf(text.Text))
 		}
 	}
 	return n
-}
-
-// formatted reads a call of fmt.Sprintf from its syntax, as graphs leave out its arguments.
-func (c *code) formatted(f *frame, call *ir.Instr) (n name) {
-	syntax := c.callAt(c.Source.PlaceIn(f.fn, call.Pos).Pos)
-	if syntax == nil {
-		return name{vague: true}
-	}
-	for _, arg := range syntax.Args {
-		if v := c.pass.TypesInfo.Types[arg].Value; v != nil && v.Kind() == constant.String {
-			n = n.with(wordsOf(constant.StringVal(v)))
-		} else if fields := selected(c.pass.TypesInfo, arg); fields != nil {
-			n = n.with(fieldsOf(fields))
-		} else {
-			n = n.with(name{vague: true}).with(c.constantsAmong(f.inputs))
-		}
-	}
-	return n
-}
-
-// selected returns the fields that an expression selects from a variable, with GetName() as Name.
-func selected(info *types.Info, e ast.Expr) []string {
-	if call, ok := e.(*ast.CallExpr); ok {
-		if sel, ok := call.Fun.(*ast.SelectorExpr); ok && sel.Sel.Name == "GetName" {
-			return []string{"Name"}
-		}
-	}
-	if sel, ok := e.(*ast.SelectorExpr); ok && info.Selections[sel] != nil {
-		return append(selected(info, sel.X), sel.Sel.Name)
-	}
-	return nil
 }
 
 func fieldsOf(fields []string) name {

@@ -395,6 +395,47 @@ func (r *Generic) createWithStatus(ctx context.Context, child client.Object) err
 	return r.Status().Patch(ctx, wanted, client.MergeFrom(child))
 }
 
+// Cleared assigns the field elsewhere only during deletion.
+type Cleared struct{ base }
+
+func (r *Cleared) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		g.Status.Endpoint = ""
+		return ctrl.Result{}, r.Status().Update(ctx, g)
+	}
+	err := r.Get(ctx, keyOf(g, "-door"), &corev1.Secret{})
+	if !apierrors.IsNotFound(err) { // expect: createdupdated/after-create
+		return ctrl.Result{}, err
+	}
+	if err := r.Create(ctx, secret(g, "-door")); err != nil {
+		return ctrl.Result{}, err
+	}
+	g.Status.Endpoint = g.Name
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// Registers calls an interface that takes no context.
+type Registers struct{ base }
+
+func (r *Registers) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	err := r.Get(ctx, keyOf(g, "-door"), &corev1.Secret{})
+	if !apierrors.IsNotFound(err) { // expect: createdupdated/after-create
+		return ctrl.Result{}, err
+	}
+	if err := r.Create(ctx, secret(g, "-door")); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Directory.Register(g.Name)
+}
+
 // ChildStatus fills in the status of a child, which its Create drops.
 type ChildStatus struct{ base }
 

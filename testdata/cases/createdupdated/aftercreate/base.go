@@ -18,11 +18,12 @@ import (
 
 type base struct {
 	client.Client
-	Depot    *depot.Client
-	Recorder record.EventRecorder
-	Kube     kubernetes.Interface
-	Secrets  corelisters.SecretLister
-	Pending  interface{ Add(key string) error }
+	Depot     *depot.Client
+	Recorder  record.EventRecorder
+	Kube      kubernetes.Interface
+	Secrets   corelisters.SecretLister
+	Directory interface{ Register(name string) error }
+	Pending   interface{ Add(key string) error }
 }
 
 func named(g *shopv1.Gadget, suffix string) metav1.ObjectMeta {
