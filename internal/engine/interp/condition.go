@@ -126,7 +126,9 @@ func (s *State) AllPresent(l *sym.List, good ir.States, except []string, at trac
 	case l.Own:
 		return o.With(0, trace.Origin{Kind: trace.FromAllTrue, At: at})
 	case l.HasNamedBase():
-		return o.WithBoth(trace.Provenance{{Kind: trace.FromOtherStatus, Path: &l.Base.Path, At: at}})
+		for edge, states := range [...]ir.States{good | ir.Absent, ir.Present &^ good} {
+			o = o.With(edge, trace.Origin{Kind: trace.FromOtherStatus, Path: &l.Base.Path, States: states, At: at})
+		}
 	}
 	return o
 }

@@ -108,11 +108,7 @@ func (s *State) Decide(v *sym.Value, at trace.Site) Outcomes {
 
 func (s *State) compare(test *sym.Value) Outcomes {
 	x, y, at := test.Items[0], test.Items[1], *test.At
-	for _, v := range test.Items {
-		if v.Kind == sym.KindSymbol && !s.Primary.Owns(v.Node) && (v.Node.Name == "ObservedGeneration" || v.Node.Name == "Generation") {
-			s.Record(at, trace.Inspect{Kind: v.Node.Root.Type})
-		}
-	}
+	s.NoteInspection(test)
 	var o Outcomes
 	switch test.Relation {
 	case ir.Equal:
@@ -130,10 +126,15 @@ func (s *State) compare(test *sym.Value) Outcomes {
 		o = o.With(int(sym.Bit(test.Relation == ir.Equal)), trace.Origin{Kind: trace.FromFailure, Step: step, At: at})
 	}
 	o = o.WithBoth(sym.Flowing(x, y))
+	if !x.IsConstant() && y.IsZero() && (test.Relation == ir.Equal || test.Relation == ir.NotEqual) {
+		// if complaint != "" {
+		edge := &o[sym.Bit(test.Relation == ir.Equal)]
+		edge.Provenance = edge.Provenance.Union(x.Provenance.Only(trace.FromChoice))
+	}
 	// A comparison of constants means what chose them, except that a nil error means nothing more.
 	for _, v := range test.Items {
 		if v.IsConstant() && test.Sort != ir.SortError || v.Kind == sym.KindPointer || v.Kind == sym.KindStruct || v.Kind == sym.KindError {
-			o = o.WithBoth(v.Provenance.Only(^trace.FromRequest))
+			o = o.WithBoth(v.Provenance.Only(^(trace.FromRequest | trace.FromChoice)))
 		}
 	}
 	// An input can equal a lost value or not, whatever that is.

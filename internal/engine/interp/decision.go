@@ -161,9 +161,18 @@ func (f *Frame) Wrote(write *trace.Step) {
 //	if child.Status.ReadyReplicas == 0 {
 //		ready = false
 //	}
-func (f *Frame) chosen(v *sym.Value, innermost, outer *Decision) *sym.Value {
+func (s *State) chosen(v *sym.Value, innermost, outer *Decision) *sym.Value {
 	switch v.Kind {
-	case sym.KindZero, sym.KindTrue, sym.KindInt, sym.KindString, sym.KindStruct, sym.KindPointer, sym.KindTest, sym.KindNot:
+	case sym.KindTest, sym.KindNot:
+		s.NoteInspection(v) // a join may drop it before it is branched on
+	case sym.KindZero, sym.KindTrue, sym.KindInt, sym.KindString, sym.KindStruct, sym.KindPointer:
+	case sym.KindSymbol:
+		// if child.Status.ReadyReplicas == 0 { return fmt.Sprintf("%s is down", child.Name) }
+		complains := v.Node.NonEmpty || v.Node.InStatus && v.Node.Parent.IsCondition()
+		if complains && innermost != nil && innermost != outer && innermost.Provenance.Direct(trace.FromOtherStatus) != nil {
+			return v.WithOrigins(innermost.choice())
+		}
+		return v
 	default:
 		if v.Kind != sym.KindError || v.IsFailure() {
 			return v
@@ -184,8 +193,16 @@ func (f *Frame) chosen(v *sym.Value, innermost, outer *Decision) *sym.Value {
 			}
 		}
 	}
-	if f.wrote != nil && v.Kind == sym.KindTrue {
-		why = why.Union(trace.Provenance{{Kind: trace.FromWrite, Step: f.wrote, At: f.wrote.At}})
+	if s.wrote != nil && v.Kind == sym.KindTrue {
+		why = why.Union(trace.Provenance{{Kind: trace.FromWrite, Step: s.wrote, At: s.wrote.At}})
+	}
+	if innermost != nil && innermost != outer && v.Kind == sym.KindString && (v.MeansReady() || s.StatesOf(v) == ir.True) {
+		why = why.Union(innermost.choice())
 	}
 	return v.WithOrigins(why)
+}
+
+// choice returns the provenance of a word that the decision has chosen.
+func (d *Decision) choice() trace.Provenance {
+	return trace.Provenance{{Kind: trace.FromChoice, At: d.Branch.At, Edge: int8(d.Edge)}}
 }

@@ -26,7 +26,7 @@ func (k *Model) readOf(typ ir.TypeName, name *sym.Value) trace.StepClass {
 func (k *Model) otherObject(c *interp.Call, typ ir.TypeName, name *sym.Value) *sym.Value {
 	v := c.State.Fresh(c.At, 0)
 	v.Node.Type, v.Node.Key, k.FirstFetched = typ, name, cmp.Or(k.FirstFetched, typ)
-	fetch := trace.Fetch{Object: &v.Node.Path}
+	fetch := trace.Fetch{Object: &v.Node.Path, Name: k.describeName(name)}
 	for _, n := range k.changed {
 		if (n.Type == typ || n.Type.Short() == typ.Short()+model.ApplyConfiguration) && n.Key != nil && c.State.Same(n.Key, name) {
 			fetch.Aliases = append(fetch.Aliases, &n.Path)
@@ -73,12 +73,48 @@ func startWrite(c *interp.Call, class trace.StepClass) (*trace.Step, []*interp.S
 }
 
 // recordWrite notes a write of another object, with the names of that if its spec may have changed.
+// The first of them has its type and its key.
 func (k *Model) recordWrite(c *interp.Call, step *trace.Step, changed ...*sym.Node) {
 	write := trace.Write{Step: step}
+	if len(changed) > 0 {
+		write.Kind, write.Name = k.kindWritten(changed[0].Type), k.describeName(changed[0].Key)
+	}
 	for _, n := range changed {
 		write.Changed, k.changed = append(write.Changed, &n.Path), trace.With(k.changed, n)
 	}
 	c.State.Record(c.At, write)
+}
+
+// kindWritten returns the kind that is written through a value of some type, or "" if that can hold any.
+func (k *Model) kindWritten(typ ir.TypeName) ir.TypeName {
+	if model.IsUnstructured(typ) || model.IsManifest(typ) {
+		return ""
+	}
+	return typ
+}
+
+// describeName says where the name of another object comes from.
+func (k *Model) describeName(name *sym.Value) trace.Name {
+	// The name of an object that was fetched is the one that it was fetched by, which in a loop may be itself.
+	ofObject := func() bool {
+		return name.Kind == sym.KindSymbol && name.Node.Name == "Name" && name.Node.Parent.Name == objectMeta && !k.Primary.Owns(name.Node)
+	}
+	for i := 0; i < 4 && ofObject() && name.Node.Root.Key != nil; i++ {
+		name = name.Node.Root.Key
+	}
+	switch patterns := name.Provenance.Only(trace.FromPattern); {
+	case name.Kind == sym.KindString:
+		return trace.Name{Source: trace.ConstantName, Text: name.Text}
+	case k.Primary.Identifies(name):
+		return trace.Name{Source: trace.PrimaryName}
+	case len(patterns) == 1:
+		return trace.Name{Source: trace.BuiltName, Text: patterns[0].Text}
+	case !name.IsInput() || name.Node.Root.Vague || ofObject():
+		return trace.Name{}
+	case name.Node.Root.Listed: // each loop over a list has its own symbol for the element
+		return trace.Name{Source: trace.InputName, Text: name.Node.String()}
+	}
+	return trace.Name{Source: trace.InputName, Symbol: &name.Node.Path}
 }
 
 // writeOther writes something that is not the primary's status.
@@ -98,7 +134,8 @@ func (k *Model) writeOther(c *interp.Call, object *sym.Value, changesSpec bool) 
 		k.recordWrite(c, step, reply.Node, base.Root)
 	}
 	if len(c.Callee.Results) == 1 && object.Kind == sym.KindPointer && s.Load(object.Node).Base() == nil {
-		s.Put(object.Node, s.With(reply, objectMeta, s.Load(object.Node).Field(objectMeta)), s.Edit(c.At))
+		meta := s.With(s.Load(object.Node).Field(objectMeta), "Generation", reply.Field(objectMeta).Field("Generation"))
+		s.Put(object.Node, s.With(reply, objectMeta, meta), s.Edit(c.At))
 	}
 	return append(c.Succeed(reply.WithType(c.Callee.Result)), failed...)
 }

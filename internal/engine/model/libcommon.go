@@ -43,8 +43,9 @@ const NoOptions ir.Arg = -3
 // workload is the table of a wrapper that holds one child. A pointer to a copy of the child stands for it.
 func workload(kind string) table {
 	return table{
-		"New" + kind:            on(ir.DeepCopy, 0),
-		kind + ".CreateOrPatch": implying(on(ir.WriteWrapped, ir.Receiver), "k8s.io/api/apps/v1."+kind),
-		kind + ".Get" + kind:    on(ir.Deref, ir.Receiver),
+		"New" + kind:              on(ir.DeepCopy, 0),
+		kind + ".CreateOrPatch":   implying(on(ir.WriteWrapped, ir.Receiver), "k8s.io/api/apps/v1."+kind),
+		kind + ".Get" + kind:      on(ir.Deref, ir.Receiver),
+		"Get" + kind + "WithName": with(ir.Fetch, 0, 2),
 	}
 }

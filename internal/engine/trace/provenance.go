@@ -31,6 +31,8 @@ const (
 	FromEventKind                              // depends on field Text, which create and update handlers set differently
 	FromSeen                                   // depends on the in-memory set Text
 	FromLost                                   // was computed by the pass in a way that is not followed, so a branch on it may have only one arm
+	FromChoice                                 // is a "True", a "Ready" or a complaint about another object that Edge of the branch At chose
+	FromPattern                                // is a string that was put together as the pattern Text says
 
 	// OneOff are the kinds that hold in one pass only, or only until a restart.
 	OneOff = FromNewGeneration | FromFirstGeneration | FromNeverObserved | FromWrite | FromEventKind | FromSeen
@@ -44,6 +46,7 @@ type Origin struct {
 	States ir.States
 	// Indirect is set if the value was only made somewhere below a branch with this origin.
 	Indirect bool
+	Edge     int8
 	Text     string
 	Path     *Path
 	Step     *Step
@@ -51,7 +54,8 @@ type Origin struct {
 }
 
 func (o *Origin) matches(p *Origin) bool {
-	return o == p || o.Kind == p.Kind && o.Text == p.Text && o.Path == p.Path && o.Step == p.Step && o.States == p.States && o.Indirect == p.Indirect
+	return o == p || o.Kind == p.Kind && o.Text == p.Text && o.Path == p.Path && o.Step == p.Step && o.States == p.States && o.Indirect == p.Indirect &&
+		(o.Kind != FromChoice || o.At == p.At && o.Edge == p.Edge)
 }
 
 // Provenance is a small immutable set of origins.
