@@ -47,6 +47,7 @@ func (c *candidate) run(k *exit.Classifier) []*interp.State {
 			p.Request = s.Register(param - 1).Node
 		case ir.ManagedEntry:
 			k.Subresource = true
+			k.Withheld = trace.Note{At: c.found.At, Text: "the managed reconciler leaves it alone, and tells of each failure in Synced"}
 			// Only Connect can tell which client is called, however little it has to do with status.
 			m.Through = map[ir.FuncName]bool{}
 			for name := range c.fn.References {

@@ -42,6 +42,7 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if err != nil || !exists {
 		return managed.ExternalObservation{}, err
 	}
+	d.Status.SetObservedGeneration(d.Generation)
 	defaulted := d.Spec.Size == 0
 	if defaulted {
 		d.Spec.Size = 1
