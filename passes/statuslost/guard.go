@@ -136,16 +136,16 @@ func definition(fn *ir.Func, register ir.Operand) (*ir.Instr, *ir.Block) {
 	return nil, nil
 }
 
-// guessesRound reports whether an edge is taken on a value that is not followed, and only the other edge leads to
-// one of some sites.
+// guessesRound reports whether an edge is taken on a value that is not followed, and passes up one of some sites:
+// only the other edge leads there, or it leads straight into the body that holds it, as an operand of || does.
 func guessesRound(took trace.Took, sites []trace.Site) bool {
 	if took.Provenance.Kinds()&trace.FromLost == 0 {
 		return false
 	}
-	b := took.Branch
-	blocks := b.Exclusive(1 - took.Edge)
+	b, other := took.Branch, 1-took.Edge
+	blocks := b.Exclusive(other)
 	return slices.ContainsFunc(sites, func(at trace.Site) bool {
 		in := at.In(b.At.Context)
-		return in.IsValid() && slices.Contains(blocks, in.Block)
+		return in.IsValid() && (slices.Contains(blocks, in.Block) || b.IsBody(other) && b.At.Context.Flow.Dominates(b.Target(other), in.Block))
 	})
 }

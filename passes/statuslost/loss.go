@@ -31,6 +31,8 @@ type jury struct {
 	savedThrough map[*ir.Instr]bool
 	// writesBefore holds, for each refresh and base of a patch, the status writes from which some path goes on to it. It is lazy.
 	writesBefore map[trace.Site][]trace.Site
+	// loaded holds the names of the fields that the pass reads. It is lazy too.
+	loaded map[string]bool
 }
 
 func losses(f *fix.Fixer, r *trace.Reconciler) []loss {
@@ -99,7 +101,7 @@ func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 		if !j.saved[statementOf(e.at)] || !followsEdit(j.fixer, r, e.by) {
 			return catalog.StatusLostWrongEndpoint
 		}
-	case j.saved[statementOf(e.at)] && !j.skipsWrite(e):
+	case j.saved[statementOf(e.at)] && !j.skipsWrite(exit, e):
 	case h.sentPlain: // which another path reports
 	case !r.WritesStatus && (r.Escaped || !r.Outermost): // the status may be written elsewhere
 	case abandons(exit.Reason, e):
@@ -109,9 +111,15 @@ func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 }
 
 // mayBeTied reports whether the path that loses an edit may not exist. Its branches may be tied so that the call
-// which loses it never follows it, or so that it is always made again or stored when that call does.
+// which loses it never follows it, or so that it is always made again or stored when that call does. After a guess,
+// that is so of any site which could make up for the loss.
 func (j *jury) mayBeTied(e *edit) bool {
-	return j.tied(e.at, e.by) || slices.ContainsFunc(slices.Concat(j.remakes(e.part), j.history[e.at].savedBy), func(at trace.Site) bool {
+	remakes, writes := j.remakes(e.part), j.history[e.at].savedBy
+	// A write that stores the edit only where nothing has replaced it does not make up for that.
+	if e.guessed && (slices.ContainsFunc(remakes, e.by.LeadsTo) || e.fate != overwritten && len(writes) > 0) {
+		return true
+	}
+	return j.tied(e.at, e.by) || slices.ContainsFunc(slices.Concat(remakes, writes), func(at trace.Site) bool {
 		return at != e.at && e.at.LeadsTo(at) && (j.tied(e.at, at) || j.tied(e.by, at))
 	})
 }

@@ -14,11 +14,65 @@ import (
 //	w.Status.Endpoint = endpoint
 //	if meta.SetStatusCondition(&w.Status.Conditions, ready) {
 //		return r.Status().Update(ctx, w)
-func (j *jury) skipsWrite(e *edit) bool {
-	if e.passed || e.failed || slices.ContainsFunc(j.writes, func(write trace.Site) bool { return e.at.LeadsTo(write) && j.tied(e.at, write) }) {
+func (j *jury) skipsWrite(exit *trace.Exit, e *edit) bool {
+	// What follows from the spec was stored by the pass that recorded the generation.
+	if e.passed || e.failed || e.guessed || exit.Last.Observed || j.isRead(e.part) {
+		return false
+	}
+	if slices.ContainsFunc(j.writes, func(write trace.Site) bool { return e.at.LeadsTo(write) && j.tied(e.at, write) }) {
 		return false
 	}
 	return e.beside == nil || !j.changesOnlyWith(e)
+}
+
+// isRead reports whether the pass looks at a part of the status anywhere. It may then know that the edit changes
+// nothing, in ways that leave no record:
+//
+//	changed := !slices.Equal(w.Status.Zones, zones)
+//	w.Status.Zones = zones
+func (j *jury) isRead(part *trace.Path) bool {
+	if part.IsCondition() {
+		for _, read := range trace.All[trace.ReadCondition](&j.r.Trace) {
+			if read.Type == part.ConditionType() {
+				return true
+			}
+		}
+		return false
+	}
+	if j.loaded == nil {
+		j.loaded = loadedFields(j.r)
+	}
+	for ; part.Parent != nil && part.Parent.Parent != nil; part = part.Parent {
+		if j.loaded[part.Name] {
+			return true
+		}
+	}
+	return false
+}
+
+// loadedFields returns the names of the fields that are read in the functions that a reconciler has entered.
+func loadedFields(r *trace.Reconciler) map[string]bool {
+	names, seen := map[string]bool{}, map[*ir.Func]bool{}
+	for _, ctx := range r.Contexts {
+		if seen[ctx.Func] {
+			continue
+		}
+		seen[ctx.Func] = true
+		addresses := map[ir.Operand]string{}
+		for _, block := range ctx.Func.Blocks {
+			for _, in := range block.Instrs {
+				switch in.Op {
+				case ir.OpFieldAddr:
+					addresses[in.Dst] = in.Field.Name
+				case ir.OpField:
+					names[in.Field.Name] = true
+				case ir.OpLoad:
+					names[addresses[in.Args[0]]] = true
+				}
+			}
+		}
+	}
+	return names
 }
 
 // changesOnlyWith reports whether an edit has nothing to say while the part beside it is unchanged. That holds of

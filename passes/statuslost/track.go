@@ -18,6 +18,9 @@ type edit struct {
 	beside *trace.Path
 	// passed is set if a status write has since left that part as it was, and failed if a step has since failed.
 	passed, failed bool
+	// guessed is set if the path has since branched on a value that is not followed, which may be a flag that the
+	// edit came with.
+	guessed bool
 	// lowered is set if it was an edit of the ready condition, which the path has since lowered.
 	lowered bool
 }
@@ -134,7 +137,7 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	case trace.Refresh:
 		return t.revise(edits, func(e *edit, h *history) bool {
 			if (e.fate == pending || e.fate == sentPlain) && !what.Copy.SameAt(what.Stored, e.part) {
-				*e = edit{part: e.part, at: e.at, fate: fateAfter[what.By], by: event.At}
+				*e = edit{part: e.part, at: e.at, fate: fateAfter[what.By], by: event.At, guessed: e.guessed}
 				h.sentPlain = h.sentPlain || what.By != trace.ByGet
 			}
 			return true
@@ -170,8 +173,9 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 		//		err = r.Status().Update(ctx, w)
 		if what.Provenance.Kinds()&trace.FromLost != 0 && len(edits) > 0 {
 			skipsWrite := guessesRound(what, t.writes) && (what.Branch.Rejoins() || what.Branch.DidOn(1-what.Edge)&trace.Works == 0)
-			return t.excuse(edits, func(e *edit) bool {
-				return skipsWrite && e.fate != overwritten || e.fate != pending && guessesRound(what, t.remakes(e.part))
+			return t.revise(t.excuse(edits, func(e *edit) bool { return skipsWrite && e.fate != overwritten }), func(e *edit, _ *history) bool {
+				e.guessed = true
+				return true
 			})
 		}
 	case trace.Escape, trace.Lend:

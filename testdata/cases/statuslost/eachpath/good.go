@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -177,6 +178,105 @@ func (r *FailsLater) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	g.Status.Endpoint = g.Name
 	if err := r.Depot.Publish(ctx, g.Name); err != nil {
 		return ctrl.Result{RequeueAfter: time.Second}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+// ComparedFirst finds out before the edit whether that changes anything.
+type ComparedFirst struct{ client.Client }
+
+func (r *ComparedFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	changed := !strings.EqualFold(g.Status.Endpoint, g.Name)
+	g.Status.Endpoint = g.Name
+	if changed {
+		if err := r.Status().Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+// ConditionComparedFirst does so for a condition.
+type ConditionComparedFirst struct{ client.Client }
+
+func (r *ConditionComparedFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	was := meta.IsStatusConditionTrue(g.Status.Conditions, "Listed")
+	say(g, "Listed", metav1.ConditionTrue)
+	if !was {
+		if err := r.Status().Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+// OncePerGeneration stores what follows from the spec along with the generation.
+type OncePerGeneration struct{ client.Client }
+
+func (r *OncePerGeneration) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &shopv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Endpoint = w.Spec.Class
+	if w.Status.ObservedGeneration != w.Generation {
+		w.Status.ObservedGeneration = w.Generation
+		if err := r.Status().Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+// CountOrFlag has two reasons to write, one of which is not followed.
+type CountOrFlag struct{ client.Client }
+
+func (r *CountOrFlag) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	edits := 0
+	for _, name := range g.Finalizers {
+		g.Status.Message = name
+		edits++
+	}
+	dirty := edits > 0 || g.Spec.Class == "eager"
+	if dirty || g.Spec.Size == 0 {
+		if err := r.Status().Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+// RedoneAfterEither repeats the edit for two reasons, one of which is not followed.
+type RedoneAfterEither struct{ client.Client }
+
+func (r *RedoneAfterEither) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Message = "small"
+	updates := 0
+	if g.Labels["class"] != g.Spec.Class {
+		g.Labels = map[string]string{"class": g.Spec.Class}
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+		updates++
+	}
+	if updates > 0 || g.Spec.Size == 0 {
+		g.Status.Message = "small"
 	}
 	return ctrl.Result{}, r.Status().Update(ctx, g)
 }
