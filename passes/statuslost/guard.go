@@ -98,8 +98,14 @@ func spell(ctx *trace.Context, op ir.Operand, depth int) string {
 		}
 	}
 	in, block := definition(ctx.Func, op)
-	if in == nil || in.Op == ir.OpAlloc {
+	if in == nil {
 		return fmt.Sprint(ctx.ID, "#", op)
+	} else if in.Op == ir.OpAlloc {
+		name := fmt.Sprint(ctx.ID, "#", op)
+		if i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpStore && in.Args[0] == op }); i >= 0 {
+			name += "=" + spell(ctx, block.Instrs[i].Args[1], depth-1) // what the variable is declared with
+		}
+		return name
 	}
 	args := in.Args
 	if in.Op == ir.OpCompare && block.LoopHead {

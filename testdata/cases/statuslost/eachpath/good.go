@@ -281,6 +281,26 @@ func (r *RedoneAfterEither) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	return ctrl.Result{}, r.Status().Update(ctx, g)
 }
 
+// StampedFromVariable does so through a variable.
+type StampedFromVariable struct{ client.Client }
+
+func (r *StampedFromVariable) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	before := g.Status.Endpoint
+	g.Status.Endpoint = g.Name
+	now := metav1.Now()
+	g.Status.Message = stamp(&now)
+	if before == g.Status.Endpoint {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, g)
+}
+
+func stamp(t *metav1.Time) string { return t.String() }
+
 // Stamped stores the time only with a change.
 type Stamped struct{ client.Client }
 
