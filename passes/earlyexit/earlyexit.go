@@ -114,5 +114,8 @@ func path(r *trace.Reconciler, e *trace.Exit, x *excuses) []trace.Note {
 	if at := e.Condition(r.Ready).Edited; at != nil && x.undoesReset(e) {
 		return append(notes, trace.Note{At: at.PlaceAbout(r.Ready), Text: "this computes " + r.Ready + " again from the last spec's conditions, which undoes its reset"})
 	}
+	if x.Told(e) {
+		return append(notes, trace.Note{At: r.ReadyEvidence.At, Text: "this raises " + r.Ready + ", and nothing lowers it"})
+	}
 	return append(notes, trace.Note{At: r.ReadyEvidence.At, Text: "an earlier pass set " + ready(r) + " here"})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/kube"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -178,6 +179,9 @@ func (r *Run) explain(e *trace.Exit, why *trace.Reason, guards []Guard) {
 	e.GenerationReturn, e.GenerationRelay = places(trace.ToGeneration)
 	e.ReadyReturn, e.ReadyRelay = places(trace.ToReady)
 	e.At = first(why.GaveUp, trace.ToReady, trace.ToGeneration, trace.ToWrite)
+	if ret := r.leftSteps(why); ret.IsValid() && ret.Place() != e.Return {
+		e.ReadyReturn, e.ReadyRelay, e.At = ret.Place(), e.ReadyReturn, ret.Place()
+	}
 	e.At.Beyond = token.Position{}
 	if why.Step != nil {
 		// Until the owner has been read, the pass does not know whether it may touch the object:
@@ -194,6 +198,28 @@ func (r *Run) explain(e *trace.Exit, why *trace.Reason, guards []Guard) {
 			e.Guard = g.Guard
 		}
 	}
+}
+
+// leftSteps returns the return of a helper that gives up making some step's condition True, if it is a deferred
+// call that sums those up in the ready condition. It returns the zero site otherwise.
+//
+//	defer func() {
+//		if allTrue(w) {
+//			setCondition(w, "Ready", metav1.ConditionTrue)
+//	...
+//	return r.reconcileNormal(ctx, w)
+func (r *Run) leftSteps(why *trace.Reason) trace.Site {
+	ret := why.First
+	if why.GaveUp[trace.ToReady].IsValid() || why.GaveUp[trace.ToWrite].IsValid() || !ret.IsValid() || !ret.Context.IsOwn() || !why.At.Within(ret.Context) ||
+		!slices.ContainsFunc(r.Raises, func(at trace.Site) bool { return at.Context.Deferred }) {
+		return trace.Site{}
+	}
+	for name, w := range r.Conditions.Writes {
+		if w.Raise.Within(ret.Context) && why.At.LeadsTo(w.Raise) && !model.NegativePolarity(name) {
+			return ret
+		}
+	}
+	return trace.Site{}
 }
 
 // words describes the ground of a reason.

@@ -68,8 +68,8 @@ type Exit struct {
 	Return Place // the reconciler's own return
 	// GenerationReturn and ReadyReturn are the returns that gave up setting those.
 	GenerationReturn, ReadyReturn Place
-	// GenerationRelay and ReadyRelay are set if those are in a helper's branch that returns whether or not its
-	// step fails. They are the returns of a caller that pass the failure on.
+	// GenerationRelay and ReadyRelay are the returns of a caller that pass the exit on. They are set if the
+	// helper's failed step does not itself lead to what was given up.
 	GenerationRelay, ReadyRelay Place
 	// Last is the latest event on the way here.
 	Last *Event

@@ -160,3 +160,33 @@ func set(w interface {
 	meta.SetStatusCondition(&list, metav1.Condition{Type: conditionType, Status: status, Reason: "Seen"})
 	w.SetConditions(list)
 }
+
+// Summed sums its steps up in a deferred call. The finding is on the return of the helper that has the steps.
+type Summed struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Summed) Reconcile(ctx context.Context, req ctrl.Request) (_ ctrl.Result, err error) {
+	w := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	defer func() {
+		if meta.IsStatusConditionTrue(w.Status.Conditions, "Stocked") {
+			set(w, "Ready", metav1.ConditionTrue)
+		} else {
+			set(w, "Ready", metav1.ConditionFalse)
+		}
+		err = errors.Join(err, r.Status().Update(ctx, w))
+	}()
+	return ctrl.Result{}, r.stock(ctx, w)
+}
+
+func (r *Summed) stock(ctx context.Context, w *shopv1.Gadget) error {
+	if err := r.Depot.Provision(ctx, w.Name, w.Spec.Size); err != nil {
+		return err // expect: earlyexit/failure
+	}
+	set(w, "Stocked", metav1.ConditionTrue)
+	return nil
+}
