@@ -94,13 +94,13 @@ func deduplicate(findings []Finding) []Finding {
 	return kept
 }
 
-// absorb lets a finding speak for a repeat of it. It tells of the stronger cause and keeps its own subject, by
-// which baselines know it.
+// absorb lets a finding speak for a repeat of it, and tell of the stronger cause. It keeps its own subject, and
+// a baseline may know it by the other's.
 func (f *Finding) absorb(repeat Finding) {
 	if repeat.Strength > f.Strength && repeat.Strict == f.Strict {
 		f.Message, f.Cause, f.Strength, f.Path = repeat.Message, repeat.Cause, repeat.Strength, repeat.Path
 	}
-	f.Formerly = trace.Union(f.Formerly, repeat.Formerly)
+	f.Formerly = trace.Union(f.Formerly, repeat.Names())
 }
 
 // compare orders findings by place and precedence. Among repeats it puts first the one to

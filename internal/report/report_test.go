@@ -285,6 +285,9 @@ func TestRepeatLendsItsCauseAndNotItsSubject(t *testing.T) {
 	if len(got) != 1 || got[0].Subject != "List" || got[0].Cause != "Validate fails" || got[0].Strength != InputRefused {
 		t.Errorf("kept %+v, want the subject that baselines hold, with the stronger cause", got)
 	}
+	if names := got[0].Names(); names[len(names)-1].Subject != "Validate" {
+		t.Errorf("it is known as %+v, want the repeat's subject too", names)
+	}
 }
 
 func TestIgnoreCommentOnFormerPlace(t *testing.T) {
