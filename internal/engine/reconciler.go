@@ -113,12 +113,13 @@ func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp
 	}
 	hasNone := false
 	for i := range maxRuns {
-		if c.coarsened = ""; detail.Budget == 0 {
-			c.coarsened = "it is so large that only the helpers that are given the object were followed"
-		}
+
 		k := exit.New(kube.New(interp.New(c.code, detail), plan))
 		var ends []*interp.State
 		stopped = interp.Within(func() { ends = c.run(k) })
+		if detail.Budget == 0 && len(k.Machine.Trace.Contexts) > 0 {
+			k.Machine.Trace.Except(trace.LargeReconciler, c.frameworkSite(k.Machine))
+		}
 		run = k.Finish(ends)
 		p := run.Primary
 		switch {

@@ -24,6 +24,8 @@ type Call struct {
 	from *ir.Field
 	// value is that function value.
 	value *sym.Value
+	// inert is set if Func has been seen to leave the primary alone, whatever its traits say.
+	inert bool
 }
 
 // Arg returns an argument, or Unknown if there is none.

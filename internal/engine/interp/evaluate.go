@@ -65,7 +65,7 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpMax:
 		return e.max(e.operands(in.Args))
 	case ir.OpMakeMap:
-		if in.Sort == ir.SortJSON {
+		if in.Sort == ir.SortJSON || in.Sort == ir.SortTable {
 			return e.makeJSON()
 		}
 		return e.computed().Lost()
@@ -89,6 +89,8 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpCompare:
 		if x, y := e.arg(0), e.arg(1); x.Is(e.Primary.Generation) && y.Is(x.Node) {
 			e.Record(at, trace.CompareCopies{})
+		} else if x.Kind == sym.KindPointer && x.Optional != 0 {
+			return e.computed().Lost()
 		}
 		// A comparison is put off until it is branched on.
 		return &sym.Value{Kind: sym.KindTest, Relation: in.Relation, Items: e.operands(in.Args), At: new(at), Sort: in.Sort, Literal: slices.Min(in.Args) < 0}

@@ -41,6 +41,8 @@ func (c *Call) shouldInline(states int) bool {
 		return false
 	case m.Brief && !has(^(ir.ReadsStatus | ir.Cosmetic)) && fn.Weight > maxTrivialWeight && fn.FreeVars == 0 && !fn.LoopBody:
 		return false // it can only tell paths apart that a brief run joins
+	case m.Budget == 0 && s.Exempt() && s.Primary.Shape != nil && !has(touchesStatus) && fn.Weight > LeastBudget:
+		return false
 	case has(ir.WritesStatus) && fn.Weight > SmallBudget && c.concernsOther():
 		return false
 	case fn.Small() && fn.Weight <= max(budget, SmallBudget), m.Through[fn.Name], fn.LoopBody, c.appliesOptions():
@@ -138,18 +140,28 @@ func (s *State) handsOver(v *sym.Value) bool {
 func (c *Call) HoldsPrimary() bool {
 	for i, arg := range c.inputs() {
 		sealed := i < 32 && c.Callee.Sealed&(1<<i) != 0
-		if !sealed && (c.State.Reaches(arg) || arg.Kind == sym.KindList && arg.List.Own && c.Func != nil) {
+		if !sealed && (c.State.Reaches(arg) && (c.Func != nil || c.State.leadsToStatus(arg)) || arg.Kind == sym.KindList && arg.List.Own && c.Func != nil) {
 			return true
 		}
 	}
 	return false
 }
 
+// mayBeInert reports whether a function is one that could be left out, if it turns out to do nothing with the
+// primary. One that calls the API server or reads a status only is in the last try, or once it has cost much.
+func (m *Machine) mayBeInert(fn *ir.Func) bool {
+	if fn.FreeVars > 0 || fn.Traits&(ir.EditsConditions|ir.WritesStatus|ir.SetsGeneration|ir.TakesError|ir.ReadsGeneration) != 0 ||
+		m.Budget > 0 && fn.Traits&(ir.EditsStatus|ir.ReadsConditions) != 0 || fn.Predicate && fn.Traits&ir.ReadsConditions != 0 {
+		return false
+	}
+	return fn.Traits&(ir.Relevant|ir.Forwards) == ir.Forwards || m.Table.Primary.Shape != nil && (m.Budget == 0 && !fn.Small() || m.Cost[fn] > MaxSteps/25)
+}
+
 // enterOrSample enters a function. One that only may pass the primary on, as builders of pods do, is
 // tried on a single state first. If that is costly and shows it to be inert, the rest go by its traits.
 func (m *Machine) enterOrSample(group []*Call) []*State {
 	fn := group[0].Func
-	if fn.Traits&(ir.Relevant|ir.TakesError|ir.Forwards) != ir.Forwards || fn.FreeVars > 0 || slices.ContainsFunc(group[0].Args, (*sym.Value).IsCode) {
+	if !m.mayBeInert(fn) || slices.ContainsFunc(group[0].Args, (*sym.Value).IsCode) {
 		return m.enter(group...)
 	}
 	var out []*State
@@ -157,13 +169,17 @@ func (m *Machine) enterOrSample(group []*Call) []*State {
 	if _, tried := m.inert[fn]; !tried && i >= 0 {
 		c, before := group[i], m.Steps
 		out, group = m.enter(c), slices.Delete(group, i, i+1)
-		m.inert[fn] = m.Steps-before > costlySteps && m.Context(c.At, fn).Did&trace.TouchesStatus == 0 &&
+		m.inert[fn] = (m.Steps-before > costlySteps || m.Cost[fn] > MaxSteps/25) && m.Context(c.At, fn).Did&trace.TouchesStatus == 0 &&
 			!slices.ContainsFunc(out, func(s *State) bool { return s.Escaped || s.Result != nil && s.Reaches(s.Result) })
+		if !m.inert[fn] && m.Cost[fn] <= MaxSteps/25 && m.Steps-before <= costlySteps {
+			delete(m.inert, fn) // it may yet be called too often
+		}
 	}
 	if len(group) > 0 && !m.inert[fn] {
 		return append(out, m.enter(group...)...)
 	}
 	for _, c := range group {
+		c.inert = true
 		out = append(out, c.Opaque()...)
 	}
 	return out

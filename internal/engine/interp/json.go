@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -14,7 +15,7 @@ import (
 
 func (e evaluator) makeJSON() *sym.Value {
 	m := e.Allocate(e.at, 0, ir.Type{}, sym.Zero)
-	m.Node.JSON = true
+	m.Node.JSON, m.Node.Table = e.in.Sort == ir.SortJSON, e.in.Sort == ir.SortTable
 	return m
 }
 
@@ -27,6 +28,8 @@ func (e evaluator) setKey(m, key, v *sym.Value) {
 	e.collect(v)
 	ofPrimary := e.PartBehind(m) != nil
 	switch {
+	case m.Kind == sym.KindPointer && m.Node.Table:
+		e.Put(m.Node.Child(tableKey(key)), v, e.Edit(e.at))
 	case m.IsHandle(sym.Content):
 		e.Clobber(m, 0, e.Edit(e.at))
 	case !ofPrimary && (m.Kind != sym.KindPointer || !m.Node.JSON):
@@ -52,6 +55,10 @@ func (s *State) SetField(object *sym.Node, path []string, v *sym.Value, at trace
 func (e evaluator) lookUpKey(m, key *sym.Value) *sym.Value {
 	var v *sym.Value
 	switch {
+	case m.Kind == sym.KindPointer && m.Node.Table && key.IsConstant():
+		if v = e.Load(m.Node).Assigned(tableKey(key)); v != nil && e.in.CommaOK {
+			return sym.Tuple(v, sym.True)
+		}
 	case e.in.Sort != ir.SortJSON:
 	case m.IsHandle(sym.Content) && (key.Kind != sym.KindString || key.Text == "status"):
 		e.Clobber(m, 0, e.Edit(e.at)) // it may be edited through what is read
@@ -105,3 +112,5 @@ func (s *State) plain(v *sym.Value, name string, at trace.Site, depth int) *sym.
 	}
 	return v
 }
+
+func tableKey(key *sym.Value) string { return fmt.Sprint(key.Kind, key.N, key.Text) }

@@ -28,20 +28,24 @@ func (m *Machine) merge(at trace.Site, states []*State) []*State {
 
 // loosen joins, in a crowd, the states that differ only in which optional parts a list has, or in which of
 // many independent steps have failed after the first.
-func (m *Machine) loosen(states []*State) []*State {
+func (m *Machine) loosen(by sym.Looseness, at trace.Site, states []*State) []*State {
 	m.Steps += len(states)
 	index, out := map[uint64]*State{}, states[:0]
 	for _, s := range states {
 		k := s.Keyer(s.Exempt())
-		k.Loose = true
+		k.Looseness = by
 		key := s.keyWith(k, true)
 		if k.Errors > maxErrors {
 			k = s.Keyer(s.Exempt())
-			k.Loose, k.FirstError = true, true
+			k.Looseness, k.FirstError = by, true
 			key = s.keyWith(k, true)
 		}
 		if like := index[key[sym.Coarse]]; like != nil {
-			like.join(s)
+			j := like.Joiner(&s.Memory)
+			j.Loose = by == sym.WithoutVariables && !like.Exempt()
+			if like.joinWith(j, s); j.Dropped {
+				like.Escape(at, "is held in too many ways to tell them apart")
+			}
 		} else {
 			index[key[sym.Coarse]], out = s, append(out, s)
 		}
@@ -94,14 +98,17 @@ func (m *Machine) mergeFrom(finest sym.Level, at trace.Site, states []*State) []
 		return m.merge(at, out)
 	}
 	if len(variety) > room {
-		out = m.loosen(out)
+		out = m.loosen(sym.WithoutElements, at, out)
 	}
-	if len(out) > maxStates && m.Budget == 0 && at.IsValid() && at.Context.Depth > 0 {
+	if len(out) > maxStates/4 && m.Budget == 0 && at.IsValid() {
+		out = m.loosen(sym.WithoutVariables, at, out)
+	}
+	if len(out) > maxStates && m.Budget == 0 && at.IsValid() {
 		// Nothing is claimed of paths on which the primary has escaped, so they can be joined.
 		for _, s := range out {
 			s.Escape(at, fmt.Sprintf("is not followed past a point that more than %d kinds of path come to", maxStates))
 		}
-		out = m.loosen(out)
+		out = m.loosen(sym.WithoutVariables, at, out)
 	}
 	if len(out) > maxStates {
 		panic(&Limit{at, fmt.Sprintf("more than %d kinds of path at one point", maxStates)})
@@ -191,8 +198,9 @@ func (s *State) DefersStatus() bool {
 }
 
 // join widens a state to cover another, and reports whether it did not already.
-func (s *State) join(other *State) bool {
-	j := s.Joiner(&other.Memory)
+func (s *State) join(other *State) bool { return s.joinWith(s.Joiner(&other.Memory), other) }
+
+func (s *State) joinWith(j *sym.Joiner, other *State) bool {
 	for i, r := range s.registers {
 		s.registers[i].value = j.Value(r.value, other.Register(r.id))
 	}

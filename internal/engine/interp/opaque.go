@@ -22,7 +22,9 @@ func (c *Call) Opaque() []*State {
 	}
 	var traits ir.Traits
 	unseen := c.Func == nil && !callee.Harmless
-	if c.Func != nil {
+	if c.inert {
+		traits = c.Func.Traits &^ touchesStatus
+	} else if c.Func != nil {
 		traits = c.Func.Traits
 	} else if callee.Remote || unseen && slices.Contains(callee.Results, ir.SortError) && (callee.Method != "" || callee.Name == "") {
 		traits = ir.Remote

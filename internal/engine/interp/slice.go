@@ -153,6 +153,10 @@ func (e evaluator) append(x, more *sym.Value) *sym.Value {
 		return e.Append(e.View(x), more, e.Edit(e.at)).Value()
 	}
 	x, more = e.Collected(x), e.Collected(more)
+	if x.IsCovered() && !more.IsCovered() && e.HasParts(x) && !e.HasParts(more) {
+		// One unknown element stands for the rest, so that the parts can still be told apart.
+		more = &sym.Value{Kind: sym.KindSlice, Partial: true, Covered: true, Optional: 1, Items: []*sym.Value{sym.Unknown}}
+	}
 	out := &sym.Value{Kind: sym.KindSlice, Covered: x.IsCovered() && more.IsCovered() && len(x.Items)+len(more.Items) <= maxItems}
 	for _, part := range []*sym.Value{x, more} {
 		switch part.Kind {
@@ -168,9 +172,7 @@ func (e evaluator) append(x, more *sym.Value) *sym.Value {
 					out.Optional |= part.Optional >> i & 1 << len(out.Items)
 					out.Items = append(out.Items, item)
 				}
-				if item.Kind == sym.KindPointer {
-					item.Node.Appended = true
-				}
+
 			}
 		default:
 			out.Partial, out.Provenance = true, out.Provenance.Union(sym.Flowing(part))

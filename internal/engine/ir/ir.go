@@ -53,6 +53,7 @@ const (
 	SortParts      // a slice of interfaces or functions
 	SortErrors     // a slice or a channel of errors
 	SortJSON       // a map from strings to any
+	SortTable      // a package-level map of constants
 	SortJump       // the variable by which the body of a range-over-func loop says how it left
 )
 

@@ -146,6 +146,9 @@ func (k *Model) Adopt(shape *ir.Shape) {
 	p.Status = p.Object.Status()
 	meta := p.Object.Child(objectMeta)
 	p.Name, p.Generation, p.Deletion = meta.Child("Name"), meta.Child("Generation"), meta.Child("DeletionTimestamp")
+	for _, name := range []string{"Name", "UID", "CreationTimestamp"} {
+		meta.Child(name).NonEmpty = true // it has been stored
+	}
 	p.Conditions = p.Object.Descend(shape.ConditionsPath()...)
 	if k.GenerationPath != nil {
 		p.Observed = p.Object.Descend(k.GenerationPath...)

@@ -75,6 +75,10 @@ func unwrapped(s *interp.State, object *sym.Value) *sym.Value {
 func getNested(k *Model, c *interp.Call) []*interp.State {
 	s, object, path := c.State, c.Object(), pathOf(c)
 	if object.IsHandle(sym.Content) && !strings.HasSuffix(c.Name(), "NoCopy") {
+		if slices.Equal(path, []string{"Status"}) {
+			// A struct is always encoded. Its copy is for comparing with another.
+			return c.Succeed(s.Allocate(c.At, 0, ir.Type{}, s.Content(object.Node).Status()), sym.True)
+		}
 		return c.Succeed(s.Fresh(c.At, 0).WithOrigin(trace.Origin{Kind: trace.FromComparison, At: c.At}), s.Fresh(c.At, 1))
 	} else if s.PartBehind(object) != k.Primary.Object {
 		return c.Opaque()

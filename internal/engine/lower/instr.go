@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -52,7 +53,7 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		}
 		return d
 	case *ssa.MapUpdate:
-		if field := s.loadedField(v.Map); sortOf(v.Map.Type()) == ir.SortJSON && (field == nil || model.IsUnstructured(field.Owner)) {
+		if field := s.loadedField(v.Map); sortOf(v.Map.Type()) == ir.SortJSON && (field == nil || model.IsUnstructured(field.Owner)) || isTable(v.Map) {
 			return s.setKey(v)
 		}
 		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
@@ -160,6 +161,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 	case *ssa.MakeMap:
 		d := op(ir.OpMakeMap)
 		d.Sort = sortOf(v.Type())
+		if isTable(v) {
+			d.Sort = ir.SortTable
+		}
 		return d
 	case *ssa.Lookup:
 		d := op(ir.OpLookup, v.X, v.Index)
@@ -396,4 +400,24 @@ func (s *slicer) setKey(v *ssa.MapUpdate) *draft {
 		d.root = true
 	}
 	return d
+}
+
+// isTable reports whether a value is a small map that a package's initializer fills with constant strings:
+//
+//	var names = map[kind]string{ready: "Ready", synced: "Synced"}
+func isTable(v ssa.Value) bool {
+	const maxEntries = 32
+	made, ok := v.(*ssa.MakeMap)
+	if !ok || made.Parent().Synthetic == "" || made.Parent().Parent() != nil || len(*made.Referrers()) > maxEntries {
+		return false
+	}
+	return !slices.ContainsFunc(*made.Referrers(), func(user ssa.Instruction) bool {
+		update, ok := user.(*ssa.MapUpdate)
+		if !ok {
+			return false
+		}
+		_, known := update.Key.(*ssa.Const)
+		value, fixed := update.Value.(*ssa.Const)
+		return !known || !fixed || value.Value == nil || value.Value.Kind() != constant.String
+	})
 }

@@ -194,7 +194,7 @@ func untracked(f *ir.Field) bool {
 	if f.Role != ir.RoleNone || !strings.HasPrefix(owner, "k8s.io/api/") && !strings.HasPrefix(owner, "k8s.io/apimachinery/pkg/apis/meta/v1.") {
 		return false
 	}
-	if f.Name == "ObjectMeta" || (f.Name == "Name" || f.Name == "Namespace" || f.Name == "UID" || f.Name == "Annotations") && f.Owner.Short() == "ObjectMeta" {
+	if f.Name == "ObjectMeta" || (f.Name == "Name" || f.Name == "Namespace" || f.Name == "UID" || f.Name == "Annotations" || f.Name == "CreationTimestamp") && f.Owner.Short() == "ObjectMeta" {
 		return false
 	}
 	if f.Name == "ResourceVersion" && f.Owner.Short() == "ObjectMeta" || (f.Name == "DryRun" || f.Name == "FieldManager") && model.IsWriteOptions(f.Owner) {

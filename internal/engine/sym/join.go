@@ -12,6 +12,8 @@ import (
 type Joiner struct {
 	// Grew is set if a result says less than its first operand did.
 	Grew bool
+	// Loose is set if the two were keyed [WithoutVariables]. Dropped is then set if a way to the primary has been lost.
+	Loose, Dropped bool
 
 	*Table
 	a, b *Memory
@@ -125,14 +127,22 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 		return j.items(a, b, inPrimary)
 	case both(KindSlice) || either(KindSlice) && either(KindZero):
 		return j.slices(a, b)
+	case alike(a, b) && a.Kind == KindPointer && b.Optional > a.Optional:
+		return b
 	case alike(a, b):
 		return j.items(a, b, inPrimary)
 	case both(KindSymbol) && (a.Node.Key != nil || b.Node.Key != nil) && a.Node.Type == b.Node.Type:
 		return j.objects(a, b)
+	case both(KindSymbol) && a.Node.Composed && b.Node.Composed:
+		return j.widen(a, j.someComposed)
 	case either(KindSymbol) && nonEmpty(a) && nonEmpty(b):
 		return j.widen(a, j.someText)
 	case j.peerOrNil(a) && j.peerOrNil(b):
 		return j.widen(a, j.somePeer)
+	case a.Kind == KindPointer && a.Optional != 0 && b.IsZero():
+		return a
+	case b.Kind == KindPointer && b.Optional != 0 && a.IsZero():
+		return b
 	case both(KindError):
 		// One witness is enough, if it is the graver: neither a failed read nor a sentinel.
 		if x, y := a.Err, b.Err; y.Step.Kind != trace.ReadStep && (x.Step.Kind == trace.ReadStep || x.Sentinel != "" && y.Sentinel == "") {
@@ -156,7 +166,18 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 			return choice
 		}
 	}
-	j.Grew = true
+	if j.Grew = true; j.Loose && (j.a.Reaches(a) || j.b.Reaches(b)) {
+		if !either(KindZero) || !either(KindPointer) {
+			j.Dropped = true
+		} else {
+			if a.IsZero() {
+				a = b
+			}
+			a = a.Clone()
+			a.Optional = 1
+			return a
+		}
+	}
 	out := &Value{Kind: KindUnknown}
 	if a.Type == b.Type {
 		out.Type = a.Type

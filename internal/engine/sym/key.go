@@ -13,19 +13,32 @@ import (
 type Keyer struct {
 	// Exempt is set if nothing is claimed of the status, so that only what steers the paths counts.
 	Exempt bool
-	// Loose is set if there are so many states that the elements of slices keep none apart. With FirstError, of
-	// the errors only the first does. Errors counts those that have been met.
-	Loose, FirstError bool
-	Errors            int
+	// Looseness says how much more is given up in a crowd. With FirstError, only the first error keeps states apart.
+	// Errors counts those that have been met.
+	Looseness  Looseness
+	FirstError bool
+	Errors     int
 
 	m    *Memory
 	heap Hash
 	live int
+	// muted is set while something is hashed that the looseness leaves out.
+	muted bool
 	// into, if set, collects the variables that are met, in place of their being visited.
 	into *Digest
 	// conditions, if set, sums up those that have certainly been written.
 	conditions *uint64
 }
+
+// A Looseness is what a key leaves out besides.
+type Looseness uint8
+
+// The degrees of looseness.
+const (
+	Tight            Looseness = iota
+	WithoutElements            // the elements of slices, and what they lead to
+	WithoutVariables           // all but the errors in any variable that is no copy of the primary
+)
 
 // A Digest is the hash of a struct or a frame, with the variables that it points to.
 type Digest struct {
@@ -88,7 +101,7 @@ func (k *Keyer) Frozen(d **Digest, hash func(*Keyer) Hash) Hash { return k.diges
 
 func (k *Keyer) digest(cache **Digest, quiet bool, hash func(*Keyer) Hash) Hash {
 	// Whether a field says "ready" also depends on what the state has learned.
-	if k.conditions != nil || k.m.Primary.ReadyField != nil || k.Loose {
+	if k.conditions != nil || k.m.Primary.ReadyField != nil || k.Looseness != Tight {
 		return hash(k)
 	}
 	d := *cache
@@ -113,9 +126,12 @@ func (k *Keyer) variable(root *Node, quiet bool) {
 			if root.Steers {
 				k.heap.Add(uint64(root.ID), UpTo(Coarse, uint64(root.held.N)))
 			}
-			if h := k.value(root.held, quiet); !k.Loose || !root.Appended || k.m.Primary.Owns(root.held.Base()) {
+			outer := k.muted
+			k.muted = (outer || k.Looseness == WithoutVariables) && !k.m.Primary.Owns(root.held.Base())
+			if h := k.value(root.held, quiet); !k.muted || root.held.Kind == KindError {
 				k.heap.Add(uint64(root.ID), h)
 			}
+			k.muted = outer
 		}
 	}
 }
@@ -134,7 +150,7 @@ func (k *Keyer) value(v *Value, quiet bool) Hash {
 	case (v.Kind == KindUnknown || v.IsZero()) && len(v.Provenance) == 0:
 		return Hash{}
 	case v.Kind == KindStruct:
-		if d := v.digest; d != nil && len(d.references) == 0 && d.quiet == quiet && d.exempt == k.Exempt && k.conditions == nil && !k.Loose {
+		if d := v.digest; d != nil && len(d.references) == 0 && d.quiet == quiet && d.exempt == k.Exempt && k.conditions == nil && k.Looseness == Tight {
 			return d.hash // most structs are old, and point to nothing
 		}
 		return k.digest(&v.digest, quiet, func(k *Keyer) Hash { return k.compute(v, quiet) })
@@ -189,6 +205,7 @@ func (k *Keyer) compute(v *Value, quiet bool) Hash {
 			k.variable(n.Root, false)
 		}
 		switch content := k.content(n.Root); {
+
 		case p.Tracks(content.Base()) && n.Root.Initial == nil:
 			return UpTo(Coarse, uint64(n.ID))
 		case quiet:
@@ -214,8 +231,11 @@ func (k *Keyer) composite(v *Value, quiet bool) Hash {
 	if v.IsHandle(Version) {
 		return h // that some paths have written and others have not is no reason to keep them apart
 	}
+	outer := k.muted
 	for i, item := range v.Items {
+		k.muted = outer || k.Looseness != Tight && v.Kind == KindSlice
 		part := k.value(item, quiet || v.Kind == KindTest || v.Kind == KindChoice)
+		k.muted = outer
 		if v.Kind == KindSlice && item.Kind == KindError {
 			h = UpTo(Coarse, 9) // which errors were collected is noise; that there is one is not
 			continue
@@ -223,7 +243,7 @@ func (k *Keyer) composite(v *Value, quiet bool) Hash {
 		if v.Kind == KindSlice && model.IsGenerationOption(item.Type.Name) {
 			h.Add(10, UpTo(Coarse, 10))
 		}
-		if !v.Partial && (!k.Loose || v.Kind != KindSlice) {
+		if !v.Partial && (k.Looseness == Tight || v.Kind != KindSlice) {
 			h.Add(uint64(i)+16, part)
 		}
 	}
@@ -239,7 +259,7 @@ func (k *Keyer) composite(v *Value, quiet bool) Hash {
 		h = UpTo(Coarse, uint64(len(v.Items))+1)
 	case v.Kind == KindIndex:
 		h = UpTo(Coarse, uint64(v.N)+HashText(v.Text))
-	case v.Kind == KindLength && v.Items[0].Kind == KindSlice && (k.Loose || v.Items[0].Partial && v.Items[0].Covered):
+	case v.Kind == KindLength && v.Items[0].Kind == KindSlice && (k.Looseness != Tight || v.Items[0].Partial && v.Items[0].Covered):
 		h.Add(17, UpTo(Coarse, uint64(len(v.Items[0].Items)))) // a loop's index must go on meaning the same element
 	case v.Kind == KindError && k.skipsError():
 		h = Hash{}

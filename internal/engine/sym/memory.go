@@ -153,7 +153,7 @@ func (m *Memory) Clobber(v *Value, slot int, by Edit) {
 	switch v.Kind {
 	case KindPointer:
 		old := m.Load(v.Node)
-		if v.Node.Root.Global != "" || old.Kind == KindClosure || m.Reaches(v) {
+		if v.Node.Root.Global != "" || v.Node.Table || old.Kind == KindClosure || m.Reaches(v) {
 			return
 		}
 		if base := old.Base(); base != nil && (m.Primary.Owns(base) || base.Key != nil) {

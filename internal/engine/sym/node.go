@@ -26,11 +26,12 @@ type Node struct {
 	Vague bool
 	// Listed is set for an element of a slice or a map, and Filtered if the run has seen that being filled.
 	Listed, Filtered bool
-	// Appended is set for a variable whose address has been appended to a slice.
-	Appended bool
+
 	// Collects is set for the variable behind [Errors], Steers for one of [ir.SortJump], and JSON for a map from
 	// strings to any. That is held as a struct, with its keys spelled as the fields of a Go type would be.
 	Collects, Steers, JSON bool
+	// Table is set for a map of [ir.SortTable], which is held in the same way.
+	Table bool
 	// Composed is set for a string that has a constant part and another, and so is no condition type in common use.
 	Composed bool
 	// Counted is set for the sum of the old observedGeneration and a constant.

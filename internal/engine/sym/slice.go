@@ -6,8 +6,10 @@ import (
 
 // slices joins slices of different lengths, into one with a sample of each kind of element.
 func (j *Joiner) slices(a, b *Value) *Value {
-	if a.IsCovered() && b.IsCovered() && (j.a.HasParts(a) || j.b.HasParts(b)) && len(a.Items)+len(b.Items) <= maxParts {
-		return j.parts(a, b)
+	if a.IsCovered() && b.IsCovered() && (j.a.HasParts(a) || j.b.HasParts(b)) {
+		if out := j.parts(a, b); len(out.Items) <= maxParts {
+			return out
+		}
 	}
 	out := &Value{Kind: KindSlice, Partial: true, N: min(a.N, b.N), Items: a.Items}
 	for _, item := range b.Items {
@@ -52,6 +54,10 @@ func samePart(a, b *Value) bool {
 func (j *Joiner) parts(a, b *Value) *Value {
 	out := &Value{Kind: KindSlice, Partial: true, Covered: true, N: min(a.N, b.N)}
 	emit := func(v *Value, optional uint64) {
+		// Alternatives are listed in the order of their joining, which need not be the same on both sides.
+		if optional&1 != 0 && slices.ContainsFunc(out.Items, func(w *Value) bool { return samePart(v, w) }) {
+			return
+		}
 		out.Optional |= optional & 1 << len(out.Items)
 		out.Items = append(out.Items, v)
 	}

@@ -16,9 +16,10 @@ type Table struct {
 	// Initialize is called before a package-level variable is read. It may be nil.
 	Initialize func(global *Node)
 
-	// someText is any string but the empty one, and somePeer is nil or any element of a slice that does
-	// not hold the primary. Like all below Opaque, they are never known to equal another.
-	someText, somePeer *Node
+	// someText is any string but the empty one, someComposed any that is [Node.Composed], and somePeer nil
+	// or any element of a slice that does not hold the primary.
+	// Like all below Opaque, they are never known to equal another.
+	someText, someComposed, somePeer *Node
 
 	nodes  []*Node // by ID
 	roots  map[rootKey]*Node
@@ -50,7 +51,8 @@ func NewTable() *Table {
 	}
 	t.Opaque = t.NewRoot()
 	t.someText, t.somePeer = t.Opaque.Child("text"), t.Opaque.Child("peer")
-	t.someText.NonEmpty = true
+	t.someComposed = t.Opaque.Child("composed")
+	t.someText.NonEmpty, t.someComposed.NonEmpty, t.someComposed.Composed = true, true, true
 	t.Primary.Object = t.NewRoot()
 	return t
 }

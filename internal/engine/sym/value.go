@@ -83,7 +83,7 @@ type Value struct {
 	// AllGood is set once a loop over conditions has found the rest of them good.
 	AllGood bool
 	// Covered is set for a partial slice that has no elements but its Items, in that order. Any may be repeated,
-	// and those with a bit in Optional may be missing.
+	// and those with a bit in Optional may be missing. A pointer with that set may be nil.
 	Covered  bool
 	Optional uint64
 	N        int64
