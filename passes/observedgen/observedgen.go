@@ -124,7 +124,13 @@ func judge(r *trace.Reconciler, e *trace.Exit, stamps *generation.Stamps) (repor
 //		return ctrl.Result{}, r.Status().Update(ctx, w)
 func standsDown(r *trace.Reconciler, e *trace.Exit) bool {
 	ready := e.Condition(r.Ready)
-	return e.Class == trace.Skip && e.Stored.Ready == trace.ReadyLowered && ready.Set == ir.False && ready.Stamped != trace.Yes
+	if e.Class != trace.Skip || e.Stored.Ready != trace.ReadyLowered || ready.Set != ir.False || ready.Stamped == trace.Yes {
+		return false
+	}
+	// A pause may take several passes, of which the first records the generation.
+	return e.Reason.Ground != trace.Paused || !slices.ContainsFunc(r.Exits, func(first *trace.Exit) bool {
+		return setsGeneration(first) && first.Class == trace.Skip && first.Reason.Ground == trace.Paused
+	})
 }
 
 // standsDownAt returns the exit's return or, if a helper found the pause and lowered the ready condition for it,
