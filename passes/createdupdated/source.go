@@ -15,9 +15,9 @@ import (
 type frame struct {
 	fn     *ir.Func
 	inputs []value
-	// depth counts the calls that were gone into for a result, and isRoot is set for the reconciler itself.
-	depth  int
-	isRoot bool
+	caller *frame // nil for the reconciler itself
+	// depth counts the calls that were gone into for a result.
+	depth int
 }
 
 // A value is an operand in a frame, or a field of it. A pointer stands for what it points to.
@@ -74,7 +74,9 @@ func (v value) constant() (ir.Const, bool) {
 }
 
 // isGiven reports whether a source is a parameter of the reconciler: its request, or what it was built with.
-func (v value) isGiven() bool { return v.op > 0 && v.frame.isRoot && int32(v.op) <= v.frame.fn.Params }
+func (v value) isGiven() bool {
+	return v.op > 0 && v.frame.caller == nil && int32(v.op) <= v.frame.fn.Params
+}
 
 // isZero reports whether a value is the constant nil, false, 0 or "".
 func (v value) isZero() bool {
@@ -95,19 +97,15 @@ func (f *frame) argument(call *ir.Instr, i ir.Arg) value {
 
 // frameOf returns the frame of a context.
 func frameOf(ctx *trace.Context) *frame {
-	f := &frame{fn: ctx.Func, inputs: make([]value, ctx.Func.Params), isRoot: !ctx.Caller.IsValid()}
-	if f.isRoot {
+	f := &frame{fn: ctx.Func, inputs: make([]value, ctx.Func.Params)}
+	if !ctx.Caller.IsValid() {
 		return f
 	}
 	caller, call := frameOf(ctx.Caller.Context), ctx.Caller.Instruction()
-	if call.Call != nil && call.Call.Model.Effect == ir.NoEffect && len(call.Args) >= len(f.inputs) {
+	if f.caller = caller; call.Call != nil && call.Call.Model.Effect == ir.NoEffect && len(call.Args) >= len(f.inputs) {
 		f.inputs = caller.values(call.Args[len(call.Args)-len(f.inputs):]) // a function value comes first
 	}
-	for at := range ctx.Caller.Stack {
-		if ctx.Func.FreeVars == 0 {
-			break
-		}
-		maker := frameOf(at.Context)
+	for maker := caller; maker != nil && ctx.Func.FreeVars > 0; maker = maker.caller {
 		for in := range maker.instrs {
 			if in.Op != ir.OpClosure {
 				continue
@@ -208,7 +206,7 @@ func returned(program *ir.Program, v value, call *ir.Instr, result int) []value 
 	if fn == nil || model.Effect != ir.NoEffect || f.depth >= maxCalls || len(call.Args) != int(fn.Params) {
 		return nil
 	}
-	callee := &frame{fn: fn, inputs: f.values(call.Args), depth: f.depth + 1}
+	callee := &frame{fn: fn, inputs: f.values(call.Args), caller: f, depth: f.depth + 1}
 	var from []value
 	for in := range callee.instrs {
 		if in.Op != ir.OpReturn || result >= len(in.Args) {
