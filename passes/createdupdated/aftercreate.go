@@ -136,6 +136,8 @@ func (s sequel) isRepeated(work *call, missing side) bool {
 		case !work.does(ir.NoEffect) && c.step.Kind == trace.WriteStep && (c.kind == "" || work.kind == ""):
 			// What is written is not known. A write that comes earlier in every pass is seldom a second way to the same child.
 			return c.mayStandFor(work) && missing.branch.At.LeadsTo(c.at)
+		case work.does(ir.Create) && c.kind == work.kind && c.at.LeadsTo(missing.branch.At) && s.nameFor(work).like(s.nameFor(c)) == undecided:
+			return false // likewise if only its name is not known
 		}
 		return s.isAlike(c, work)
 	})

@@ -436,6 +436,31 @@ func (r *Registers) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	return ctrl.Result{}, r.Directory.Register(g.Name)
 }
 
+// Earlier has already seen to a Secret whose name does not show.
+type Earlier struct{ base }
+
+func (r *Earlier) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	name := g.Name
+	if g.Spec.Source != "" {
+		name = g.Spec.Source
+	}
+	if _, err := r.ensure(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: g.Namespace, Name: name}}); err != nil {
+		return ctrl.Result{}, err
+	}
+	err := r.Get(ctx, keyOf(g, "-door"), &corev1.Secret{})
+	if !apierrors.IsNotFound(err) { // expect: createdupdated/after-create
+		return ctrl.Result{}, err
+	}
+	if err := r.Create(ctx, secret(g, "-door")); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Create(ctx, secret(g, "-till"))
+}
+
 // ChildStatus fills in the status of a child, which its Create drops.
 type ChildStatus struct{ base }
 
