@@ -102,6 +102,7 @@ func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 			return catalog.StatusLostWrongEndpoint
 		}
 	case j.saved[statementOf(e.at)] && !j.skipsWrite(exit, e):
+	case e.passed && e.guessed: // it may only repeat what an earlier write has stored
 	case h.sentPlain: // which another path reports
 	case !r.WritesStatus && (r.Escaped || !r.Outermost): // the status may be written elsewhere
 	case abandons(exit.Reason, e):

@@ -16,8 +16,11 @@ type edit struct {
 	by   trace.Site // what decided that
 	// beside is another part that the path has since found unchanged, which may be why it skips the write.
 	beside *trace.Path
-	// passed is set if a status write has since left that part as it was, and failed if a step has since failed.
-	passed, failed bool
+	// passed is set if the path has since dealt with that part without storing anything new: a status write left it
+	// as it was, a comparison found it unchanged, or the object was created.
+	passed bool
+	// failed is set if a step has since failed.
+	failed bool
 	// guessed is set if the path has since branched on a value that is not followed, which may be a flag that the
 	// edit came with.
 	guessed bool
@@ -120,6 +123,19 @@ func (t *tracker) excuse(edits []*edit, unseen func(*edit) bool) []*edit {
 	})
 }
 
+// pass notes that some edits have been dealt with.
+func (t *tracker) pass(edits []*edit, covers func(*edit) bool) []*edit {
+	return t.revise(edits, func(e *edit, _ *history) bool {
+		e.passed = e.passed || covers(e)
+		return true
+	})
+}
+
+func noteFailure(e *edit, _ *history) bool {
+	e.failed = e.fate == pending
+	return true
+}
+
 // step returns the edits that are not stored after an event.
 func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	if part := statusedit.Part(t.r, event); part != nil {
@@ -160,12 +176,19 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 			}
 			return true
 		})
+	case trace.Fail:
+		return t.revise(edits, noteFailure)
+	case trace.Write:
+		if string(what.Step.Object) == t.r.Primary {
+			return t.pass(edits, func(*edit) bool { return true })
+		}
 	case trace.Took:
+		// An edit that repeats what the pass has stored is no difference, so no Unchanged names it.
+		for _, o := range what.Provenance.Only(trace.FromUnchanged) {
+			edits = t.pass(edits, func(e *edit) bool { return o.Path != nil && e.part.Under(o.Path) })
+		}
 		if what.Provenance.Kinds()&trace.FromFailure != 0 {
-			edits = t.revise(edits, func(e *edit, _ *history) bool {
-				e.failed = e.fate == pending
-				return true
-			})
+			edits = t.revise(edits, noteFailure)
 		}
 		// The program may never take this edge after the edit:
 		//

@@ -2,6 +2,7 @@ package eachpath
 
 import (
 	"context"
+	"reflect"
 	"strings"
 	"time"
 
@@ -300,6 +301,56 @@ func (r *StampedFromVariable) Reconcile(ctx context.Context, req ctrl.Request) (
 }
 
 func stamp(t *metav1.Time) string { return t.String() }
+
+// Repeated calls a helper again, which finds its edit stored.
+type Repeated struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Repeated) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.store(ctx, g); err != nil {
+		return ctrl.Result{}, err
+	}
+	if err := r.Depot.Publish(ctx, g.Name); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.store(ctx, g)
+}
+
+func (r *Repeated) store(ctx context.Context, g *shopv1.Gadget) error {
+	before := g.Status.DeepCopy()
+	say(g, "Listed", metav1.ConditionTrue)
+	if reflect.DeepEqual(*before, g.Status) {
+		return nil
+	}
+	return r.Status().Update(ctx, g)
+}
+
+// CreatedIfNew makes an object that does not exist yet, which brings on another pass.
+type CreatedIfNew struct{ client.Client }
+
+func (r *CreatedIfNew) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g.Status.Endpoint = g.Name
+	if g.CreationTimestamp.IsZero() {
+		if err := r.Create(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	} else {
+		if err := r.Status().Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
 
 // Stamped stores the time only with a change.
 type Stamped struct{ client.Client }
