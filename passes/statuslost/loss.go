@@ -42,7 +42,7 @@ func losses(f *fix.Fixer, r *trace.Reconciler) []loss {
 	j := &jury{tracker: newTracker(r), guards: newGuards(), fixer: f, saved: map[statement]bool{}, savedThrough: map[*ir.Instr]bool{}}
 	exits := trace.Fold(r, nil, j.step)
 	for exit, edits := range exits {
-		if exit.Compared || exit.Unknown {
+		if exit.Compared && !exit.Unknown { // an escape has excused the edits that came before it
 			j.excuse(edits, func(*edit) bool { return true })
 		}
 	}
