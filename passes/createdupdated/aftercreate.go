@@ -125,7 +125,7 @@ func (s sequel) sideOf(at trace.Site) (side, bool) {
 
 // isRepeated reports whether a pass that does not make the Create may do the same work by another call.
 func (s sequel) isRepeated(work *call, missing side) bool {
-	return slices.ContainsFunc(s.calls, func(c *call) bool {
+	return hasUnreached(missing.branch.At.Context, work) || slices.ContainsFunc(s.calls, func(c *call) bool {
 		switch {
 		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated) || s.isCreate(c) || c.cleansUp():
 			return false
@@ -141,6 +141,19 @@ func (s sequel) isRepeated(work *call, missing side) bool {
 		}
 		return s.isAlike(c, work)
 	})
+}
+
+// hasUnreached reports whether a function makes the same call as some work where no path came. The engine does not
+// follow most fields of other objects, so it may miss the path on which one that exists has changed.
+func hasUnreached(ctx *trace.Context, work *call) bool {
+	for b, block := range ctx.Func.Blocks {
+		for _, in := range block.Instrs[ctx.Blocks[b].Reached:] {
+			if in.Call != nil && (in.Call.Name == work.callee().Name || in.Call.Name == work.named().Instruction().Call.Name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isAlike reports whether a call is the same remote step as some work, or may write the same object to the same effect.

@@ -7,6 +7,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -321,6 +322,31 @@ func (r *OneShot) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 		return ctrl.Result{}, client.IgnoreAlreadyExists(err)
 	}
 	return ctrl.Result{}, errors.Join(r.Depot.Publish(ctx, g.Name), r.Delete(ctx, job))
+}
+
+// Drifted also writes the status of a child that exists, if a field that is not followed has changed.
+type Drifted struct{ base }
+
+func (r *Drifted) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	child := service(g)
+	if err := r.Get(ctx, keyOf(g, ""), child); apierrors.IsNotFound(err) {
+		if err := r.Create(ctx, child); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, r.Status().Update(ctx, child)
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	before := child.DeepCopy()
+	child.Spec.ExternalName = g.Spec.Source
+	if equality.Semantic.DeepEqual(before, child) {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, child)
 }
 
 // OtherKind creates a child because a list of something else is empty.
