@@ -30,6 +30,8 @@ type candidate struct {
 	*explorer
 	entry ir.Entry
 	fn    *ir.Func
+	// built is the construction that it is explored for, if any.
+	built ir.Construction
 	// found is nil if it turns out to be none.
 	found   *trace.Reconciler
 	entered map[ir.FuncName]bool
@@ -40,23 +42,22 @@ type candidate struct {
 // runReconcilers explores the entries, and keeps those that are no step of another.
 func (e *explorer) runReconcilers() {
 	// Those that are surely reconcilers go first, which spares exploring their steps.
-	unsure := func(entry ir.Entry) uint64 { return sym.Bit(!entry.Registered && entry.Kind != ir.RequestEntry) }
-	entries := slices.SortedStableFunc(slices.Values(e.pkg.Entries), func(a, b ir.Entry) int { return cmp.Compare(unsure(a), unsure(b)) })
+	unsure := func(c *candidate) uint64 { return sym.Bit(!c.entry.Registered && c.entry.Kind != ir.RequestEntry) }
+	candidates := slices.SortedStableFunc(slices.Values(e.candidates()), func(a, b *candidate) int { return cmp.Compare(unsure(a), unsure(b)) })
 	var found []*candidate
 	enteredBy := map[ir.FuncName][]*candidate{}
 	isStep := func(step *candidate) bool {
 		return slices.ContainsFunc(enteredBy[step.fn.Name], func(c *candidate) bool {
 			// Of two that call each other, the first by name is the step.
 			loses := c.fn.Name < step.fn.Name && step.entered[c.fn.Name]
-			return c.entry != step.entry && !c.fn.InTest() && !loses
+			return c.fn != step.fn && !c.fn.InTest() && !loses
 		})
 	}
-	for _, entry := range entries {
-		c := &candidate{explorer: e, entry: entry, fn: e.code.Func(entry.Func)}
+	for _, c := range candidates {
 		if c.fn == nil || isStep(c) {
 			continue
 		}
-		c.found = &trace.Reconciler{Name: c.fn.Short, At: e.out.Source.PlaceOf(c.fn), Framework: frameworks[entry.Kind]}
+		c.found, e.code.Built = &trace.Reconciler{Name: c.fn.Short, At: c.place(), Framework: frameworks[c.entry.Kind]}, c.built.Bindings
 		if crashed := *c.found; !e.protect(c.fn, func() { Around(c.fn.Name, c.explore) }) {
 			crashed.Gaps = []trace.Gap{{Kind: trace.GapCrash, Note: trace.Note{At: crashed.At, Text: "reconcilelint crashed on it"}}}
 			c.found = &crashed
@@ -68,11 +69,12 @@ func (e *explorer) runReconcilers() {
 			}
 		}
 	}
+	e.code.Built = nil
 	for _, c := range slices.DeleteFunc(found, isStep) {
 		e.out.Reconcilers = append(e.out.Reconcilers, c.found)
 		maps.Copy(e.covered, c.entered)
 	}
-	slices.SortFunc(e.out.Reconcilers, func(a, b *trace.Reconciler) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(e.out.Reconcilers, func(a, b *trace.Reconciler) int { return a.At.Compare(b.At) })
 }
 
 func (c *candidate) explore() {
@@ -115,6 +117,9 @@ func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp
 	for i := range maxRuns {
 
 		k := exit.New(kube.New(interp.New(c.code, detail), plan))
+		if c.isImported() {
+			c.anchor(k.Machine)
+		}
 		var ends []*interp.State
 		stopped = interp.Within(func() { ends = c.run(k) })
 		if detail.Budget == 0 && len(k.Machine.Trace.Contexts) > 0 {

@@ -28,6 +28,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	for _, r := range pkg.Reconcilers {
 		stamps := generation.StampsOf(r)
 		findings = append(findings, unstampedConditions(m, r, stamps)...)
+		findings = append(findings, wrongValues(r)...)
 		if r.GenerationField == "" {
 			continue
 		}

@@ -19,7 +19,11 @@ type Code struct {
 	// EventFields holds the fields that event handlers set according to the kind of event.
 	EventFields map[ir.FieldKey]bool
 
-	funcs    map[ir.FuncName]*ir.Func
+	// Built holds what the reconciler that is being run was made with, if that is known.
+	Built []ir.Binding
+
+	funcs map[ir.FuncName]*ir.Func
+
 	shapes   map[ir.TypeName]*ir.Shape
 	bindings map[ir.FieldKey][]ir.Target
 	methods  map[string][]*ir.Func // by their own name
@@ -54,6 +58,9 @@ func (c *Code) Func(name ir.FuncName) *ir.Func { return memo(c.funcs, name, c.Pr
 func (c *Code) Shape(typ ir.TypeName) *ir.Shape { return memo(c.shapes, typ, c.Program.Shape) }
 
 func (c *Code) targets(field *ir.Field) []ir.Target {
+	if i := slices.IndexFunc(c.Built, func(b ir.Binding) bool { return b.Field == field.Key() }); i >= 0 {
+		return []ir.Target{c.Built[i].Target}
+	}
 	return memo(c.bindings, field.Key(), c.Program.Targets)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -132,6 +133,7 @@ func (c *Call) targets() []*Call {
 			}
 		}
 	}
+	callees = trace.Without(callees, c.isForOtherKind)
 	// A wrapper that passes the call on to the next implementation is no target of that call.
 	callees = trace.Without(callees, c.At.Inside)
 	runsCallback := slices.ContainsFunc(c.Args, s.HoldsCallback)
@@ -201,4 +203,16 @@ func (m *Machine) orderMatters(calls []*Call) bool {
 		}
 	}
 	return writes && onlyEdits
+}
+
+// isForOtherKind reports whether a function takes another kind of object where a call passes the primary. It
+// may fit a call in generic code all the same.
+func (c *Call) isForOtherKind(fn *ir.Func) bool {
+	p := &c.State.Primary
+	for i, arg := range c.Args {
+		if i < len(fn.Objects) && fn.Objects[i] != "" && c.State.PartBehind(arg) == p.Object && p.Shape.Name != model.UnknownType && !p.IsType(fn.Objects[i]) {
+			return true
+		}
+	}
+	return false
 }

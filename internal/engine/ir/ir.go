@@ -307,6 +307,8 @@ type Func struct {
 	Yields []Target
 	// Values lists the functions that it puts in slices, maps and variables.
 	Values []FuncName
+	// Makes is set for a constructor of a reconciler that leaves something to its caller.
+	Makes  *Construction
 	Consts []Const
 	Blocks []Block // nil if the body cannot matter
 

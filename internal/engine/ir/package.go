@@ -16,6 +16,8 @@ type Package struct {
 	Structs       []Struct
 	Bindings      []Binding
 	Wrappers      []Wrapper
+	// Constructions are in source order.
+	Constructions []Construction
 	// Subresources lists the object types that a marker or a status write shows to have one.
 	Subresources []TypeName
 	// FixedSpecs lists the object types whose validation compares the whole spec with the last one.
@@ -104,4 +106,17 @@ func (p *Package) Link() {
 	for _, f := range p.Funcs {
 		f.pkg = p
 	}
+}
+
+// A Construction is a place that makes a value of a type with a method Reconcile, and says what it is made with.
+type Construction struct {
+	In   FuncName
+	Pos  Pos
+	Type TypeName
+	// Object is the first of its type arguments that is an object, if any is.
+	Object TypeName
+	// Bindings are the values of the module's own types that its fields are given.
+	Bindings []Binding
+	// Params has, if the function leaves some fields or type arguments to its caller, the field for each parameter or "".
+	Params []FieldKey
 }

@@ -74,6 +74,7 @@ func Package(src Source) *ir.Package {
 	if l.Own {
 		l.findEntries()
 		l.findRegistrations()
+		l.findConstructions()
 	}
 	l.dropInertBodies()
 
