@@ -43,6 +43,7 @@ func run(pass *analysis.Pass) (any, error) {
 	e.runSetups() // first, as it finds the fields that tell a reconciler which event came
 	e.runReconcilers()
 	e.listRegistered()
+	e.runVerdicts()
 	e.runHelpers()
 	e.listWritten()
 	return e.out, nil

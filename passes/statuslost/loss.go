@@ -84,7 +84,7 @@ func (j *jury) verdict(exit *trace.Exit, e *edit) catalog.ID {
 	case e.fate == pending && exit.LoweringSite == e.at && exit.Stored.Ready == trace.ReadyInherited:
 		// It is what lowered the ready condition, and earlyexit tells of that.
 	case e.fate == overwritten:
-		if !j.storedOnTheWay(e) {
+		if !j.storedOnTheWay(e) && !j.madeUpFor(e) {
 			return catalog.StatusLostOverwritten
 		}
 	case exit.Compared:

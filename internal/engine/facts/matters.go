@@ -42,7 +42,7 @@ func handlesObjects(path string) bool {
 // has no model and declares something that handles conditions, status or any object. It reads only
 // imports and declarations. Every driver asks this, so all see the same code.
 func Matters(path string, own bool, files []*ast.File) bool {
-	if own {
+	if own || model.Read(path) {
 		return true
 	}
 	var imports []string

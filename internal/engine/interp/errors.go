@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -93,10 +94,30 @@ func mayHoldOther(args []*sym.Value, err *sym.Value) bool {
 //
 //	if errors.Is(r.Create(ctx, child), errLater) {
 func CannotBe(err, sentinel *sym.Value) bool {
-	if err.Kind != sym.KindError || sentinel.Kind != sym.KindError || !err.Err.Library || sentinel.Err.Sentinel == "" {
+	if err.Kind != sym.KindError || sentinel.Kind != sym.KindError || sentinel.Err.Sentinel == "" {
 		return false
 	}
-	return isProjects(sentinel.Err.Sentinel)
+	name := sentinel.Err.Sentinel
+	if err.Err.Library && isProjects(name) {
+		return true
+	}
+	return err.Err.Imported && !token.IsExported(ir.TypeName(name).Short()) && ir.PackageOf(name) == err.Err.Step.At.Context.Func.Package().Path
+}
+
+// leavesPackage reports whether a call runs no code of the caller's package, and is handed none of its errors.
+// Code that the callee was given earlier, or inside a struct, is not seen.
+func (c *Call) leavesPackage() bool {
+	own := c.At.Context.Func.Package()
+	isOwn := func(fn *ir.Func) bool { return fn.Package().Path == own.Path }
+	switch {
+	case slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return v.IsCode() || v.Kind == sym.KindError }):
+		return false
+	case c.Func != nil:
+		return !isOwn(c.Func)
+	case c.Callee.Method != "":
+		return !slices.ContainsFunc(c.State.machine.Code.possibleCallees(c), isOwn)
+	}
+	return c.Callee.Name != "" && ir.PackageOf(string(c.Callee.Name)) != own.Path
 }
 
 // isProjects reports whether a qualified name is neither in the standard library nor in one with a model. A
@@ -109,6 +130,7 @@ func isProjects(name string) bool {
 func (s *State) Typed(err *sym.Value, typ ir.TypeName, converted ...*sym.Value) *sym.Value {
 	e := err.Err.Error
 	e.Type, e.Library = typ, e.Library && typ == sym.LibraryError // a type of the project's may have a method Is
+	e.Imported = e.Imported && typ == sym.LibraryError
 	return s.NewError(e, converted...)
 }
 
@@ -152,6 +174,7 @@ func (c *Call) Fail(class trace.StepClass) []*State {
 	s.Matched = s.Matched && c.At.Context.Deferred
 	err := s.Fail(c.At, c.Name(), class)
 	err.Library = c.Func == nil && (c.Callee.Harmless || c.Model().Effect != ir.NoEffect) && !slices.ContainsFunc(c.Args, (*sym.Value).IsCode)
+	err.Imported = c.leavesPackage()
 	s.Record(c.At, trace.Fail{Step: err.Step})
 	if c.Callee.Result.Pointer && c.Model().Effect == ir.NoEffect {
 		// By Go's convention nothing comes with an error, and code relies on that: if project != nil { store(project) }
@@ -229,6 +252,7 @@ func (c *Call) ownFailures(s *State, v *sym.Value, callee *trace.Context) *sym.V
 		}
 		err := s.Fail(c.At, c.Name(), class)
 		err.Terminal, err.Sentinel, err.Type, err.Library = v.Err.Terminal, v.Err.Sentinel, v.Err.Type, v.Err.Library
+		err.Imported = c.leavesPackage() || v.Err.Imported && inner.At.Context.Func.Package() == c.At.Context.Func.Package()
 		return s.NewError(err, v.Items...)
 	}
 	return v

@@ -53,6 +53,8 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpMakeSlice:
 		if e.arg(0).IsZero() {
 			return sym.Zero
+		} else if in.Sort == ir.SortConditions {
+			return e.AsLongAs(e.arg(0))
 		}
 	case ir.OpMakeErrors:
 		return e.makeErrors()
@@ -309,7 +311,7 @@ func (e evaluator) add(x, y *sym.Value) *sym.Value {
 	case x.Kind == sym.KindString || y.Kind == sym.KindString:
 		v := e.computed(x, y)
 		v.Node.Composed, v.Node.NonEmpty = true, true
-		return v.Lost()
+		return v.WithOrigins(sym.Concatenated(x, y)).Lost()
 	case x.Is(e.Primary.Observed) && y.Kind == sym.KindInt:
 		v := e.computed()
 		v.Node.Counted = true
@@ -318,7 +320,7 @@ func (e evaluator) add(x, y *sym.Value) *sym.Value {
 		// A counter says what the branch that it is counted under says: if pod.Status.Ready { ready++ }
 		return e.computed(x, y).WithOrigins(e.Decisions.Provenance.Only(trace.FromOtherStatus)).Lost()
 	}
-	return e.computed(x, y).Lost()
+	return e.computed(x, y).WithOrigins(sym.Concatenated(x, y)).Lost()
 }
 
 // typed gives a value the instruction's type, if it has one.

@@ -74,6 +74,7 @@ const (
 
 	Get            // destination, key
 	Fetch          // none, name: returns the object
+	FetchIfExists  // none, key: returns the object, and whether there is one
 	List           //
 	Create         // object
 	Update         // object: the reply is decoded into it
@@ -102,6 +103,8 @@ const (
 
 	SetCondition    // object, condition
 	MarkCondition   // object, type: to States
+	MarkConditionTo // object, type: to the status in the last argument, or to States if that is nil or false
+	MatchCondition  // object, type: whether it already is what MarkConditionTo would make it
 	MirrorCondition // object, type: from the Ready of the next argument, followed by the options
 	RemoveCondition // object, type
 	FindCondition   // object, type: returns nil or a pointer into the list
@@ -186,6 +189,7 @@ const (
 	Event // none, event type
 	NoReturn
 	Enqueue // item
+	Dequeue // returns an item
 
 	// Watches.
 
@@ -206,7 +210,7 @@ const (
 // Traits returns the traits of a function that has the effect.
 func (e Effect) Traits() Traits {
 	switch e {
-	case Get, Fetch:
+	case Get, Fetch, FetchIfExists:
 		return ReadsAPI | GetsObject
 	case List:
 		return ReadsAPI
@@ -214,11 +218,11 @@ func (e Effect) Traits() Traits {
 		return WritesAPI
 	case SubUpdate, SubPatch, UpdateStatus, PatcherPatch, OperatorUpdate, OperatorApply, PatchByName:
 		return WritesAPI | WritesStatus
-	case SetCondition, MarkCondition, MirrorCondition, RemoveCondition, Summarize, ResetConditions, InitializeSet, PreProcess, PostProcess:
+	case SetCondition, MarkCondition, MarkConditionTo, MirrorCondition, RemoveCondition, Summarize, ResetConditions, InitializeSet, PreProcess, PostProcess:
 		return ReadsStatus | EditsStatus | EditsConditions
 	case NewCondition, NewList, NewSet, NewSummary, SummaryOption, MirrorWorst:
 		return ReadsStatus | EditsConditions
-	case FindCondition, CopyCondition, TestCondition, TestConditionIs, PeekCondition, StateIs, AllPresentTrue, Manage:
+	case FindCondition, CopyCondition, TestCondition, TestConditionIs, MatchCondition, PeekCondition, StateIs, AllPresentTrue, Manage:
 		return ReadsStatus | ReadsConditions
 	case Finalizer, Paused, Deleted, NewPatcher, MergeFrom, Seen:
 		return ReadsStatus

@@ -124,13 +124,17 @@ func (k *Model) patchByName(c *interp.Call) []*interp.State {
 	data := decoded(c, c.Arg(c.Model().Object+2), c.Arg(c.Model().Object+1))
 	if isEncoded(data) && (toStatus || !k.Subresource) {
 		k.WroteSubresource = k.WroteSubresource || toStatus
-		k.sendPatch(c, data)
+		before := StoredStatus(c.State)
+		if k.sendPatch(c, data); !c.State.Same(before, StoredStatus(c.State)) {
+			newVersion(c.State, c.At)
+		}
 		return replyWithStored(c)
 	}
 	if toStatus || !k.Subresource {
 		k.escapeByWrite(c, "is patched with raw bytes")
 	}
 	_, failed := startWrite(c, interp.Housekeeping)
+	outdate(c.State, trace.Outdate{Rest: true}, c.At)
 	return append(replyWithStored(c), failed...)
 }
 

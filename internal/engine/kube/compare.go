@@ -135,6 +135,9 @@ func (k *Model) DeepEqual(s *interp.State, x, y *sym.Value, at trace.Site) inter
 	switch {
 	case s.Same(x, y):
 		return s.Certainly(true).With(0, trace.Origin{Kind: trace.FromUnchanged, Path: part.AsPath(), At: at})
+	case fetched && part == k.Primary.Status && (k.isForeign(x) || k.isForeign(y)):
+		// It may be a snapshot that was not followed, such as one that is kept in a context.
+		return s.Either().WithBoth(trace.Provenance{{Kind: trace.FromComparison, At: at}})
 	case part != nil && fetched:
 	case !composite(x) && !composite(y):
 		return s.Equal(interp.Test{X: x, Y: y, At: at}).WithBoth(sym.Flowing(x, y))
@@ -151,6 +154,11 @@ func (k *Model) DeepEqual(s *interp.State, x, y *sym.Value, at trace.Site) inter
 		o[0].State = nil
 	}
 	return o.With(0, trace.Origin{Kind: trace.FromUnchanged, Path: &part.Path, At: at})
+}
+
+// isForeign reports whether the pass has not built a value, and that is no version of the primary's status.
+func (k *Model) isForeign(v *sym.Value) bool {
+	return v.Kind == sym.KindUnknown || v.Kind == sym.KindSymbol && k.versionOf(v) == nil
 }
 
 // holdsStatus reports whether a value is, or is a struct that holds, some part of the primary's status.

@@ -94,6 +94,9 @@ func (e editor) field(part *sym.Node, v *sym.Value) {
 	} else if part == p.Observed && v.Is(p.Generation) {
 		e.generation(cmp.Or(v.At, new(e.at)))
 	}
+	if !e.carried && store.MeansReady {
+		k.raiseField(s, e.at, part, v)
+	}
 	if !e.carried {
 		if s.Record(e.at, store); part != p.Observed && store.Ready != trace.ReadyLowered && !store.Stored {
 			e.edit(part)

@@ -19,6 +19,7 @@ var effects = map[ir.Effect]effect{
 	// Reads and writes of the API server.
 	ir.Get:            (*Model).get,
 	ir.Fetch:          (*Model).fetch,
+	ir.FetchIfExists:  (*Model).fetchIfExists,
 	ir.List:           list,
 	ir.Create:         (*Model).create,
 	ir.Update:         (*Model).update,
@@ -46,6 +47,8 @@ var effects = map[ir.Effect]effect{
 	// Conditions.
 	ir.SetCondition:    setCondition,
 	ir.MarkCondition:   markCondition,
+	ir.MarkConditionTo: markConditionTo,
+	ir.MatchCondition:  matchCondition,
 	ir.MirrorCondition: mirrorCondition,
 	ir.RemoveCondition: removeCondition,
 	ir.FindCondition:   findCondition,
@@ -127,6 +130,7 @@ var effects = map[ir.Effect]effect{
 	ir.Event:    value(log),
 	ir.NoReturn: func(*Model, *interp.Call) []*interp.State { return nil },
 	ir.Enqueue:  only(enqueue),
+	ir.Dequeue:  (*Model).dequeue,
 
 	// Package watch follows these where a controller is set up. In a pass they do nothing.
 	ir.NewBuilder: nothing, ir.WatchPrimary: nothing, ir.WatchOther: nothing, ir.NewSource: nothing, ir.WatchKind: nothing,

@@ -40,7 +40,12 @@ func (k *Model) patchWithHelper(c *interp.Call) []*interp.State {
 		setGeneration(s, addr, p.Object, c.At)
 		k.withhold(c.At, "a patch option records the generation")
 	}
+	before := StoredStatus(s)
 	k.patchStatus(s, patch{base: statusAt(s, patcher.Node), status: statusAt(s, addr), byType: true, baseAt: *patcher.At}, c.At)
+	// Flux and Cluster API send copies, so even the caller's object gets no reply. lib-common sends that object.
+	if outdate(s, trace.Outdate{Status: !s.Same(before, StoredStatus(s)), Rest: true}, c.At); c.Model().Operand == model.NoOptions {
+		takeVersion(s, addr, c.At)
+	}
 	if c.Model().Operand != model.NoOptions && !options.IsZero() && options.Kind != sym.KindSlice && StoredGeneration(s) == trace.GenerationOld {
 		replaceStored(s, p.Observed, sym.Unknown, c.At) // that option may be among those that are not followed
 	}
@@ -58,6 +63,7 @@ func (k *Model) housekeeping(c *interp.Call) []*interp.State {
 		return c.TryUnknown(interp.Housekeeping, &why)
 	}
 	wrote := c.State.Fork()
+	outdate(wrote, trace.Outdate{Rest: true}, c.At)
 	refresh(wrote, c.Object().Address(), trace.ByUpdate, c.At)
 	return append(c.Try(interp.Housekeeping, sym.Zero.WithOrigin(why)), wrote.Return(c.Results(sym.Zero, sym.True.WithOrigin(why)))...)
 }

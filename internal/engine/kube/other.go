@@ -165,8 +165,12 @@ func (k *Model) createOrUpdate(c *interp.Call) []*interp.State {
 			continue
 		}
 		if primary && (c.Model().Effect == ir.CreateOrPatch || !k.Subresource) {
+			before := StoredStatus(s)
 			k.writeStatus(s, statusAt(s, addr), nil, c.At)
+			outdate(s, trace.Outdate{Status: !s.Same(before, StoredStatus(s)), Rest: true}, c.At)
+			takeVersion(s, addr, c.At)
 		} else if primary {
+			outdate(s, trace.Outdate{Rest: true}, c.At)
 			refresh(s, addr, trace.ByUpdate, c.At)
 		}
 		operation := s.Fresh(c.At, 1).WithOrigin(trace.Origin{Kind: trace.FromWriteResult, Step: step, At: c.At})

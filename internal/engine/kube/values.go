@@ -145,7 +145,7 @@ func message(c *interp.Call) *sym.Value {
 	v := c.State.Fresh(c.At, 0)
 	v.Node.NonEmpty = true
 	v.Node.Composed = strings.ContainsFunc(verb.ReplaceAllString(c.Object().Text, ""), unicode.IsLetter)
-	return v.Lost()
+	return v.WithOrigins(sym.Formatted(c.Object())).Lost()
 }
 
 func overwrite(_ *Model, c *interp.Call) []*interp.State {

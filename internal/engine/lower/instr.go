@@ -357,6 +357,7 @@ func (s *slicer) callDraft(o ir.Op, instr ssa.CallInstruction) *draft {
 			call.TypeArgs = append(call.TypeArgs, cmp.Or(typeParameter(t), s.concreteType(t)))
 		}
 	}
+	call = s.withAssertedResult(call, instr.Value())
 	d := op(o, usedArguments(call, args)...)
 	d.Call, d.root = call, mustRun(call, args)
 	if o != ir.OpCall && call.Harmless && call.Model.Effect == ir.NoEffect {

@@ -70,7 +70,7 @@ var (
 	aCond     = &kind{"a condition", IsCondition}
 	aCondList = &kind{"a list of conditions", func(t types.Type) bool { return IsConditions(pointee(t)) }}
 	aCondSet  = having("GetCondition", "Root")
-	aHolder   = aCondList.or(having("GetConditions", "GetV1Beta1Conditions", "GetV1Beta2Conditions")).or(aCondSet)
+	aHolder   = aCondList.or(having("GetConditions", "GetV1Beta1Conditions", "GetV1Beta2Conditions")).or(aCondSet).or(anAny)
 	aCondType = aString.or(sliceOf(aString))
 	options   = sliceOf(named("Option"))
 )
@@ -83,13 +83,14 @@ type usage struct{ object, operand, next, result *kind }
 var usages = map[ir.Effect]usage{
 	ir.Get:            {object: anObject, operand: named("NamespacedName")},
 	ir.Fetch:          {operand: aString, result: anObject},
+	ir.FetchIfExists:  {operand: aString, result: anAny},
 	ir.List:           {},
 	ir.Create:         {object: anObject},
 	ir.Update:         {object: anObject, result: anError},
 	ir.UpdateCopy:     {object: anObject, result: anObject},
 	ir.Delete:         {object: anObject},
 	ir.Write:          {},
-	ir.Apply:          {object: anApply.or(anObject)},
+	ir.Apply:          {object: anApply.or(anObject).or(named("Manifest"))},
 	ir.Scale:          {object: aString},
 	ir.PatchByName:    {object: aString, operand: sliceOf(aString)},
 	ir.SubResource:    {operand: aString},
@@ -109,6 +110,8 @@ var usages = map[ir.Effect]usage{
 
 	ir.SetCondition:    {object: aHolder, operand: aCond},
 	ir.MarkCondition:   {object: aHolder, operand: aString},
+	ir.MarkConditionTo: {object: aHolder, operand: aString},
+	ir.MatchCondition:  {object: aHolder, operand: aString, result: aBool},
 	ir.MirrorCondition: {object: aHolder, operand: aString, next: aHolder},
 	ir.RemoveCondition: {object: aHolder, operand: aString},
 	ir.FindCondition:   {object: aHolder, operand: aString, result: aCond},
@@ -176,6 +179,7 @@ var usages = map[ir.Effect]usage{
 	ir.Event:    {operand: aString.or(named("Event"))},
 	ir.NoReturn: {},
 	ir.Enqueue:  {object: aValue},
+	ir.Dequeue:  {result: aValue},
 
 	ir.NewBuilder:   {result: having("For", "Watch")},
 	ir.WatchPrimary: {object: anObject, operand: options},

@@ -5,6 +5,7 @@ package model
 import (
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -20,6 +21,8 @@ type library struct {
 	// modelled lists path prefixes whose bodies are never read, and whose other functions leave
 	// status alone.
 	modelled []string
+	// read lists packages whose bodies are read although they lie below those, and whatever they declare.
+	read []string
 	// match recognizes functions by their signature, for generated code and for interfaces that
 	// projects declare themselves.
 	match func(Callee) (ir.Model, bool)
@@ -27,7 +30,7 @@ type library struct {
 
 var libraries = []library{
 	standard, apimachinery, controllerRuntime, clientGo, knative, flux, clusterAPI, crossplane,
-	operatorPkg, libCommon, libraryGo, wrangler, logging,
+	operatorPkg, libCommon, libraryGo, manifestival, wrangler, logging,
 }
 
 // A Callee is a function, a method or a variable that holds a function.
@@ -105,11 +108,17 @@ func Modelled(path string) bool {
 	for _, lib := range libraries {
 		for _, prefix := range lib.modelled {
 			if under(path, prefix) {
-				return true
+				return !slices.Contains(lib.read, path)
 			}
 		}
 	}
 	return false
+}
+
+// Read reports whether a library's model asks for the bodies of one of its packages.
+func Read(path string) bool {
+	path = Unversioned(path)
+	return slices.ContainsFunc(libraries, func(lib library) bool { return slices.Contains(lib.read, path) })
 }
 
 func under(path, prefix string) bool {

@@ -103,6 +103,7 @@ func (m *Memory) withElement(v *Value, name string, element *Value, path []*Node
 			c.Edited, c.Touched = new(by.At), was.Set == 0 || was.Touched
 		}
 		l = l.Set(c)
+	case m.converts(l, name, element):
 	case field == "" || field == "Status" || field == "Type":
 		l = l.Opened()
 	}

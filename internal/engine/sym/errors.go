@@ -76,11 +76,11 @@ func (m *Memory) LearnReasons(step *trace.Step, reasons ir.Reasons) {
 
 // Mingled returns an error that may also be, or wrap, one that is not known.
 func (t *Table) Mingled(err *Value) *Value {
-	if !err.Err.Library {
+	if !err.Err.Library && !err.Err.Imported {
 		return err
 	}
 	e := err.Err.Error
-	e.Library = false
+	e.Library, e.Imported = false, false
 	return t.NewError(e, err.Items...).WithOrigins(err.Provenance)
 }
 

@@ -95,9 +95,9 @@ type (
 		Patch *Patch
 	}
 
-	// OutdatedUpdate sends the status of a copy from before a status write of this pass. If that write changed
-	// anything, this one is refused with a Conflict and stores nothing. The paths that go on are those on
-	// which it did not.
+	// OutdatedUpdate is an Update, plain or of the status, from a copy that an [Outdate] has left behind on some of
+	// these paths. If that write changed anything, this one is refused with a Conflict and stores nothing. The
+	// paths that go on are those on which it did not.
 	OutdatedUpdate struct {
 		event
 		// By is that write.

@@ -14,6 +14,8 @@ type Package struct {
 	Reconcilers []*Reconciler
 	// Helpers are the runs of functions that use a looked-up condition, and that no reconciler enters.
 	Helpers []*Trace
+	// Verdicts are the runs of functions that write an object and may return "ready", and that no reconciler enters.
+	Verdicts []*Trace
 	// Setups are the runs of functions that build a controller or add a handler to an informer.
 	Setups []*Setup
 	// Workqueue is set if the package declares what may be the sync function of a client-go controller.

@@ -71,4 +71,6 @@ type Error struct {
 	Sentinel string
 	// Library is set if the API server or a library made it, so that it is none of the project's sentinels.
 	Library bool
+	// Imported is set if a call into another package made it, so that it is none of the caller's unexported sentinels.
+	Imported bool
 }

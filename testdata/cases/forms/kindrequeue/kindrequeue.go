@@ -20,7 +20,7 @@ type R struct {
 	Depot *depot.Client
 }
 
-var errQuota = errors.New("quota")
+var ErrQuota = errors.New("quota")
 
 type slow struct{ error }
 
@@ -30,7 +30,7 @@ func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (res ctrl.Result, r
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	err := r.Depot.Provision(ctx, w.Name, w.Spec.Size)
-	if errors.Is(err, errQuota) {
+	if errors.Is(err, ErrQuota) {
 		return ctrl.Result{RequeueAfter: time.Minute}, nil // expect: earlyexit/failure
 	}
 	if err != nil {
