@@ -21,6 +21,9 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	for _, r := range pkg.Reconcilers {
 		surveys = append(surveys, surveyOf(r))
 	}
+	for _, t := range pkg.Verdicts {
+		surveys = append(surveys, surveyOfVerdict(t))
+	}
 	// One test mends all that is claimed on the ground of one child, and one helper may judge several.
 	var findings []report.Finding
 	var children []*trace.Path

@@ -7,6 +7,8 @@ const libCommonRoot = "github.com/openstack-k8s-operators/lib-common/modules"
 // libCommon is OpenStack's lib-common. Its helpers for children keep the primary only to own them.
 var libCommon = library{
 	modelled: []string{libCommonRoot},
+	// ReconcileRbac sets three conditions on the primary, through a method of the project's own.
+	read: []string{libCommonRoot + "/common/rbac"},
 	packages: map[string]table{
 		libCommonRoot + "/common/condition": {
 			"Conditions.Init":                  implying(with(ir.ResetConditions, ir.Receiver, 0), "Ready"),
