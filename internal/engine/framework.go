@@ -25,6 +25,8 @@ func (c *candidate) run(k *exit.Classifier) []*interp.State {
 		s.SetRegister(1, s.Register(1).WithType(entry.Receiver))
 	}
 	switch {
+	case entry.Kind == ir.KeyEntry && entry.Param < 0:
+		p.Request = m.Table.NewRoot()
 	case entry.Kind == ir.RequestEntry || entry.Kind == ir.KeyEntry:
 		p.Request = s.Register(param).Node
 	case entry.Kind == ir.SyncEntry:

@@ -8,7 +8,7 @@ const (
 	RequestEntry   EntryKind = iota // controller-runtime, given a request
 	ObjectEntry                     // controller-runtime, given the object
 	KnativeEntry                    // ReconcileKind
-	KeyEntry                        // a client-go sync function
+	KeyEntry                        // a client-go sync function, or a worker that takes the key off its queue
 	SyncEntry                       // a library-go SyncFunc
 	SingletonEntry                  // operatorpkg, given nothing
 	ManagedEntry                    // Crossplane's managed reconciler around a provider, as a graph without source

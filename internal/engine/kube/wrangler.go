@@ -60,3 +60,47 @@ func (k *Model) withConditionsOf(s *interp.State, status, object *sym.Value) *sy
 	}
 	return withPart(s, status, p.Conditions.Steps(p.Status, nil), merged.Value())
 }
+
+// markConditionTo sets a condition to what the last argument says.
+func markConditionTo(k *Model, c *interp.Call) []*interp.State {
+	return forEachStatus(c, func(c *interp.Call) []*interp.State { return markCondition(k, c) })
+}
+
+// matchCondition tests whether a condition has what [markConditionTo] would set. With that status, its reason
+// or its message may still differ.
+func matchCondition(k *Model, c *interp.Call) []*interp.State {
+	return forEachStatus(c, func(c *interp.Call) []*interp.State {
+		differs := c.State.Fork().Return(sym.Zero)
+		for _, s := range testCondition(k, c) {
+			if !s.Result.IsZero() {
+				return append(differs, s.Return(sym.True.WithOrigin(trace.Origin{Kind: trace.FromUnchanged, Text: typeOf(c), At: c.At}))...)
+			}
+		}
+		return differs
+	})
+}
+
+// forEachStatus makes a call once for each status that its last argument may stand for, with that as the model's
+// States. The model's own are those for a zero argument, and none if the argument is the status itself.
+//
+//	ready.SetError(w, "", err)      // True for nil
+//	ready.SetStatusBool(w, healthy) // False for false
+//	ready.SetStatus(w, status)
+func forEachStatus(c *interp.Call, call func(*interp.Call) []*interp.State) []*interp.State {
+	with := func(s *interp.State, states ir.States) []*interp.State {
+		decided := *c
+		decided.State, decided.Callee = s, new(*c.Callee)
+		decided.Callee.Model.States = states
+		return call(&decided)
+	}
+	last, ifZero := c.Args[len(c.Args)-1], c.Model().States
+	switch {
+	case ifZero == 0:
+		return with(c.State, c.State.StatesOf(last))
+	case last.IsZero():
+		return with(c.State, ifZero)
+	case last.Kind == sym.KindTrue, last.Kind == sym.KindError:
+		return with(c.State, (ir.True|ir.False)&^ifZero)
+	}
+	return with(c.State, ir.True|ir.False)
+}

@@ -29,8 +29,53 @@ func (l *lowerer) findEntries() {
 			l.out.Entries = append(l.out.Entries, entry)
 		}
 	}
+	l.findWorkers()
 	l.findProviders()
 	l.findHandlers()
+}
+
+// findWorkers adds an entry for each worker that handles one item, and leaves that to no sync function.
+//
+//	key, quit := c.queue.Get()
+//	item, exists, err := c.indexer.GetByKey(key)
+//	err = c.sync(ctx, item.(*v1.Widget))
+func (l *lowerer) findWorkers() {
+	var leadsToEntry func(f *ir.Func, seen map[*ir.Func]bool) bool
+	leadsToEntry = func(f *ir.Func, seen map[*ir.Func]bool) bool {
+		if f == nil || seen[f] {
+			return false
+		}
+		seen[f] = true
+		return slices.ContainsFunc(l.out.Entries, func(e ir.Entry) bool { return e.Func == f.Name }) ||
+			slices.ContainsFunc(slices.Collect(f.References), func(name ir.FuncName) bool { return leadsToEntry(l.byName[name], seen) })
+	}
+	for _, fn := range l.funcs {
+		f := l.lowered[fn]
+		if f.Traits&syncs != syncs || l.inTest(fn) || !dequeuesOnce(f) || leadsToEntry(f, map[*ir.Func]bool{}) {
+			continue
+		}
+		e := ir.Entry{Func: f.Name, Kind: ir.KeyEntry, Param: -1, Registered: true}
+		if recv := fn.Signature.Recv(); recv != nil {
+			e.Receiver = l.typeOf(recv.Type())
+		}
+		l.out.Entries = append(l.out.Entries, e)
+	}
+}
+
+// syncs are the traits of a function that fetches an object and writes a status.
+const syncs = ir.GetsObject | ir.WritesStatus
+
+// dequeuesOnce reports whether a function takes an item off a queue, ahead of any loop: in one, each turn is a pass.
+func dequeuesOnce(f *ir.Func) bool {
+	for _, block := range f.Blocks {
+		if block.LoopHead {
+			return false
+		}
+		if slices.ContainsFunc(block.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpCall && in.Call.Model.Effect == ir.Dequeue }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lowerer) findUses() uses {
@@ -53,7 +98,7 @@ func (l *lowerer) findUses() uses {
 					u.objects[l.typeOf(v.X.Type()).Name] = true
 				}
 			case *ssa.Call:
-				if takesFromQueue(v.Common()) {
+				if l.takesFromQueue(v.Common()) {
 					l.markCallees(fn, u.worked)
 				}
 				if reportsSyncErrors(v.Common()) {
@@ -80,9 +125,12 @@ func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
 //
 //	key, quit := c.queue.Get()
 //	err := c.sync(ctx, key)
-func takesFromQueue(c *ssa.CallCommon) bool {
-	callee := calleeObject(c)
-	return callee != nil && model.Dequeues(callee)
+func (l *lowerer) takesFromQueue(c *ssa.CallCommon) bool {
+	if calleeObject(c) == nil {
+		return false
+	}
+	callee, _ := l.call(c)
+	return callee.Model.Effect == ir.Dequeue
 }
 
 func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
@@ -206,7 +254,6 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 //
 //	func (c *Controller) sync(ctx context.Context, log logr.Logger, namespace, name string) (time.Duration, error)
 func (l *lowerer) syncKey(fn *ssa.Function, u uses) (position int32, ok bool) {
-	const syncs = ir.GetsObject | ir.WritesStatus
 	f, results := l.lowered[fn], fn.Signature.Results()
 	if f.Traits&syncs != syncs || len(l.out.Wrappers) > 0 || !u.worked[f.Name] && (!u.values[f.Name] || fn.Parent() != nil) {
 		return 0, false

@@ -75,6 +75,11 @@ func (m *managedPass) reconcile() {
 	observed := func(name string) ir.Operand {
 		return m.value(ir.Instr{Op: ir.OpField, Sort: ir.SortBool, Field: &ir.Field{Name: name}, Args: observation[:1]})
 	}
+	// A pass that fills in the spec loses its edits, and is left out: the next one repeats them, unless it does the same.
+	// The write really comes after the next two branches, of which one is exempt and the other loses the edits too.
+	if m.l.alwaysLateInitializes(m.l.clientMethod(m.provider, "Observe")) {
+		m.update("Update")
+	}
 	deleted := &ir.Call{Name: m.named("WasDeleted"), Model: ir.Model{Effect: ir.Deleted}, Results: []ir.Sort{ir.SortBool}, Harmless: true}
 	m.when(m.call(deleted, m.resource)[0], func() {
 		m.when(observed("ResourceExists"), func() {
@@ -87,6 +92,9 @@ func (m *managedPass) reconcile() {
 	})
 	m.when(m.not(observed("ResourceExists")), func() {
 		results := m.invoke("Create")
+		if m.l.revertsAfterCreate(m.library) {
+			m.update("UpdateCriticalAnnotations")
+		}
 		m.mark(model.ManagedReady, ir.False) // Creating
 		m.leaveIfFailed(results)
 		m.requeue(ir.True)
@@ -95,6 +103,11 @@ func (m *managedPass) reconcile() {
 	// The poll that follows is a resync, and no retry that the provider has asked for.
 	m.store(ir.True)
 	m.finish(m.constant(ir.Const{}))
+}
+
+// update is a plain write of the resource, whose reply replaces the status in memory.
+func (m *managedPass) update(name string) {
+	m.effect(m.named(name), ir.Model{Effect: ir.Update}, m.resource)
 }
 
 // invoke calls a method of the client. Up to the end of the block, what the library does is placed at that method.

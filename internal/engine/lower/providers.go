@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -169,4 +170,71 @@ func (l *lowerer) foreignConnector(fn *ssa.Function) (path string, found bool) {
 		}
 	}
 	return path, path != ""
+}
+
+// revertsAfterCreate reports whether the managed reconciler writes its annotations with a plain Update once
+// Create has returned. Old versions do not, and a provider may replace that step with one that keeps the status.
+func (l *lowerer) revertsAfterCreate(library *types.Package) bool {
+	option := library.Scope().Lookup(model.AnnotationUpdaterOption)
+	for _, fn := range l.funcs {
+		for instr := range instructions(fn) {
+			if call, ok := instr.(*ssa.Call); ok && !l.inTest(fn) && calleeObject(call.Common()) == option {
+				return false
+			}
+		}
+	}
+	return option != nil
+}
+
+// alwaysLateInitializes reports whether an Observe of this package claims that whenever it finds the resource:
+//
+//	return managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: true}, nil
+func (l *lowerer) alwaysLateInitializes(observe *ir.Func) bool {
+	i := slices.IndexFunc(l.funcs, func(fn *ssa.Function) bool { return l.lowered[fn] == observe })
+	if i < 0 {
+		return false
+	}
+	claims := false
+	for instr := range instructions(l.funcs[i]) {
+		ret, ok := instr.(*ssa.Return)
+		if !ok {
+			continue
+		}
+		fields, known := literalFields(ret.Results[0])
+		late := isBool(fields["ResourceLateInitialized"], true)
+		if exists := fields["ResourceExists"]; !known || exists != nil && !isBool(exists, false) && !late {
+			return false
+		}
+		claims = claims || late
+	}
+	return claims
+}
+
+// literalFields returns the fields that a struct literal sets, and whether a value is one.
+func literalFields(v ssa.Value) (map[string]ssa.Value, bool) {
+	load, ok := v.(*ssa.UnOp)
+	if !ok {
+		_, zero := v.(*ssa.Const)
+		return nil, zero
+	}
+	literal, ok := load.X.(*ssa.Alloc)
+	if !ok || literal.Comment != "complit" {
+		return nil, false
+	}
+	fields := map[string]ssa.Value{}
+	for _, user := range *literal.Referrers() {
+		if addr, ok := user.(*ssa.FieldAddr); ok {
+			for _, user := range *addr.Referrers() {
+				if store, ok := user.(*ssa.Store); ok {
+					fields[model.Struct(literal.Type()).Field(addr.Field).Name()] = store.Val
+				}
+			}
+		}
+	}
+	return fields, true
+}
+
+func isBool(v ssa.Value, want bool) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.Value != nil && c.Value.Kind() == constant.Bool && constant.BoolVal(c.Value) == want
 }

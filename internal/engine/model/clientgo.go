@@ -21,12 +21,16 @@ var clientGo = library{
 			"MetaNamespaceKeyFunc":                 on(ir.ObjectKey, 0),
 			"DeletionHandlingMetaNamespaceKeyFunc": on(ir.ObjectKey, 0),
 			"ParseObjectName":                      on(ir.SplitKey, 0),
+			"Store.GetByKey":                       with(ir.FetchIfExists, 0, 0),
 			"SharedInformer.AddEventHandler*":      on(ir.AddHandler, 0),
 		},
 	},
 	match: func(c Callee) (ir.Model, bool) {
 		if under(c.Package, workqueue) && c.On != nil && strings.HasPrefix(c.Name, "Add") {
 			return on(ir.Enqueue, 0), true
+		}
+		if c.Package == workqueue && c.On != nil && c.Name == "Get" {
+			return does(ir.Dequeue), true
 		}
 		if m, ok := matchApplyConfiguration(c); ok {
 			return m, true
@@ -78,11 +82,6 @@ func (c Callee) nameParam() ir.Arg {
 // NamesNamespace reports whether a parameter is named for a namespace. Its type is that of any name.
 func NamesNamespace(name string) bool {
 	return name == "ns" || strings.HasSuffix(strings.ToLower(name), "namespace")
-}
-
-// Dequeues reports whether a function is the Get of a work queue.
-func Dequeues(fn types.Object) bool {
-	return fn.Name() == "Get" && fn.Pkg() != nil && Canonical(fn.Pkg().Path()) == workqueue
 }
 
 // matchTypedClient finds what client-gen produces, from before and after it took a context, and wrangler's clients.

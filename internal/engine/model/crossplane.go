@@ -47,6 +47,9 @@ const (
 	ManagedSynced = "Synced"
 )
 
+// AnnotationUpdaterOption is the option that replaces the managed reconciler's write after Create.
+const AnnotationUpdaterOption = "WithCriticalAnnotationUpdater"
+
 // ExternalMethods are those of a provider's client that the managed reconciler gives the resource.
 var ExternalMethods = []string{"Observe", "Create", "Update", "Delete"}
 

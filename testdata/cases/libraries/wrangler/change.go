@@ -26,6 +26,9 @@ func (h *handler) lowersReady(_ string, herd *v1.Herd) (*v1.Herd, error) {
 		return nil, nil
 	}
 	failure := h.api.Provision(h.ctx, herd.Name, herd.Spec.Size)
+	if v1.Ready.MatchesError(herd, "", failure) {
+		return herd, failure
+	}
 	current, err := h.herds.Get(herd.Namespace, herd.Name, metav1.GetOptions{})
 	if err != nil {
 		return herd, err

@@ -13,6 +13,7 @@ import (
 var (
 	Ready     = condition.Cond("Ready")
 	Published = condition.Cond("Published")
+	Complete  = condition.Cond("Complete")
 )
 
 // +kubebuilder:subresource:status
