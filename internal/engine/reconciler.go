@@ -205,6 +205,13 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	if p.Observed != nil {
 		out.GenerationField, out.GenerationPath = p.Observed.String(), &p.Observed.Path
 	}
+	guards := run.Guards()
+	for _, g := range guards {
+		out.Guards = append(out.Guards, g.Guard)
+	}
+	out.Exits = run.Exits(guards)
+	// A write of an unknown type costs nothing if the ready condition is set after it.
+	readyIsUnknown := slices.ContainsFunc(out.Exits, func(e *trace.Exit) bool { return e.Tracked && e.Stored.Ready == trace.ReadyUnknown })
 	var sets []trace.Site
 	for _, e := range out.Events {
 		gap := ""
@@ -214,17 +221,15 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 		case trace.Escape:
 			gap, out.Escaped = "the object "+what.How, true
 		case trace.SetUnknownCondition:
-			gap = "a condition is written whose type is not a constant"
+			if p.Ready == "" && p.ReadyField == nil || readyIsUnknown {
+				gap = "a condition is written whose type is not a constant"
+			}
 		}
 		if gap != "" && !e.Exempt {
 			out.Gaps = trace.With(out.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: e.At.Place(), Text: gap}})
 		}
 	}
-	guards := run.Guards()
-	for _, g := range guards {
-		out.Guards = append(out.Guards, g.Guard)
-	}
-	out.SetsGeneration, out.Exits = trace.Places(sets, ""), run.Exits(guards)
+	out.SetsGeneration = trace.Places(sets, "")
 	out.Gaps = append(out.Gaps, run.Withdraw(out)...)
 	out.Policy, out.PolicyEvidence = run.Policy(c.settings.For(out.Primary).Policy, guards)
 }

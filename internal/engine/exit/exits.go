@@ -135,7 +135,7 @@ func (r *Run) storedReady(s *interp.State) trace.ReadyState {
 		return s.ReadyFieldState(s.Part(kube.StoredStatus(s), p.ReadyField))
 	case p.Ready == "":
 		return trace.ReadyNone
-	case l.Open:
+	case l.Open && !l.Get(p.Ready).Since:
 		return trace.ReadyUnknown
 	}
 	ready := s.Condition(l, p.Ready)
@@ -145,7 +145,7 @@ func (r *Run) storedReady(s *interp.State) trace.ReadyState {
 			return trace.ReadyNotTrue
 		}
 	}
-	if ready.Set&ir.True == 0 || l.Base == nil || of(s).mixed || of(s).blurred {
+	if ready.Set&ir.True == 0 || l.Base == nil || l.Open || of(s).mixed || of(s).blurred {
 		return ready.AsReady()
 	}
 	// It is no fresher than an input that is left from an earlier pass, or that is Unknown and was outranked,

@@ -96,16 +96,18 @@ func setNested(k *Model, c *interp.Call) []*interp.State {
 	if c.Model().Operand == model.NoValue {
 		v = sym.Zero
 	}
-	if object.IsHandle(sym.Content) && path != nil {
-		object = object.Node.Pointer()
+	if len(path) == 2 && path[0] == "Status" && k.Primary.Shape != nil {
+		path = k.partNamed(path[1]).Names()
 	}
 	switch {
+	case object.IsHandle(sym.Content) && path != nil:
+		// It is no edit of the primary until it is taken back.
+		s.Put(object.Node.Descend(path...), s.Plain(v, path[len(path)-1], c.At), s.Edit(c.At))
 	case s.PartBehind(object) != k.Primary.Object:
 		return c.Opaque()
 	case path == nil:
 		s.Escape(c.At, "is given a field whose name is not a constant")
-	case len(path) == 2 && path[0] == "Status":
-		s.SetField(object.Address(), k.partNamed(path[1]).Names(), v, c.At)
+
 	default:
 		s.SetField(object.Address(), path, v, c.At)
 	}

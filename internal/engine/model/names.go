@@ -14,6 +14,9 @@ const ApplyConfiguration = "ApplyConfiguration"
 // Namespace is the type of a namespace.
 const Namespace ir.TypeName = "k8s.io/api/core/v1.Namespace"
 
+// Condition is the type of the standard condition.
+const Condition ir.TypeName = metaV1 + ".Condition"
+
 // ReadyConditions are the condition types that say "ready" by convention, best first.
 var ReadyConditions = []string{"Ready", "Available", "Programmed", "Healthy", "Active"}
 

@@ -218,7 +218,10 @@ func (m *Memory) Append(l *List, more *Value, by Edit) *List {
 			l, last = m.Upsert(l, m.Deref(item), by), m.Resolve(m.Deref(item).Field("Type")).Text
 		}
 		l = m.Reallocated(l)
-		l.Last, l.Open = last, l.Open || more.Partial
+		if more.Partial {
+			l = l.Opened()
+		}
+		l.Last = last
 		return l
 	}
 	return m.Reallocated(l.Overlay(m.View(more), nil, by.At))
@@ -252,7 +255,9 @@ func (m *Memory) Upsert(l *List, v *Value, by Edit) *List {
 // Overlay returns l with the conditions of another list, other than those excepted.
 func (l *List) Overlay(other *List, except []*Value, at trace.Site) *List {
 	out := new(*l)
-	out.Open = l.Open || other.Open
+	if other.Open {
+		out = l.Opened()
+	}
 	switch {
 	case other.Base == nil || other.Base == l.Base:
 	case l.Base == nil:
@@ -263,7 +268,7 @@ func (l *List) Overlay(other *List, except []*Value, at trace.Site) *List {
 			}
 		}
 	default:
-		out.Open = true
+		out = out.Opened()
 	}
 	for _, c := range other.Entries {
 		mine := l.find(c.Type)

@@ -323,8 +323,9 @@ func (j *Joiner) lists(a, b *Value) *Value {
 	for i, name := range names {
 		// What each side knows of an inherited condition goes into the entry, as the facts that say so
 		// may not survive the join.
-		c := j.a.Condition(x, name)
-		out.Entries[i] = joinConditions(c, j.b.Condition(y, name))
+		c, d := j.a.Condition(x, name), j.b.Condition(y, name)
+		out.Entries[i] = joinConditions(c, d)
+		out.Entries[i].Since = (c.Since || !x.Open) && (d.Since || !y.Open) && out.Open && out.Base != j.Opaque
 		j.Grew = j.Grew || out.Entries[i].Set != c.Set || out.Entries[i].Old != c.Old
 	}
 	if a.Node == b.Node && a.Kind == b.Kind {

@@ -78,13 +78,19 @@ func (l *List) Set(c trace.Condition) *List {
 	if was := l.find(c.Type); was != nil && was.Set != 0 && c.Set != 0 {
 		c.Flipped = was.Flipped || was.Old == 0 && c.Set&ir.Absent == 0 && was.Set&c.Set == 0
 	}
+	c.Since = l.Open && c.Set != 0 && c.Old == 0 && !c.Touched
 	return l.With(c)
 }
 
 // Opened returns the list after a write of a condition whose type is not known.
 func (l *List) Opened() *List {
 	out := *l
-	out.Open = true
+	if out.Open = true; slices.ContainsFunc(l.Entries, func(c trace.Condition) bool { return c.Since }) {
+		out.Entries = slices.Clone(l.Entries)
+		for i := range out.Entries {
+			out.Entries[i].Since = false
+		}
+	}
 	return &out
 }
 

@@ -29,6 +29,8 @@ type Condition struct {
 	Stamp *StampAt
 	// Touched is set if only its reason, message or the like was assigned.
 	Touched bool
+	// Since is set if it was written after any condition of unknown type was, which therefore does not count.
+	Since bool
 	// Flipped is set once the pass has given it two statuses, which moves its transition time.
 	Flipped bool
 	// Literal is where it was declared. Edited is where it was written, and names that edit by its address.

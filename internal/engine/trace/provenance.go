@@ -33,6 +33,8 @@ const (
 	FromLost                                   // was computed by the pass in a way that is not followed, so a branch on it may have only one arm
 	FromChoice                                 // is a "True", a "Ready" or a complaint about another object that Edge of the branch At chose
 	FromPattern                                // is a string that was put together as the pattern Text says
+	FromRefetch                                // is the generation of a copy of the primary that was fetched again, At
+	FromOldVersion                             // is a resourceVersion that the write At has outdated; a fetch, a reply or an assignment ends that
 
 	// OneOff are the kinds that hold in one pass only, or only until a restart.
 	OneOff = FromNewGeneration | FromFirstGeneration | FromNeverObserved | FromWrite | FromEventKind | FromSeen

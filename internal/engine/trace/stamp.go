@@ -4,9 +4,6 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-// FromRefetch marks the generation of a copy of the primary that was fetched again, At.
-const FromRefetch OriginKind = 1 << 30
-
 // A StampSource says where a value for an observed generation came from, if that is not the generation that the
 // pass began with.
 type StampSource uint8

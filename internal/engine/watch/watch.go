@@ -205,7 +205,11 @@ func (r *recorder) handler(c *interp.Call, v *sym.Value) trace.Handler {
 	}
 	onCreate := on(create)
 	h.Create, h.Update, h.NoCreate = r.try(c, onCreate, create), r.try(c, on(update), update), onCreate.IsZero()
-	h.Literal, h.CreateAt = *cmp.Or(literal.At, &trace.Site{}), cmp.Or(onCreate.At, &trace.Site{}).Place()
+	h.Literal, h.CreateAt = *cmp.Or(literal.At, &trace.Site{}), trace.Place{}
+	if at := onCreate.At; at != nil && at.Context.IsOwn() {
+		h.CreateAt = at.Place()
+	}
+
 	if h.Create != nil && !h.CreateAt.IsValid() {
 		h.CreateAt = r.Machine.Code.Source.PlaceOf(h.Create)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
@@ -28,16 +29,12 @@ type Stamps struct {
 // StampsOf reads the condition literals of a reconciler.
 func StampsOf(r *trace.Reconciler) *Stamps {
 	s := &Stamps{r: r, inLoop: trace.Has[trace.StampAll](&r.Trace)}
-	if r.Shape == nil || !r.Shape.ConditionGeneration || s.inLoop || !r.WritesStatus {
+	if r.Shape == nil || s.inLoop || !r.WritesStatus {
 		return s
 	}
 	var written []trace.Condition
 	stamped := map[trace.Site]trace.Truth{}
-	for e, set := range trace.All[trace.SetCondition](&r.Trace) {
-		c := set.After
-		if c.Literal == nil || c.Set == ir.Absent || set.Carried || e.Exempt {
-			continue
-		}
+	for _, c := range literals(r) {
 		_, seen := stamped[*c.Literal]
 		if !seen {
 			written = append(written, c)
@@ -56,6 +53,23 @@ func StampsOf(r *trace.Reconciler) *Stamps {
 		}
 	}
 	return s
+}
+
+// literals returns the conditions with a field for the generation that a reconciler writes, in the status's own
+// list or in that of a parent or a listener.
+func literals(r *trace.Reconciler) []trace.Condition {
+	var all []trace.Condition
+	for e, set := range trace.All[trace.SetCondition](&r.Trace) {
+		if c := set.After; r.Shape.ConditionGeneration && c.Literal != nil && c.Set != ir.Absent && !set.Carried && !e.Exempt {
+			all = append(all, c)
+		}
+	}
+	for e, set := range trace.All[trace.SetNestedCondition](&r.Trace) {
+		if !e.Exempt && set.After.Literal.Instruction().Type.Name == model.Condition {
+			all = append(all, set.After)
+		}
+	}
+	return all
 }
 
 // StoredWithout reports whether an exit stores a condition that it has set, and that carries no generation.
