@@ -129,7 +129,7 @@ func (c *candidate) noteUnknowns() {
 		case e.Exempt != trace.NotExempt || !out.WritesStatus || len(out.Gaps) > 0:
 		case e.Unknown:
 			text = "the object has been handed to code that is not followed"
-		case e.Stored.Generation == trace.GenerationUnknown && !stampsStatus(out):
+		case e.Stored.Generation == trace.GenerationUnknown :
 			text = "it is not known what " + out.GenerationField + " holds at this exit"
 		case e.Stored.Ready == trace.ReadyUnknown && out.Ready != "":
 			text = "it is not known what " + out.Ready + " is at this exit"
@@ -140,12 +140,3 @@ func (c *candidate) noteUnknowns() {
 	}
 }
 
-// stampsStatus reports whether observedGeneration is given something that is known not to be the generation.
-func stampsStatus(r *trace.Reconciler) bool {
-	for _, stamp := range trace.All[trace.Stamp](&r.Trace) {
-		if stamp.Condition == "" && stamp.Source != trace.Refetched {
-			return true
-		}
-	}
-	return false
-}

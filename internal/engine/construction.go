@@ -52,7 +52,7 @@ func (e *explorer) constructionsOf(entry ir.Entry) []*candidate {
 		same := func(way *candidate) bool {
 			return way.built.Object == c.Object && slices.Equal(way.built.Bindings, c.Bindings)
 		}
-		if c.Type == entry.Receiver.Name && (c.Object != "" || c.Bindings != nil) && !slices.ContainsFunc(ways, same) {
+		if c.Type == entry.Receiver.Name && (c.Object != "" || c.Bindings != nil) && !slices.ContainsFunc(ways, same) && !slices.ContainsFunc(c.Bindings, e.isReconciler) {
 			way := &candidate{explorer: e, entry: entry, fn: e.code.Func(entry.Func), built: e.pkg.Constructions[i]}
 			way.entry.Object = cmp.Or(c.Object, entry.Object)
 			ways = append(ways, way)
@@ -78,4 +78,13 @@ func (c *candidate) anchor(m *interp.Machine) {
 	outside := &ir.Func{Short: maker.Short, Blocks: []ir.Block{{Instrs: []ir.Instr{{Op: ir.OpCall, Pos: c.built.Pos, Call: interp.CallbackCallee}}}}}
 	(&ir.Package{Path: c.pkg.Path, Files: c.pkg.Files, Funcs: []*ir.Func{outside}}).Link()
 	m.Context(trace.Site{}, c.fn).Caller = trace.Site{Context: m.Context(trace.Site{}, outside)}
+}
+
+// isReconciler reports whether a field is given a reconciler that takes the request. That is explored by itself,
+// and what wraps it only limits, delays or logs.
+func (e *explorer) isReconciler(b ir.Binding) bool {
+	pkg := e.out.Program.Declaring(string(b.Target.Type.Name))
+	return pkg != nil && slices.ContainsFunc(pkg.Entries, func(entry ir.Entry) bool {
+		return entry.Kind == ir.RequestEntry && entry.Receiver.Name == b.Target.Type.Name
+	})
 }

@@ -122,7 +122,7 @@ func (c *candidate) converge() (run *exit.Run, ready exit.Ready, stopped *interp
 		}
 		var ends []*interp.State
 		stopped = interp.Within(func() { ends = c.run(k) })
-		if detail.Budget == 0 && len(k.Machine.Trace.Contexts) > 0 {
+		if detail.Budget == 0 || k.Machine.Brief {
 			k.Machine.Trace.Except(trace.LargeReconciler, c.frameworkSite(k.Machine))
 		}
 		run = k.Finish(ends)
@@ -184,11 +184,8 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 		out.PrimaryEvidence = trace.Note{At: run.FetchedAt.Place(), Text: "fetched by the key that the reconciler is given"}
 	}
 	out.MayWriteStatus = c.fn.Traits&ir.WritesStatus != 0 || trace.Has[trace.Escape](&out.Trace) || trace.Has[trace.Lend](&out.Trace)
-	switch {
-	case run.Undecided && ready.Name() == "":
+	if run.Undecided && ready.Name() == "" {
 		c.coarsened = "it is too large for a ready condition to be inferred; name one in the setting readyConditions"
-	case run.Machine.Brief:
-		c.coarsened = cmp.Or(c.coarsened, "it is so large that paths were joined before each large call")
 	}
 	if c.coarsened != "" && run.WritesStatus {
 		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapLimit, Note: trace.Note{At: out.At, Text: c.coarsened}})

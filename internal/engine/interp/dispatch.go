@@ -137,7 +137,9 @@ func (c *Call) targets() []*Call {
 	// A wrapper that passes the call on to the next implementation is no target of that call.
 	callees = trace.Without(callees, c.At.Inside)
 	runsCallback := slices.ContainsFunc(c.Args, s.HoldsCallback)
-	inert := func(fn *ir.Func) bool { return fn.Traits&(touchesStatus|ir.Leaks|ir.Retains) == 0 && !runsCallback }
+	inert := func(fn *ir.Func) bool {
+		return fn.Traits&(touchesStatus|ir.Leaks) == 0 && !runsCallback && (fn.Traits&ir.Retains == 0 || c.Callee.Method == "" || !s.Reaches(c.Args[0]))
+	}
 	active := trace.Without(callees, inert)
 	if len(active) == 0 || len(active) > maxTargets {
 		return []*Call{c}

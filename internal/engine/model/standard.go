@@ -34,6 +34,7 @@ var standard = library{
 		},
 		"github.com/evanphx/json-patch": {"CreateMergePatch": with(ir.Diff, 0, 1)},
 		"slices":                        sliceFunctions,
+		"maps":                          {"Equal": with(ir.Equality, 0, 1)},
 		"golang.org/x/exp/slices":       sliceFunctions,
 		"github.com/pkg/errors":         pkgErrors,
 		"github.com/google/go-cmp/cmp":  {"Equal": with(ir.Equality, 0, 1)},
@@ -77,6 +78,7 @@ func reflects(how string, object ir.Arg) ir.Model { return implying(on(ir.Reflec
 
 var sliceFunctions = table{
 	"Clone":        on(ir.DeepCopy, 0),
+	"Equal":        with(ir.Equality, 0, 1),
 	"IndexFunc":    implying(with(ir.Search, 0, 1), "index"),
 	"ContainsFunc": implying(with(ir.Search, 0, 1), "contains"),
 	"DeleteFunc":   implying(with(ir.Search, 0, 1), "delete"),

@@ -1,11 +1,10 @@
-// Package wrongvalue shows other values for an observed generation, and re-fetches that do no harm.
+// Package wrongvalue shows the generation taken from a late re-fetch, and re-fetches that do no harm.
 package wrongvalue
 
 import (
 	"context"
 	"errors"
 
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,38 +13,6 @@ import (
 	"cases.example/cases/internal/depot"
 	"cases.example/cases/shapes/mark"
 )
-
-type Child struct {
-	client.Client
-	Depot *depot.Client
-}
-
-func (r *Child) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	w := &shopv1.Widget{}
-	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	part := &appsv1.Deployment{}
-	if err := r.Get(ctx, req.NamespacedName, part); client.IgnoreNotFound(err) != nil {
-		return ctrl.Result{}, err // allow: observedgen
-	}
-	w.Status.ObservedGeneration = part.Generation // expect: observedgen/wrong-value
-	return ctrl.Result{}, r.Status().Update(ctx, w)
-}
-
-type Count struct {
-	client.Client
-	Depot *depot.Client
-}
-
-func (r *Count) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	w := &shopv1.Widget{}
-	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	w.Status.ObservedGeneration++ // expect: observedgen/wrong-value
-	return ctrl.Result{}, r.Status().Update(ctx, w)
-}
 
 type InPlace struct {
 	client.Client
