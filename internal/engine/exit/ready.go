@@ -101,7 +101,8 @@ func (r *Run) maintains(name string) bool {
 func (r *Run) soleSuccess() string {
 	var found []string
 	for name := range r.Conditions.Writes {
-		onDone, onOthers := false, !r.maintains(name) || model.NegativePolarity(name)
+		// One that is never anything but True may only be a stamp: OperatorVersion.
+		onDone, onOthers := false, !r.maintains(name) || model.NegativePolarity(name) || r.Conditions.Writes[name].States == ir.True && !model.NamesState(name)
 		for _, s := range r.ends {
 			if !tracked(s) || isPause(s.Decisions) {
 				continue

@@ -35,9 +35,7 @@ func (e evaluator) indexAddress(x, index *sym.Value) *sym.Value {
 	case x.Kind == sym.KindSlice && known && !x.Partial && i >= 0 && i < len(x.Items):
 		return e.Allocate(e.at, 0, ir.Type{}, x.Items[i])
 	case x.Kind == sym.KindSlice && x.Covered && index.Kind == sym.KindIndex && index.Covered && i < len(x.Items):
-		if base := e.Deref(x.Items[i]).Base(); base != nil && !e.Primary.Owns(base) {
-			e.LearnExamined(base.Root) // the test for which it was collected may have been joined away
-		}
+		e.forgetTests(x.Items[i], 2)
 		return e.Allocate(e.at, 0, ir.Type{}, x.Items[i])
 	case x.Kind == sym.KindSymbol && e.Primary.Owns(x.Node) && x.Node.InStatus:
 		return x.Node.Child(trace.AnyElement).Symbol().Address().Pointer()
@@ -230,4 +228,16 @@ func (s *State) boundList(list *sym.Node) *sym.Value {
 		return nil
 	}
 	return out
+}
+
+// forgetTests notes that what was tested or set in the other objects that an element is or holds, before it was
+// collected, may have been joined away.
+func (s *State) forgetTests(element *sym.Value, depth int) {
+	v := s.Deref(element)
+	if base := v.Base(); base != nil && !s.Primary.Owns(base) {
+		s.LearnExamined(base.Root)
+	}
+	for i := 0; depth > 0 && i < len(v.Fields); i++ {
+		s.forgetTests(v.Fields[i].Value, depth-1)
+	}
 }

@@ -74,7 +74,8 @@ func (k *Model) derive(s *interp.State, at trace.Site, d trace.Derive, value tra
 		part := s.Node(o.Path)
 		d.From, d.Kind, d.States = o, interp.KindOf(part), statesLeft(s, o, grounds, refusals)
 		if d.Kind != "" && (looksReady(o, d.States) || saysReady(s, part)) {
-			d.Alone = !guessedSince(s, o.At) && !slices.ContainsFunc(all, func(p *trace.Origin) bool {
+			counted := value.Kinds()&trace.FromLost != 0 && d.States&ir.Absent != 0 && value.Kinds()&trace.FromChoice != 0
+			d.Alone = !counted && !guessedSince(s, o.At) && !slices.ContainsFunc(all, func(p *trace.Origin) bool {
 				return p.Path.Root == o.Path.Root && !samePart(o, p) && showsSeen(s, p, statesLeft(s, p, grounds, refusals))
 			})
 			s.Record(at, d)

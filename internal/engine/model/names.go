@@ -32,7 +32,7 @@ var negativeWords = strings.Fields(`
 	pending progress progressing reconciling issuing scaling rolling upgrade upgraded upgrading updating remediated
 	remediating remediation waiting finished complete completed incomplete succeeded denied rejected blocked missing
 	conflict conflicts conflicted conflicting pressure fallback disrupted disruption consolidatable deprecated unavailable
-	unhealthy unschedulable unreachable warning warnings preempted preemption requeued notready`)
+	unhealthy unschedulable unreachable warning warnings preempted preemption requeued notready stopped`)
 
 // NegativePolarity reports whether True is not the normal status of a condition, as with Degraded or
 // NoMatchingInstance. Kubernetes' conventions allow either polarity. This goes by the name, in whole words:
@@ -53,3 +53,11 @@ func NegativePolarity(conditionType string) bool {
 
 // polarities spares splitting a name again on each path.
 var polarities sync.Map
+
+// NamesState reports whether a condition type says how the object is, as Synced and ConfigValid do. The API
+// conventions ask for an adjective or a past participle.
+func NamesState(conditionType string) bool {
+	return slices.ContainsFunc(ir.Words(conditionType), func(word string) bool {
+		return slices.ContainsFunc([]string{"ed", "ing", "able", "ready", "healthy", "active", "valid", "success", "successful"}, func(end string) bool { return strings.HasSuffix(word, end) })
+	})
+}

@@ -27,6 +27,9 @@ func (s *Stamps) Wanted(f *fix.Fixer) bool {
 // MayAdd reports whether a stamp would bring no other condition a warning that stays: the first one
 // turns the strict findings on all the others into warnings.
 func (s *Stamps) MayAdd(f *fix.Fixer) bool {
+	if trace.Has[trace.Refetch](&s.r.Trace) && (trace.Has[trace.Work](&s.r.Trace) || trace.Has[trace.Write](&s.r.Trace)) {
+		return false // the object at hand may have been fetched after the work, and have a newer generation
+	}
 	return s.Carried.IsValid() || !slices.ContainsFunc(s.Missing, func(l Literal) bool { return s.Add(f, l) == nil })
 }
 
