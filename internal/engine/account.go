@@ -129,7 +129,7 @@ func (c *candidate) noteUnknowns() {
 		case e.Exempt != trace.NotExempt || !out.WritesStatus || len(out.Gaps) > 0:
 		case e.Unknown:
 			text = "the object has been handed to code that is not followed"
-		case e.Stored.Generation == trace.GenerationUnknown :
+		case e.Stored.Generation == trace.GenerationUnknown:
 			text = "it is not known what " + out.GenerationField + " holds at this exit"
 		case e.Stored.Ready == trace.ReadyUnknown && out.Ready != "":
 			text = "it is not known what " + out.Ready + " is at this exit"
@@ -140,3 +140,18 @@ func (c *candidate) noteUnknowns() {
 	}
 }
 
+// unrunWrite returns where a function that writes a status is declared, if a function that was entered takes it as
+// a value, and no path has run it.
+func (c *candidate) unrunWrite() trace.Place {
+	for _, ctx := range c.found.Contexts {
+		for _, constant := range ctx.Func.Consts {
+			if constant.Kind != ir.ConstFunc {
+				continue
+			}
+			if fn := c.code.Func(ir.FuncName(constant.Text)); fn != nil && fn.Traits&ir.WritesStatus != 0 && !c.entered[fn.Name] {
+				return c.out.Source.PlaceOf(fn)
+			}
+		}
+	}
+	return trace.Place{}
+}

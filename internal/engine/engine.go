@@ -44,6 +44,7 @@ func run(pass *analysis.Pass) (any, error) {
 	e.runReconcilers()
 	e.listRegistered()
 	e.runVerdicts()
+	e.runSteps()
 	e.runHelpers()
 	e.listWritten()
 	return e.out, nil

@@ -190,6 +190,11 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	if c.coarsened != "" && run.WritesStatus {
 		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapLimit, Note: trace.Note{At: out.At, Text: c.coarsened}})
 	}
+	if !run.WritesStatus && !run.WroteOther && !trace.Has[trace.Escape](&out.Trace) {
+		if at := c.unrunWrite(); at.IsValid() {
+			out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: at, Text: "this function writes a status, and what calls it is not followed"}})
+		}
+	}
 	if !run.WritesStatus && run.NamesakeWrite.IsValid() {
 		text := "the only status that it writes is of another kind with the same key, which may be the primary"
 		out.Gaps = append(out.Gaps, trace.Gap{Kind: trace.GapNoPrimary, Note: trace.Note{At: run.NamesakeWrite.Place(), Text: text}})

@@ -46,7 +46,7 @@ func notInList(r *trace.Reconciler) []report.Finding {
 			add(e.At, "", uninitialized)
 		case !isSummary(c):
 			return nil
-		case writes[e.At]:
+		case writes[e.At] || set.Carried:
 			// A status that was built from nothing is seen again when it is written, beside the stored list.
 		case set.Alone && !e.Exempt:
 			add(e.At, "", uninitialized)

@@ -33,6 +33,9 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			}
 		}
 	}
+	for _, step := range pkg.Steps {
+		findings = append(findings, newPasses(&code{pkg, pass}, &trace.Reconciler{Trace: *step}).judgeCreates()...)
+	}
 	return findings
 }
 

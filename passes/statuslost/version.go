@@ -45,6 +45,24 @@ func (x refusal) places() (update, by trace.Place) {
 	return a.Place(), b.Place()
 }
 
+// areAlternatives reports whether the two writes are in opposite arms of one helper. What chooses between them is
+// mostly a setting, which two calls find the same:
+//
+//	if r.serverSideApply {
+//		return r.apply(ctx, w)
+//	}
+//	return r.Status().Update(ctx, w)
+func (x refusal) areAlternatives() bool {
+	for a := range x.by.Stack {
+		for b := range x.update.Stack {
+			if flow := a.Context.Flow; a.Context.Func == b.Context.Func && a.Context.Depth > 0 && !flow.Reaches(a.Block, b.Block) && !flow.Reaches(b.Block, a.Block) && !a.IsDefer() && !b.IsDefer() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A versionFact is a write that has changed something.
 type versionFact struct {
 	write trace.Site
@@ -111,7 +129,7 @@ func refusals(f *fix.Fixer, r *trace.Reconciler) []refusal {
 	gs := newGuards()
 	return slices.DeleteFunc(found, func(x refusal) bool {
 		between := func(at trace.Site) bool { return x.by.LeadsTo(at) && at.LeadsTo(x.update) }
-		return slices.Contains(doubted, x) || recovers(f.Engine.Program, x.update) || gs.tied(x.by, x.update) ||
+		return slices.Contains(doubted, x) || recovers(f.Engine.Program, x.update) || gs.tied(x.by, x.update) || x.areAlternatives() ||
 			slices.ContainsFunc(replies, func(at trace.Site) bool { return between(at) && gs.tied(x.by, at) }) ||
 			slices.ContainsFunc(r.Steps, func(s *trace.Step) bool { return between(s.At) && mayRefresh(f.Engine.Program, r, s.At) })
 	})

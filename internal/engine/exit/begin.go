@@ -24,7 +24,13 @@ func (r *Run) beganUnready(s *interp.State) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.TestedInStatus(), func(field *sym.Node) bool {
-		return field != r.Primary.ReadyField && r.assigns(field) && !slices.ContainsFunc(r.ends, func(end *interp.State) bool { return r.mayLeadTo(end, s, field) })
+		if field == r.Primary.ReadyField || !r.assigns(field) {
+			return false
+		}
+		// A state machine has left its empty phase by the time that it is ready, whatever the joins have kept of that.
+		words := ir.Words(field.Name)
+		isNew := s.Resolve(field.Symbol()).IsZero() && (slices.Contains(words, "phase") || slices.Contains(words, "state"))
+		return isNew || !slices.ContainsFunc(r.ends, func(end *interp.State) bool { return r.mayLeadTo(end, s, field) })
 	})
 }
 

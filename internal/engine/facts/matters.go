@@ -72,6 +72,7 @@ func Matters(path string, own bool, files []*ast.File) bool {
 //	func IsReady(list []metav1.Condition) bool
 //	func Save(ctx context.Context, obj client.Object) error
 //	func Unpaused() predicate.Funcs
+//	func Join(a, b ctrl.Result) ctrl.Result
 func handlesStatus(fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	if strings.HasPrefix(name, "DeepCopy") || strings.Contains(strings.ToLower(name), "convert") {
@@ -84,7 +85,8 @@ func handlesStatus(fn *ast.FuncDecl) bool {
 	ast.Inspect(fn.Type, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
-			if x, ok := n.X.(*ast.Ident); ok && strings.HasSuffix(strings.ToLower(x.Name), "client") && n.Sel.Name == "Object" || ok && x.Name == "predicate" {
+			if x, ok := n.X.(*ast.Ident); ok && strings.HasSuffix(strings.ToLower(x.Name), "client") && (n.Sel.Name == "Object" || n.Sel.Name == "Client" && x.Name == "client") ||
+				ok && (x.Name == "predicate" || n.Sel.Name == "Result" && (x.Name == "ctrl" || x.Name == "reconcile")) {
 				found = true
 			}
 		case *ast.Ident:

@@ -34,7 +34,7 @@ func (s *State) foundIn(l *sym.List, name string, states ir.States, at trace.Sit
 		if ir.MeansPause(name) {
 			why = append(why, &trace.Origin{Kind: trace.FromPause, At: at})
 		}
-	case l.HasNamedBase() && !s.Primary.Owns(l.Base):
+	case l.HasNamedBase() && !s.Primary.Owns(l.Base) && !l.Base.Root.Converted:
 		why = trace.Provenance{{Kind: trace.FromOtherStatus, Path: &l.Base.Path, Text: name, States: states, At: at}}
 	}
 	if states == ir.Absent && s.canBeAbsent(l, name) {

@@ -82,7 +82,9 @@ func (c *Call) seenHarmless() bool {
 		traits |= fn.Traits
 	}
 	switch {
-	case len(callees) == 0, traits&(ir.WritesStatus|ir.Leaks) != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
+	case len(callees) == 0:
+		return c.Callee.Method != "" && len(c.Callee.Results) > 0 && model.OnlyAsks(c.Callee.Method) && c.State.Except(trace.Getter, c.At)
+	case traits&(ir.WritesStatus|ir.Leaks) != 0, traits&ir.Retains != 0 && c.Callee.Method != "" && c.State.Reaches(c.Args[0]):
 		return false
 	case traits&ir.EditsStatus == 0:
 		return c.State.Except(trace.HarmlessCallees, c.At)
@@ -115,15 +117,27 @@ func (c *Code) boundMethods(call *Call) []*ir.Func {
 // maxTargets bounds the functions that one dynamic call is run for, not counting those that leave the status alone.
 const maxTargets = 24
 
-// targets returns the calls that a state is to make. For a dynamic call that is given the primary, and whose
-// callee is not known, that is one for each function in sight, each in a state of its own:
+// targets returns the calls that a state is to make. For a dynamic call that is given the primary or its key, and
+// whose callee is not known, that is one for each function in sight, each in a state of its own:
 //
 //	err := r.provider.Setup(ctx, w)
 func (c *Call) targets() []*Call {
-	if c.Func != nil || c.Callee.Harmless || c.Callee.Name != "" && c.Callee.Method == "" || c.isAccessor() || !c.HoldsPrimary() {
+	if c.Func != nil || c.Callee.Harmless || c.Callee.Name != "" && c.Callee.Method == "" || c.isAccessor() {
 		return []*Call{c}
 	}
-	s, callees := c.State, c.State.machine.Code.possibleCallees(c)
+	s, holds := c.State, c.HoldsPrimary()
+	// Before the primary is known, any function may be the one that fetches it.
+	wanted := ir.WritesStatus
+	if s.Primary.Shape == nil && s.Primary.Request != nil {
+		wanted |= ir.GetsObject
+	}
+	runsCallback := slices.ContainsFunc(c.Args, func(v *sym.Value) bool {
+		return s.HoldsCallback(v) || v.Kind == sym.KindClosure && v.Func != nil && (v.Func.Traits&wanted != 0 || v.Func.Assigns != 0 && v.Func.Traits&(ir.Relevant|ir.Remote) != 0)
+	})
+	if !holds && !runsCallback && !slices.ContainsFunc(c.Args, s.Primary.Identifies) {
+		return []*Call{c}
+	}
+	callees := s.machine.Code.possibleCallees(c)
 	chosen := c.choice()
 	if chosen != nil {
 		// Calls on one value go to the methods of one type.
@@ -136,9 +150,15 @@ func (c *Call) targets() []*Call {
 	callees = trace.Without(callees, c.isForOtherKind)
 	// A wrapper that passes the call on to the next implementation is no target of that call.
 	callees = trace.Without(callees, c.At.Inside)
-	runsCallback := slices.ContainsFunc(c.Args, s.HoldsCallback)
+
 	inert := func(fn *ir.Func) bool {
-		return fn.Traits&(touchesStatus|ir.Leaks) == 0 && !runsCallback && (fn.Traits&ir.Retains == 0 || c.Callee.Method == "" || !s.Reaches(c.Args[0]))
+		switch {
+		case runsCallback && fn.Traits&(ir.Forwards|ir.Retains) != 0:
+			return false
+		case !holds:
+			return fn.Traits&wanted == 0
+		}
+		return fn.Traits&(touchesStatus|ir.Leaks) == 0 && (fn.Traits&ir.Retains == 0 || c.Callee.Method == "" || !s.Reaches(c.Args[0]))
 	}
 	active := trace.Without(callees, inert)
 	if len(active) == 0 || len(active) > maxTargets {

@@ -26,6 +26,9 @@ func (s *State) leadsToStatus(v *sym.Value) bool {
 	switch v.Kind {
 	case sym.KindClosure:
 		return (v.Func == nil || v.Func.Traits&(touchesStatus|ir.Forwards|ir.Retains) != 0) && s.Reaches(v)
+	case sym.KindBound:
+		fn := s.machine.Code.Func(v.Call.Name)
+		return (fn == nil || v.Call.Method != "" || fn.Traits&(touchesStatus|ir.Forwards) != 0) && s.Reaches(v)
 	case sym.KindSlice, sym.KindTuple:
 		return slices.ContainsFunc(v.Items, s.leadsToStatus)
 	}
@@ -75,6 +78,9 @@ func (s *State) holdsCallback(v *sym.Value) bool {
 	switch v.Kind {
 	case sym.KindClosure:
 		return v.Func != nil && v.Func.Traits&touchesStatus != 0 && s.Reaches(v)
+	case sym.KindBound:
+		fn := s.machine.Code.Func(v.Call.Name)
+		return fn != nil && fn.Traits&touchesStatus != 0 && s.Reaches(v)
 	case sym.KindSlice:
 		return slices.ContainsFunc(v.Items, s.holdsCallback)
 	}

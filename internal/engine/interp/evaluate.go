@@ -93,6 +93,11 @@ func (e evaluator) evaluate() *sym.Value {
 			e.Record(at, trace.CompareCopies{})
 		} else if x.Kind == sym.KindPointer && x.Optional != 0 {
 			return e.computed().Lost()
+		} else if in.Relation != ir.Less && !x.IsConstant() && !y.IsConstant() && (e.measuresStatus(x) || e.measuresStatus(y)) {
+			// Two versions are being compared by hand, and a loop over both is not followed:
+			//
+			//	if len(old.Conditions) != len(w.Status.Conditions) {
+			e.Compared = true
 		}
 		// A comparison is put off until it is branched on.
 		return &sym.Value{Kind: sym.KindTest, Relation: in.Relation, Items: e.operands(in.Args), At: new(at), Sort: in.Sort, Literal: slices.Min(in.Args) < 0}
@@ -237,7 +242,7 @@ func (s *State) Read(v *sym.Value, f *ir.Field, at trace.Site) *sym.Value {
 	case sym.KindStatus:
 		n = v.Items[0].List.Base
 	}
-	if n != nil && n.InStatus && !s.Primary.Owns(n) {
+	if n != nil && n.InStatus && !s.Primary.Owns(n) && !n.Root.Converted {
 		v = v.WithOrigin(trace.Origin{Kind: trace.FromOtherStatus, Path: &n.Path, At: at})
 	}
 	switch fields := s.machine.Code.EventFields; {
@@ -387,4 +392,12 @@ func (e evaluator) max(values []*sym.Value) *sym.Value {
 		return rest[0]
 	}
 	return e.computed(values...).Lost()
+}
+
+// measuresStatus reports whether a value is the length of a list in the primary's status.
+func (e evaluator) measuresStatus(v *sym.Value) bool {
+	if v.Kind == sym.KindLength {
+		return v.Items[0].Kind == sym.KindList && v.Items[0].List.Own
+	}
+	return v.Kind == sym.KindSymbol && v.Node.Name == trace.Length && v.Node.InStatus && e.Primary.Owns(v.Node)
 }

@@ -57,6 +57,8 @@ func (c *Call) shouldInline(states int) bool {
 	switch {
 	case has(ir.Relevant|ir.TakesError|ir.Derefs) && fn.Weight <= budget, (fn.FreeVars > 0 && fn.Assigns != 0 || c.collectsErrors()) && fn.Weight <= m.Budget:
 		return true
+	case has(ir.Forwards) && s.Primary.Shape == nil && slices.ContainsFunc(c.Args, fetches):
+		return true
 	case has(ir.WritesStatus), has(ir.EditsStatus) && slices.ContainsFunc(c.Args, isCopy):
 		return true
 	case has(touchesStatus) && len(fn.Yields) > 0 && fn.Yields[len(fn.Yields)-1].Func != "":
@@ -164,18 +166,23 @@ func (m *Machine) enterOrSample(group []*Call) []*State {
 	if !m.mayBeInert(fn) || slices.ContainsFunc(group[0].Args, (*sym.Value).IsCode) {
 		return m.enter(group...)
 	}
+	// What it does may depend on the part that it is told to run.
+	key := sampleKey{fn, group[0].argumentTypes()}
+	if slices.ContainsFunc(group[1:], func(c *Call) bool { return c.argumentTypes() != key.types }) {
+		return m.enter(group...)
+	}
 	var out []*State
 	i := slices.IndexFunc(group, func(c *Call) bool { return !c.State.Exempt() })
-	if _, tried := m.inert[fn]; !tried && i >= 0 {
+	if _, tried := m.inert[key]; !tried && i >= 0 {
 		c, before := group[i], m.Steps
 		out, group = m.enter(c), slices.Delete(group, i, i+1)
-		m.inert[fn] = (m.Steps-before > costlySteps || m.Cost[fn] > MaxSteps/25) && m.Context(c.At, fn).Did&trace.TouchesStatus == 0 &&
+		m.inert[key] = (m.Steps-before > costlySteps || m.Cost[fn] > MaxSteps/25) && m.Context(c.At, fn).Did&trace.TouchesStatus == 0 &&
 			!slices.ContainsFunc(out, func(s *State) bool { return s.Escaped || s.Result != nil && s.Reaches(s.Result) })
-		if !m.inert[fn] && m.Cost[fn] <= MaxSteps/25 && m.Steps-before <= costlySteps {
-			delete(m.inert, fn) // it may yet be called too often
+		if !m.inert[key] && m.Cost[fn] <= MaxSteps/25 && m.Steps-before <= costlySteps {
+			delete(m.inert, key) // it may yet be called too often
 		}
 	}
-	if len(group) > 0 && !m.inert[fn] {
+	if len(group) > 0 && !m.inert[key] {
 		return append(out, m.enter(group...)...)
 	}
 	for _, c := range group {
@@ -183,4 +190,23 @@ func (m *Machine) enterOrSample(group []*Call) []*State {
 		out = append(out, c.Opaque()...)
 	}
 	return out
+}
+
+// fetches reports whether a value is a function that gets an object.
+func fetches(v *sym.Value) bool { return v.Func != nil && v.Func.Traits&ir.GetsObject != 0 }
+
+type sampleKey struct {
+	fn    *ir.Func
+	types uint64
+}
+
+// argumentTypes hashes the dynamic types of a call's arguments, and the fields that unknown ones were read from.
+func (c *Call) argumentTypes() uint64 {
+	var h uint64
+	for _, v := range c.Args {
+		if h = sym.Mix(h, sym.HashText(string(v.Type.Name))); v.Kind == sym.KindSymbol && v.Node.Field != nil && !v.Node.InStatus {
+			h = sym.Mix(h, sym.HashText(v.Node.Name))
+		}
+	}
+	return h
 }

@@ -85,6 +85,8 @@ type Detail struct {
 	// Budget is the weight up to which a function is entered although it is not given the primary.
 	// Zero is for the last try.
 	Budget int32
+	// MaxSteps, if set, is a lower limit than the usual one.
+	MaxSteps int
 	// Through holds functions that are entered whatever they weigh.
 	Through map[ir.FuncName]bool
 	// BySpec keeps paths apart by their tests of the spec, which only a small reconciler can afford.
@@ -109,7 +111,7 @@ type Machine struct {
 	contexts  map[contextKey]*trace.Context
 	constants map[*ir.Func]*constants
 	// inert holds the functions that have been seen to do nothing with the primary that they pass on.
-	inert       map[*ir.Func]bool
+	inert       map[sampleKey]bool
 	globals     map[string]*sym.Node
 	initialized map[*ir.Package]bool
 	// gates names the answers of feature gates.
@@ -129,7 +131,7 @@ type contextKey struct {
 func New(code *Code, detail Detail) *Machine {
 	m := &Machine{
 		Detail: detail, Code: code, Table: sym.NewTable(), Entered: map[ir.FuncName]bool{}, Cost: map[*ir.Func]int{},
-		contexts: map[contextKey]*trace.Context{}, constants: map[*ir.Func]*constants{}, inert: map[*ir.Func]bool{},
+		contexts: map[contextKey]*trace.Context{}, constants: map[*ir.Func]*constants{}, inert: map[sampleKey]bool{},
 		globals: map[string]*sym.Node{}, initialized: map[*ir.Package]bool{}, tested: map[string][]*sym.Node{},
 	}
 	m.gates, m.Table.Initialize = m.Table.NewRoot(), m.initialize

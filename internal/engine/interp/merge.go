@@ -128,14 +128,14 @@ func (s *State) keyWith(k *sym.Keyer, crowded bool) sym.Hash {
 	if s.Result != nil {
 		h.Add(1, k.Value(s.Result))
 	}
-	if h.Add(2, k.Heap()); !s.initializing {
-		k.Collect()
-	}
+	h.Add(2, k.Heap())
 	if s.machine.BySpec && !k.Exempt {
 		h.Add(3, s.HashSpec())
 	}
 	h.Add(4, sym.UpTo(sym.Coarse, sym.Bits(s.Escaped, s.Terminal && !k.Exempt)))
-	h.Add(5, s.Pass.Key(s, k, crowded))
+	if h.Add(5, s.Pass.Key(s, k, crowded)); !s.initializing {
+		k.Collect() // last, as the stored object may point to a variable too
+	}
 	return h
 }
 

@@ -69,6 +69,9 @@ func (c *Call) Opaque() []*State {
 	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() && (c.cannotFail() || !slices.Contains(callee.Results, ir.SortError) || s.Except(trace.FixedInput, c.At)) {
 		return c.TryUnknown(Housekeeping, why...)
 	}
+	if classOf(traits) == Local && c.Func != nil && slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return s.PartBehind(v) != nil }) {
+		s.RootAt(c.At, 0).Converted = true
+	}
 	return c.TryUnknown(classOf(traits), why...)
 }
 
@@ -131,7 +134,7 @@ func (s *State) named(arg *sym.Value) (*sym.Value, *sym.Node) {
 //	if cmp.Diff(old.Status, w.Status) == "" {
 func (c *Call) ProvenanceOf(arg *sym.Value) trace.Provenance {
 	p := &c.State.Primary
-	if c.Callee.Harmless && arg.Kind == sym.KindSymbol && p.Identifies(arg) && strings.HasPrefix(string(c.Callee.Name), "strings.Split") {
+	if arg.Kind == sym.KindSymbol && p.Identifies(arg) && c.takesKeyApart(arg) {
 		return trace.Provenance{{Kind: trace.FromRequest}}
 	}
 	switch v, base := c.State.named(arg); {
@@ -224,4 +227,14 @@ func (c *Call) access() ([]*State, bool) {
 		s.Store(addr, s.View(c.Args[1]).Value(), c.At)
 	}
 	return s.Return(nil), true
+}
+
+// takesKeyApart reports whether a call returns parts of a key: it is one of the standard library's that cut a
+// string, or a helper that computes two strings from a work queue's key alone.
+func (c *Call) takesKeyApart(key *sym.Value) bool {
+	if c.Func != nil {
+		return key.Is(c.State.Primary.Request) && len(c.Args) == 1 && len(c.Callee.Results) > 1 && classOf(c.Func.Traits) == Local
+	}
+	name, ok := strings.CutPrefix(string(c.Callee.Name), "strings.")
+	return ok && (strings.HasPrefix(name, "Split") || strings.HasPrefix(name, "Cut") || strings.HasPrefix(name, "Trim") && key.Is(c.State.Primary.Request))
 }

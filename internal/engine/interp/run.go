@@ -140,7 +140,7 @@ func (a *activation) runBlock(b int32, states []*State) int32 {
 }
 
 func (m *Machine) instruction(at trace.Site, states []*State) []*State {
-	if m.Steps += len(states); m.Steps > MaxSteps && (m.Budget > 0 || m.Steps > 2*lastSteps) {
+	if m.Steps += len(states); m.Steps > cmp.Or(m.MaxSteps, MaxSteps) && (m.Budget > 0 || m.Steps > 2*lastSteps) {
 		panic(&Limit{at, fmt.Sprintf("more than %d steps", 2*lastSteps)})
 	}
 	in := at.Instruction()

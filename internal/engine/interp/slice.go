@@ -93,6 +93,8 @@ func (e evaluator) slice(x, low, high *sym.Value) *sym.Value {
 		return x
 	case x.Kind == sym.KindString && low.IsNumber() && high.IsNumber() && 0 <= low.N && low.N <= high.N && high.N <= int64(len(x.Text)):
 		return sym.String(x.Text[low.N:high.N]) // as stringer generates
+	case x.Is(e.Primary.Request) || x.Provenance.Kinds()&trace.FromRequest != 0:
+		return e.computed().WithOrigin(trace.Origin{Kind: trace.FromRequest}) // key[slash+1:]
 	case high.IsZero() && hasHigh:
 		return sym.Zero
 	case e.in.Sort == ir.SortConditions && high.Kind == sym.KindIndex && high.Node != nil:

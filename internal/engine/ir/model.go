@@ -154,7 +154,7 @@ const (
 	RawPatch     // data, type
 	Content      // unstructured object: returns its map
 	SetContent   // unstructured object, map
-	FromContent  // destination, map
+	FromContent  // destination, map or bytes
 	GetNested    // map, path
 	SetNested    // map, value: followed by the path
 	Message      // returns a string that is not empty

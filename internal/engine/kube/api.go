@@ -173,6 +173,7 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 		} else if typ := object.TypeName(); slices.Contains(k.fetched, typ) && !s.NamesPeer(nameOf(c)) {
 			k.FetchedAndWritten = trace.With(k.FetchedAndWritten, typ) // on paths joined with one that did not find it
 		}
+		k.WroteOther = true
 		return k.writeOther(c, object, false)
 	}
 	k.WroteSubresource = true

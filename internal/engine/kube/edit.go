@@ -6,6 +6,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -74,7 +75,7 @@ func (e editor) field(part *sym.Node, v *sym.Value) {
 		}
 		return
 	}
-	if v.Is(p.Generation) && p.Observed == nil {
+	if v.Is(p.Generation) && p.Observed == nil && !model.NamesBacklog(part.Name) {
 		k.GenerationField = cmp.Or(k.GenerationField, part)
 	}
 	if part == p.Observed {

@@ -25,9 +25,7 @@ func encode(k *Model, c *interp.Call) []*interp.State {
 	if k.Primary.Shape != nil && (k.Primary.IsType(v.TypeName()) && !k.schemaless() || s.PartBehind(v) == k.Primary.Object) {
 		k.encoded = true
 		if c.Callee.Results[0] == ir.SortJSON {
-			content := sym.NewHandle(sym.Content)
-			content.Node = s.Allocate(c.At, 0, ir.Type{}, detached(s, s.Deref(v))).Node
-			return c.Succeed(content)
+			return c.Succeed(contentOf(c, s.Deref(v)))
 		}
 		return c.Succeed(sym.NewHandle(sym.Encoded, s.Deref(v)))
 	}

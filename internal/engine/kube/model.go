@@ -46,6 +46,8 @@ type Summary struct {
 	NamesakeWrite trace.Site
 	SplitsKey     bool
 	WritesStatus  bool
+	// WroteOther is set once the status of another object has been written.
+	WroteOther bool
 	// WroteSubresource is set once the primary's status has been written through its subresource.
 	WroteSubresource bool
 	// GenerationField is one that was assigned the generation, in a type without observedGeneration.

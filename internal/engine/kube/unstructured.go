@@ -56,7 +56,11 @@ func setContent(k *Model, c *interp.Call) []*interp.State {
 //	err = unstructured.SetNestedField(content, value, "status", "lastHandled")
 //	err = runtime.DefaultUnstructuredConverter.FromUnstructured(content, w)
 func fromContent(k *Model, c *interp.Call) []*interp.State {
-	s, from := c.State, c.Operand()
+	s, from, to := c.State, c.Operand(), c.Object()
+	if from.IsHandle(sym.Encoded) && to.Kind == sym.KindPointer && model.IsUnstructured(to.TypeName()) && !s.Reaches(to) {
+		s.Put(to.Node.Child(contentField), contentOf(c, from.Items[0]), s.Edit(c.At))
+		return c.Succeed()
+	}
 	if !from.IsHandle(sym.Content) || s.Content(from.Node).Base() != k.Primary.Object || s.PartBehind(c.Object()) != k.Primary.Object {
 		return overwrite(k, c)
 	}
@@ -121,4 +125,11 @@ func unknownShape(typ ir.TypeName) *ir.Shape {
 		shape.Conditions = shape.ConditionsPath()
 	}
 	return shape
+}
+
+// contentOf returns the map that a version of the primary is turned into.
+func contentOf(c *interp.Call, object *sym.Value) *sym.Value {
+	content := sym.NewHandle(sym.Content)
+	content.Node = c.State.Allocate(c.At, 0, ir.Type{Name: c.State.Primary.Shape.Name, Pointer: true}, detached(c.State, object)).Node
+	return content
 }

@@ -231,6 +231,11 @@ func binary(v *ssa.BinOp) *draft {
 		d.Relation, d.Sort = r, sortOf(x.Type())
 		return d
 	}
+	if text := measured(v); text != nil && v.Op == token.EQL {
+		return compare(ir.Equal, text, ssa.NewConst(constant.MakeString(""), text.Type()))
+	} else if text != nil {
+		return compare(ir.NotEqual, text, ssa.NewConst(constant.MakeString(""), text.Type()))
+	}
 	switch v.Op {
 	case token.EQL:
 		return compare(ir.Equal, v.X, v.Y)
@@ -421,4 +426,19 @@ func isTable(v ssa.Value) bool {
 		value, fixed := update.Value.(*ssa.Const)
 		return !known || !fixed || value.Value == nil || value.Value.Kind() != constant.String
 	})
+}
+
+// measured returns the string that a comparison asks to be empty or not, or nil: len(phase) == 0.
+func measured(v *ssa.BinOp) ssa.Value {
+	call, isCall := v.X.(*ssa.Call)
+	zero, isConst := v.Y.(*ssa.Const)
+	if !isCall || !isConst || v.Op != token.EQL && v.Op != token.NEQ && v.Op != token.GTR {
+		return nil
+	}
+	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" && zero.Int64() == 0 {
+		if basic, ok := call.Call.Args[0].Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 {
+			return call.Call.Args[0]
+		}
+	}
+	return nil
 }

@@ -66,6 +66,7 @@ var apimachinery = library{
 			"unstructuredConverter.FromUnstructured": with(ir.FromContent, 1, 0),
 			"UnstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
 			"unstructuredConverter.ToUnstructured":   on(ir.Encode, 0),
+			"Decoder.Decode":                         with(ir.FromContent, 2, 0),
 			"Scheme.Convert":                         on(ir.Overwrite, 1),
 		},
 	},

@@ -39,6 +39,7 @@ var controllerRuntime = library{
 			"StrategicMergeFrom":                       on(ir.MergeFrom, 0),
 			"Patch.Data":                               with(ir.Diff, ir.Receiver, 0),
 			"RawPatch":                                 with(ir.RawPatch, 1, 0),
+			"ApplyConfigurationFromUnstructured":       on(ir.Identity, 0),
 			"ObjectKeyFromObject":                      on(ir.ObjectKey, 0),
 			"IgnoreNotFound":                           {Effect: ir.IgnoreError, Reasons: ir.NotFound},
 			"IgnoreAlreadyExists":                      {Effect: ir.IgnoreError, Reasons: ir.AlreadyExists},

@@ -61,3 +61,18 @@ func NamesState(conditionType string) bool {
 		return slices.ContainsFunc([]string{"ed", "ing", "able", "ready", "healthy", "active", "valid", "success", "successful"}, func(end string) bool { return strings.HasSuffix(word, end) })
 	})
 }
+
+// OnlyAsks reports whether a method is named as one that changes nothing: GetClient or IsDrifted, but not GetOrCreate.
+func OnlyAsks(method string) bool {
+	words := ir.Words(method)
+	asks := []string{"get", "is", "has", "can", "should", "needs", "list", "find", "lookup"}
+	return len(words) > 0 && slices.Contains(asks, words[0]) && !slices.Contains(words, "or") && !slices.Contains(words, "and")
+}
+
+// NamesBacklog reports whether a field that is given the generation says that work is outstanding, and not that it
+// has been seen to: NeedsRestart, PendingGeneration.
+func NamesBacklog(field string) bool {
+	return slices.ContainsFunc(ir.Words(field), func(word string) bool {
+		return slices.Contains([]string{"needs", "has", "pending", "waiting", "failed", "target", "desired"}, word)
+	})
+}

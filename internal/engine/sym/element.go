@@ -282,7 +282,7 @@ func (l *List) Overlay(other *List, except []*Value, at trace.Site) *List {
 
 // IsForeign reports whether a list is that of another object, as it was read.
 func (t *Table) IsForeign(l *List) bool {
-	return l.HasNamedBase() && l.Base.InStatus && !t.Primary.Owns(l.Base) && !l.Open
+	return l.HasNamedBase() && l.Base.InStatus && !t.Primary.Owns(l.Base) && !l.Base.Root.Converted && !l.Open
 }
 
 // Mirror returns a list after the conditions of another object, but for some, have been copied to it. Those

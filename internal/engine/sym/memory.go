@@ -160,6 +160,7 @@ func (m *Memory) Clobber(v *Value, slot int, by Edit) {
 			return // a fetched object keeps its identity, and its spec is not followed anyway
 		}
 		replacement := m.Fresh(by.At, clobberSlot+slot).WithOrigins(Flowing(old))
+		replacement.Node.Converted = m.Primary.Owns(old.Field("ObjectMeta").Base())
 		if meta := old.Field("ObjectMeta"); old.Kind == KindStruct && meta.Kind == KindStruct {
 			replacement = m.With(replacement, "ObjectMeta", meta)
 		}

@@ -36,6 +36,8 @@ type Node struct {
 	Composed bool
 	// Counted is set for the sum of the old observedGeneration and a constant.
 	Counted bool
+	// Converted is set for what a local function made from the primary, and so is no other object.
+	Converted bool
 	// NonEmpty is set for a string that is known not to be.
 	NonEmpty bool
 	Global   string

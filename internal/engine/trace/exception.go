@@ -11,6 +11,7 @@ const (
 	FeatureGate      Exception = "feature-gate"
 	FinalizerError   Exception = "finalizer-error"
 	FixedInput       Exception = "fixed-input"
+	Getter           Exception = "getter"
 	HarmlessCallees  Exception = "harmless-callees"
 	Initialization   Exception = "initialization"
 	LargeReconciler  Exception = "large-reconciler"
@@ -30,6 +31,7 @@ var Exceptions = map[Exception]string{
 	FeatureGate:      "a global's test of a constant gives one answer throughout a pass",
 	FinalizerError:   "an error that is made under a test of the finalizers needs no status",
 	FixedInput:       "a computation on nothing but the key and the reconciler's fields has failed from the first pass",
+	Getter:           "a method that is named as a question, and has no implementation in sight, only reads the object",
 	HarmlessCallees:  "a dynamic call is to one of the functions in sight, none of which touches the conditions",
 	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
 	LargeReconciler:  "in so large a reconciler, a helper that does not touch the status is one step that may fail, and more paths are joined",

@@ -16,6 +16,8 @@ type Package struct {
 	Helpers []*Trace
 	// Verdicts are the runs of functions that write an object and may return "ready", and that no reconciler enters.
 	Verdicts []*Trace
+	// Steps are the runs of functions that get an object and write one, and that a reconciler calls without entering them.
+	Steps []*Trace
 	// Setups are the runs of functions that build a controller or add a handler to an informer.
 	Setups []*Setup
 	// Workqueue is set if the package declares what may be the sync function of a client-go controller.
