@@ -64,6 +64,8 @@ var (
 	anError   = having("Error")
 	aFunc     = underlying[*types.Signature]("a function")
 	aSlice    = underlying[*types.Slice]("a slice")
+	aMap      = underlying[*types.Map]("a map")
+	someBytes = &kind{"bytes", func(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.Byte])) }}
 	aPointer  = underlying[*types.Pointer]("a pointer")
 	anObject  = (&kind{"an object", IsObjectLike}).or(having("GetGeneration"))
 	anApply   = named("ApplyConfiguration")
@@ -72,6 +74,9 @@ var (
 	aCondSet  = having("GetCondition", "Root")
 	aHolder   = aCondList.or(having("GetConditions", "GetV1Beta1Conditions", "GetV1Beta2Conditions")).or(aCondSet).or(anAny)
 	aCondType = aString.or(sliceOf(aString))
+	aGroup    = named("Group")
+	untyped   = named("Unstructured")
+	compared  = anAny.or(aSlice).or(aMap)
 	options   = sliceOf(named("Option"))
 )
 
@@ -145,7 +150,7 @@ var usages = map[ir.Effect]usage{
 	ir.IsZero:       {object: aValue, result: aBool},
 	ir.DeepCopy:     {object: aValue, result: aValue},
 	ir.CopyInto:     {object: aValue, operand: aPointer},
-	ir.Equality:     {object: anAny, operand: anAny, result: aBool},
+	ir.Equality:     {object: compared, operand: compared, result: aBool},
 	ir.IgnoreFields: {object: anAny, operand: sliceOf(aString), result: named("Option")},
 	ir.Identity:     {object: aValue, result: aValue},
 	ir.PointerTo:    {object: aValue, result: aPointer},
@@ -153,12 +158,22 @@ var usages = map[ir.Effect]usage{
 	ir.Ternary:      {object: aBool, result: aValue},
 	ir.NewApply:     {result: anApply}, // only that of a whole object takes a name
 	ir.ApplyField:   {object: anApply, operand: aValue, result: anApply},
-	ir.Encode:       {object: anAny, result: aValue},
+	ir.Encode:       {object: anAny.or(untyped), result: aValue},
+	ir.Diff:         {object: someBytes.or(named("Patch")), operand: someBytes.or(anObject), result: someBytes},
+	ir.RawPatch:     {object: someBytes, operand: named("PatchType"), result: named("Patch")},
+	ir.Content:      {object: untyped, result: aMap},
+	ir.SetContent:   {object: untyped, operand: aMap},
+	ir.FromContent:  {object: anAny, operand: aMap, result: anError},
+	ir.GetNested:    {object: aMap, operand: sliceOf(aString), result: aValue},
+	ir.SetNested:    {object: aMap, operand: aValue, next: sliceOf(aString)},
 	ir.Message:      {result: aString},
-	ir.Overwrite:    {object: anAny, result: anError},
+	ir.Overwrite:    {object: anAny.or(untyped), result: anError},
 	ir.Search:       {object: aSlice, operand: aFunc, result: aValue},
 	ir.Run:          {operand: aFunc, result: anError},
 	ir.Poll:         {operand: aFunc, result: anError},
+	ir.NewGroup:     {result: aGroup},
+	ir.GroupGo:      {object: aGroup, operand: aFunc},
+	ir.GroupWait:    {object: aGroup, result: anError},
 	ir.Seen:         {object: aValue, operand: aValue, result: aValue},
 	ir.Remember:     {object: aValue, operand: aValue},
 	ir.Reflect:      {object: aValue},
@@ -206,6 +221,10 @@ func misfit(m ir.Model, c Callee) string {
 		m.Operand = ir.Arg(c.Signature.Params().Len() - 1)
 	case m.Effect == ir.ErrorMatch && aBool.accepts(c.result(1)):
 		use.result = aValue // what was found comes first
+	case m.Effect == ir.Identity && m.Object == ir.Receiver && c.Signature.Results().Len() == 0:
+		use.result = nil // a setter of what is not followed: the entry only keeps the receiver from escaping
+	case m.Effect == ir.SetNested && m.Operand == NoValue:
+		m.Operand, use.operand = m.Object, nil // the path comes right after the map
 	case m.Operand == NoOptions && use.operand == options:
 		use.operand = nil
 	case m.Operand == ReadyOfSet && aCondSet.accepts(c.On), m.Text != "" && (use.operand == aString || use.operand == aCondType):
