@@ -90,12 +90,12 @@ func packages(r *facts.Result) []*ir.Package { return slices.Collect(r.Program()
 func TestFacts(t *testing.T) {
 	for _, test := range []struct {
 		name, dir string
-		// The caps are in bytes, about a quarter above the sizes. Every importer pays for a fact, so
+		// The caps are in bytes, up to a quarter above the sizes. Every importer pays for a fact, so
 		// raise them only for growth that is meant.
-		largest, total int
+		largest, mean int
 	}{
-		{"stubs", stubbedDir, 30_000, 78_000},
-		{"cases", casesDir, 145_000, 5_800_000}, // the largest holds the v1beta1 API of Cluster API
+		{"stubs", stubbedDir, 30_000, 13_000},
+		{"cases", casesDir, 145_000, 23_000}, // the largest holds the v1beta1 API of Cluster API
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if testing.Short() && test.dir == casesDir {
@@ -117,8 +117,10 @@ func TestFacts(t *testing.T) {
 					t.Errorf("%s: passing the fact on changes its bytes", path)
 				}
 			}
-			if largest > test.largest || total > test.total {
-				t.Errorf("the largest fact has %d bytes and all have %d; the caps are %d and %d", largest, total, test.largest, test.total)
+			mean := total / len(again)
+			t.Logf("%d facts; the largest has %d bytes and the mean is %d", len(again), largest, mean)
+			if largest > test.largest || mean > test.mean {
+				t.Errorf("the caps are %d and %d", test.largest, test.mean)
 			}
 		})
 	}
