@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -27,17 +28,25 @@ func TestEverythingIsAccountedFor(t *testing.T) {
 		t.Skip("needs the Kubernetes modules")
 	}
 	var returns, writes, controllers atomic.Int64
+	// A provider is listed in the package that declares its connector, which need not be the one that registers it.
+	var providers, connectors sync.Map
 	check := func(pass *analysis.Pass, pkg *trace.Package) {
 		for _, file := range pass.Files {
 			for n := range ast.Preorder(file) {
 				if call, ok := n.(*ast.CallExpr); ok && isMethod(pass, call, "/pkg/builder", "Complete") {
-					if controllers.Add(1); !accountsForController(pass, pkg, call) {
+					controllers.Add(1)
+					if other := connectorElsewhere(pass, file, call); other != nil {
+						connectors.Store(pass.Fset.Position(call.Pos()), other.Path())
+					} else if !accountsForController(pass, pkg, call) {
 						t.Errorf("%s: the controller is neither explored nor a gap", pass.Fset.Position(call.Pos()))
 					}
 				}
 			}
 		}
 		for _, r := range pkg.Reconcilers {
+			if r.Framework == trace.Crossplane {
+				providers.Store(pass.Pkg.Path(), true)
+			}
 			body := bodyAt(pass, r.At.Pos)
 			if body == nil || r.Shape == nil {
 				continue
@@ -90,6 +99,11 @@ func TestEverythingIsAccountedFor(t *testing.T) {
 	if err != nil || run.Failed() {
 		t.Fatalf("%v %+v", err, run)
 	}
+	for at, path := range connectors.Range {
+		if _, listed := providers.Load(path); !listed {
+			t.Errorf("%s: the controller's connector is in %s, which lists no provider", at, path)
+		}
+	}
 	if returns.Load() == 0 || writes.Load() == 0 || controllers.Load() == 0 {
 		t.Errorf("only %d returns, %d writes and %d controllers were checked", returns.Load(), writes.Load(), controllers.Load())
 	}
@@ -111,6 +125,17 @@ func bodyAt(pass *analysis.Pass, name token.Pos) *ast.BlockStmt {
 func accounted(r *trace.Reconciler) (returns, writes []trace.Place) {
 	for _, e := range r.Exits {
 		returns = append(returns, e.Return)
+	}
+	if r.Framework == trace.Crossplane {
+		// The exits are the managed reconciler's. The provider's method is a call on the way to them.
+		for _, ctx := range r.Contexts {
+			for b, block := range ctx.Blocks {
+				if block.Returned {
+					last := len(ctx.Func.Blocks[b].Instrs) - 1
+					returns = append(returns, trace.Site{Context: ctx, Block: int32(b), Index: int32(last)}.Place())
+				}
+			}
+		}
 	}
 	for _, e := range r.Events {
 		switch e.What.(type) {
@@ -160,6 +185,23 @@ func isStatusWrite(pass *analysis.Pass, call *ast.CallExpr) bool {
 	writer, ok := method.X.(*ast.CallExpr)
 	dryRun := strings.Contains(types.ExprString(call.Args[len(call.Args)-1]), "DryRun")
 	return ok && !dryRun && isMethod(pass, writer, "/pkg/client", "Status")
+}
+
+// connectorElsewhere returns the other package whose connector a file gives to Crossplane's managed reconciler,
+// if that is what a call of Complete registers.
+func connectorElsewhere(pass *analysis.Pass, file *ast.File, complete *ast.CallExpr) *types.Package {
+	const managed = "/pkg/reconciler/managed"
+	if !strings.HasSuffix(pass.TypesInfo.TypeOf(complete.Args[0]).String(), managed+".Reconciler") {
+		return nil
+	}
+	for n := range ast.Preorder(file) {
+		if call, ok := n.(*ast.CallExpr); ok && isMethod(pass, call, managed, "WithTypedExternalConnector") {
+			if connector, ok := pass.TypesInfo.TypeOf(call.Args[0]).(*types.Named); ok && connector.Obj().Pkg() != pass.Pkg {
+				return connector.Obj().Pkg()
+			}
+		}
+	}
+	return nil
 }
 
 func accountsForController(pass *analysis.Pass, pkg *trace.Package, call *ast.CallExpr) bool {
