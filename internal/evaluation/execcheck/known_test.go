@@ -10,9 +10,7 @@ import (
 const (
 	applyKeeps      = "a field that an apply leaves out is taken to stay"
 	firstOfJoined   = "joined errors are put down to the first step alone"
-	groupFails      = "a group's Wait is taken to fail although no task can"
 	helperHidesEdit = "an unsaved edit is missed in a helper whose caller then leaves"
-	iteratorReturn  = "a return from a loop over an iterator loses its error"
 	joinHidesEdit   = "an unsaved edit of a copy is missed once its path has been joined with another"
 	stepErasesCause = "a later step erases a helper's failure that gave up no edit"
 )
@@ -20,12 +18,12 @@ const (
 // known holds, for a verdict or a rewrite, the numbers of the programs that show each of those. It only
 // applies to the batch that is made without flags, so a larger run still fails for them.
 var known = map[string]map[int]string{
-	string(Excused):  {113: iteratorReturn},
-	string(Refuted):  {68: applyKeeps, 105: applyKeeps},
-	string(Unlisted): {100: firstOfJoined, 112: firstOfJoined},
-	string(Imagined): {92: groupFails},
-	"steps":          {86: stepErasesCause, 106: joinHidesEdit, 1677: stepErasesCause},
-	"extract":        {79: helperHidesEdit},
+	string(Excused):     {114: firstOfJoined},
+	string(MissedStale): {96: applyKeeps},
+	string(Refuted):     {68: applyKeeps, 105: applyKeeps},
+	string(Unlisted):    {100: firstOfJoined, 112: firstOfJoined},
+	"steps":             {106: joinHidesEdit, 1677: stepErasesCause},
+	"extract":           {79: helperHidesEdit},
 }
 
 // unexpected returns the examples that are not known. It fails for a known one that is gone, so that

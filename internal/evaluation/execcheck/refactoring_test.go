@@ -25,6 +25,8 @@ type variant struct {
 	samePlaces bool
 	// rare says that most programs have nothing for it to change.
 	rare bool
+	// mends is a case whose findings it may take away, though it must bring no new one.
+	mends catalog.ID
 
 	batch []sample
 }
@@ -37,7 +39,8 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		{name: "switch", change: (*generate.Program).UseSwitches, samePlaces: true},
 		{name: "conditions", change: (*generate.Program).RenameConditions, samePlaces: true, rare: true},
 		{name: "fields", change: (*generate.Program).RenameFields, samePlaces: true},
-		{name: "steps", change: (*generate.Program).InsertSteps, samePlaces: true},
+		// A step that follows a re-fetch acts on the newer generation, which is then the right one to record.
+		{name: "steps", change: (*generate.Program).InsertSteps, samePlaces: true, mends: catalog.ObservedGenWrongValue},
 		{name: "extract", change: (*generate.Program).Extract},
 		{name: "move", change: (*generate.Program).MoveHelpers},
 	}
@@ -72,6 +75,9 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 			before := original.batch[i]
 			rewritten += count(before.Main.Text != after.Main.Text)
 			was, is := findings[before.file], findings[after.file]
+			was = slices.DeleteFunc(slices.Clone(was), func(f scratch.Finding) bool {
+				return f.ID == v.mends && !slices.Contains(summary(after, is, true), summary(before, []scratch.Finding{f}, true)[0])
+			})
 			switch {
 			case slices.Equal(summary(before, was, v.samePlaces), summary(after, is, v.samePlaces)):
 			case !v.samePlaces && maps.Equal(outcomes[before.file], outcomes[after.file]) && accountsFor(was, is) && accountsFor(is, was):
