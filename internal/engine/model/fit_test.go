@@ -163,7 +163,7 @@ var usages = map[ir.Effect]usage{
 	ir.RawPatch:     {object: someBytes, operand: named("PatchType"), result: named("Patch")},
 	ir.Content:      {object: untyped, result: aMap},
 	ir.SetContent:   {object: untyped, operand: aMap},
-	ir.FromContent:  {object: anAny, operand: aMap, result: anError},
+	ir.FromContent:  {object: anAny.or(having("DeepCopyObject")), operand: aMap.or(someBytes), result: anError},
 	ir.GetNested:    {object: aMap, operand: sliceOf(aString), result: aValue},
 	ir.SetNested:    {object: aMap, operand: aValue, next: sliceOf(aString)},
 	ir.Message:      {result: aString},
@@ -223,6 +223,8 @@ func misfit(m ir.Model, c Callee) string {
 		use.result = aValue // what was found comes first
 	case m.Effect == ir.Identity && m.Object == ir.Receiver && c.Signature.Results().Len() == 0:
 		use.result = nil // a setter of what is not followed: the entry only keeps the receiver from escaping
+	case m.Effect == ir.FromContent && anError.accepts(c.result(2)):
+		use.result = having("DeepCopyObject") // a decoder first returns what it has filled
 	case m.Effect == ir.SetNested && m.Operand == NoValue:
 		m.Operand, use.operand = m.Object, nil // the path comes right after the map
 	case m.Operand == NoOptions && use.operand == options:
