@@ -219,7 +219,7 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 		gap := ""
 		switch what := e.What.(type) {
 		case trace.SetGeneration:
-			sets, out.DefersGeneration = trace.With(sets, e.At), out.DefersGeneration || e.At.Context.Deferred
+			sets, out.DefersGeneration = append(sets, e.At), out.DefersGeneration || e.At.Context.Deferred
 		case trace.Escape:
 			gap, out.Escaped = "the object "+what.How, true
 		case trace.SetUnknownCondition:

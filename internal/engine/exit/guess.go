@@ -70,18 +70,18 @@ func (r *Run) doubts() []doubt {
 	for _, e := range r.Machine.Trace.Events {
 		switch what := e.What.(type) {
 		case trace.WriteStatus:
-			writes = trace.With(writes, e.At)
+			writes = append(writes, e.At)
 		case trace.SetGeneration:
-			generations = trace.With(generations, e.At)
+			generations = append(generations, e.At)
 		case trace.SetCondition:
 			if what.After.Type == r.Primary.Ready && what.After.Set&^ir.True != 0 {
-				lowerings = trace.With(lowerings, e.At)
+				lowerings = append(lowerings, e.At)
 			}
 		case trace.AppendCondition:
-			lowerings = trace.With(lowerings, e.At)
+			lowerings = append(lowerings, e.At)
 		case trace.Store:
 			if what.Ready == trace.ReadyLowered {
-				lowerings = trace.With(lowerings, e.At)
+				lowerings = append(lowerings, e.At)
 			}
 		}
 	}
