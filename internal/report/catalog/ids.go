@@ -15,6 +15,10 @@ const (
 	StatusLost     Rule = "statuslost"
 	StaleChild     Rule = "stalechild"
 	Requeue        Rule = "requeue"
+	Finalizer      Rule = "finalizer"
+	Watch          Rule = "watch"
+	StatusValue    Rule = "statusvalue"
+	CacheWrite     Rule = "cachewrite"
 	Directive      Rule = "directive"
 )
 
@@ -62,7 +66,32 @@ const (
 	StaleChildUnchecked     ID = "stalechild/unchecked"
 	StaleChildAbsentIsReady ID = "stalechild/absent-is-ready"
 
+	RequeueLostError    ID = "requeue/lost-error"
+	RequeueDropped      ID = "requeue/dropped"
+	RequeueStatusError  ID = "requeue/status-error"
 	RequeueIgnoredDelay ID = "requeue/ignored-delay"
+	RequeueNoUnit       ID = "requeue/no-unit"
+
+	FinalizerAddDeleting  ID = "finalizer/add-deleting"
+	FinalizerUnsaved      ID = "finalizer/unsaved"
+	FinalizerEarlyRemoval ID = "finalizer/early-removal"
+	FinalizerLateAdd      ID = "finalizer/late-add"
+	FinalizerStuck        ID = "finalizer/stuck"
+	FinalizerBlocked      ID = "finalizer/blocked"
+
+	WatchOwnUpdate      ID = "watch/own-update"
+	WatchNoGeneration   ID = "watch/no-generation"
+	WatchStatusFiltered ID = "watch/status-filtered"
+	WatchNotController  ID = "watch/not-controller"
+	WatchUnwatched      ID = "watch/unwatched"
+
+	StatusValueRejected     ID = "statusvalue/rejected"
+	StatusValueNeverCleared ID = "statusvalue/never-cleared"
+	StatusValueClock        ID = "statusvalue/clock"
+	StatusValueOrder        ID = "statusvalue/order"
+
+	CacheWriteLister ID = "cachewrite/lister"
+	CacheWriteEvent  ID = "cachewrite/event"
 
 	DirectiveNoReason ID = "directive/no-reason"
 	DirectiveUnused   ID = "directive/unused"
@@ -125,7 +154,28 @@ var Cases = []Case{
 	{StatusLostUnsaved, Warning},
 	{StaleChildUnchecked, Warning},
 	{StaleChildAbsentIsReady, Warning},
+	{RequeueLostError, Error},
+	{RequeueDropped, Warning},
+	{RequeueStatusError, Warning},
 	{RequeueIgnoredDelay, Warning},
+	{RequeueNoUnit, Error},
+	{FinalizerAddDeleting, Error},
+	{FinalizerUnsaved, Error},
+	{FinalizerEarlyRemoval, Warning},
+	{FinalizerLateAdd, Warning},
+	{FinalizerStuck, Warning},
+	{FinalizerBlocked, Strict},
+	{WatchOwnUpdate, Error},
+	{WatchNoGeneration, Warning},
+	{WatchStatusFiltered, Warning},
+	{WatchNotController, Warning},
+	{WatchUnwatched, Warning},
+	{StatusValueRejected, Error},
+	{StatusValueNeverCleared, Warning},
+	{StatusValueClock, Warning},
+	{StatusValueOrder, Warning},
+	{CacheWriteLister, Error},
+	{CacheWriteEvent, Error},
 	{DirectiveNoReason, Warning},
 	{DirectiveUnused, Warning},
 }

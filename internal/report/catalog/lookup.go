@@ -9,7 +9,10 @@ import (
 )
 
 // Rules lists every rule, in the order of [Cases]. All but the last are analyzers.
-var Rules = []Rule{ObservedGen, EarlyExit, CreatedUpdated, ConditionSet, StatusLost, StaleChild, Requeue, Directive}
+var Rules = []Rule{
+	ObservedGen, EarlyExit, CreatedUpdated, ConditionSet, StatusLost, StaleChild,
+	Requeue, Finalizer, Watch, StatusValue, CacheWrite, Directive,
+}
 
 // Cases returns the cases of the rule, in order of precedence.
 func (r Rule) Cases() []ID {

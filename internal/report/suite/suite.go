@@ -11,13 +11,17 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
+	"github.com/reconcilelint/reconcilelint/passes/cachewrite"
 	"github.com/reconcilelint/reconcilelint/passes/conditionset"
 	"github.com/reconcilelint/reconcilelint/passes/createdupdated"
 	"github.com/reconcilelint/reconcilelint/passes/earlyexit"
+	"github.com/reconcilelint/reconcilelint/passes/finalizer"
 	"github.com/reconcilelint/reconcilelint/passes/observedgen"
 	"github.com/reconcilelint/reconcilelint/passes/requeue"
 	"github.com/reconcilelint/reconcilelint/passes/stalechild"
 	"github.com/reconcilelint/reconcilelint/passes/statuslost"
+	"github.com/reconcilelint/reconcilelint/passes/statusvalue"
+	"github.com/reconcilelint/reconcilelint/passes/watch"
 )
 
 // Rules returns the exported analyzers themselves, in the order of catalog.Rules. They read the
@@ -31,6 +35,10 @@ func Rules() []*analysis.Analyzer {
 		statuslost.Analyzer,
 		stalechild.Analyzer,
 		requeue.Analyzer,
+		finalizer.Analyzer,
+		watch.Analyzer,
+		statusvalue.Analyzer,
+		cachewrite.Analyzer,
 	}
 }
 

@@ -1,0 +1,14 @@
+package cachewrite
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+)
+
+// Analyzer is the cachewrite rule.
+var Analyzer = report.NewAnalyzer(catalog.CacheWrite, check)
+
+func check(*analysis.Pass, *trace.Package) []report.Finding { return nil }
