@@ -1,0 +1,2 @@
+// Package good has the controllers of package bad, mended.
+package good
