@@ -203,6 +203,7 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	out.ReportsErrors = c.entry.ReportsErrors
 	out.Outermost = kind == ir.RequestEntry || kind == ir.KeyEntry || kind == ir.ObjectEntry && c.entry.Registered
 	out.Ready, out.ReadyPath, out.ReadyEvidence, out.ResetsReady = ready.Name(), p.ReadyField.AsPath(), ready.Evidence, run.ResetsReady
+	out.ReadyInferred = ready.Inferred
 	out.Raises, out.RaiseSites = trace.Places(run.Raises, p.Ready), run.Raises
 	if p.Observed != nil {
 		out.GenerationField, out.GenerationPath = p.Observed.String(), &p.Observed.Path

@@ -3,9 +3,11 @@ package conditionset
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -81,7 +83,9 @@ func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	}
 	sites := map[string][]trace.Site{}
 	for e, read := range trace.All[trace.ReadCondition](&r.Trace) {
-		sites[read.Type] = trace.With(sites[read.Type], e.At)
+		if !isForOtherKinds(m.Engine.Program, r, e.At, read.Type) {
+			sites[read.Type] = trace.With(sites[read.Type], e.At)
+		}
 	}
 	var findings []report.Finding
 	for name := range sites {
@@ -124,4 +128,18 @@ func nearSpelling(name string, written []string) string {
 		return near
 	}
 	return ""
+}
+
+// isForOtherKinds reports whether a read may be there for another kind's sake: several have the same type of
+// status, and a method of that type names the condition.
+//
+//	func (s Status) HasFailed() bool { return s.isFalse("Completed") || s.isFalse("Prepared") }
+func isForOtherKinds(program *ir.Program, r *trace.Reconciler, at trace.Site, name string) bool {
+	for call := range at.Stack {
+		if ctx := call.Context; strings.HasPrefix(string(ctx.Func.Name), string(r.Shape.Status)+".") && !slices.Contains(ctx.Handed, name) {
+			api := program.Declaring(r.Primary)
+			return api != nil && slices.ContainsFunc(api.Shapes, func(s *ir.Shape) bool { return s.Status == r.Shape.Status && s.Name != r.Shape.Name })
+		}
+	}
+	return false
 }

@@ -38,6 +38,12 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 			if f.Formerly = cause.Relayed(f, e.ReadyRelay); id == catalog.EarlyExitTransient && (x.latched || x.FailedChore(e)) {
 				f.Formerly = append(f.Formerly, report.Former{ID: exitfix.StaleReadyCase(e), At: f.At, Subject: f.Subject})
 			}
+			if id.Level() == catalog.Error && r.ReadyInferred { // an error rests on no guess
+				f.Formerly = append(f.Formerly, report.Former{ID: id, At: f.At, Subject: f.Subject})
+				if f.ID = catalog.EarlyExitWaiting; e.Class == trace.Failure {
+					f.ID = catalog.EarlyExitFailure
+				}
+			}
 			if id.Level() == catalog.Strict {
 				strict = append(strict, f)
 			} else {

@@ -47,7 +47,10 @@ func excusesOf(pkg *types.Package, r *trace.Reconciler, program *ir.Program) *ex
 //			return ctrl.Result{}, err
 func (x *excuses) unready(e *trace.Exit) bool {
 	// If it were ready, it would have one of the reasons that it is made so with.
-	if len(x.reasons) > 0 && !slices.ContainsFunc(x.reasons, func(reason string) bool { return !slices.Contains(e.NotReasons, reason) }) {
+	possible := func(reason string) bool {
+		return !slices.Contains(e.NotReasons, reason) && (reason == "" || e.OldReason == "" || reason == e.OldReason)
+	}
+	if len(x.reasons) > 0 && !slices.ContainsFunc(x.reasons, possible) {
 		return true
 	}
 	return slices.ContainsFunc(e.Conditions, func(c trace.Condition) bool {

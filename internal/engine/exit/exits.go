@@ -123,7 +123,10 @@ func (r *Run) describeStatus(e *trace.Exit, s *interp.State) {
 		e.Write, e.WroteAfter = write.Place(), after(trace.ToGeneration) && after(trace.ToReady)
 	}
 	if element := r.Primary.ReadyElement; element != nil {
-		e.NotReasons = s.RuledOut(element.Child("Reason"))
+		reason := element.Child("Reason")
+		if e.NotReasons = s.RuledOut(reason); s.Resolve(reason.Symbol()).Kind == sym.KindString {
+			e.OldReason = s.Resolve(reason.Symbol()).Text
+		}
 	}
 }
 

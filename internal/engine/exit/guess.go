@@ -56,7 +56,7 @@ func (r *Run) Withdraw(found *trace.Reconciler) []trace.Gap {
 			}
 			return last
 		}) {
-			if doubted(e) && len(last) > 0 && !slices.Contains(last, trace.Site{}) {
+			if doubted(e) && len(last) > 0 && !slices.ContainsFunc(last, func(guess trace.Site) bool { return !guess.IsValid() || leavesFor(e, guess) }) {
 				d.withdraw(e)
 				gaps = trace.With(gaps, trace.Gap{Kind: trace.GapLostValue, Note: trace.Note{At: last[0].Place(), Text: "a value that is not followed decides whether " + d.what}})
 			}
@@ -156,4 +156,20 @@ func unknownWhereKept(s trace.Status) trace.Status {
 //			setCondition(w, "Ready", metav1.ConditionFalse)
 func passesUpSteps(took trace.Took) bool {
 	return took.Branch.DidOn(1-took.Edge)&(trace.Works|trace.LooksUp) != 0
+}
+
+// leavesFor reports whether a branch is the one at which an exit fails or waits. Code does not handle what
+// cannot happen, so that edge is no guess:
+//
+//	if missing := countMissing(reply); missing > 0 {
+//		return ctrl.Result{}, errors.New("not all are there yet")
+func leavesFor(e *trace.Exit, branch trace.Site) bool {
+	why := e.Reason
+	if why == nil || e.Class != trace.Failure && e.Class != trace.Waiting || why.Step != nil && !branch.LeadsTo(why.Step.At) {
+		return false
+	}
+	b, ret := branch.Context.Blocks[branch.Block].Branch, why.First.In(branch.Context)
+	return b != nil && ret.IsValid() && !b.Rejoins() && slices.ContainsFunc([]int{0, 1}, func(edge int) bool {
+		return b.IsBody(edge) && branch.Context.Flow.Dominates(b.Target(edge), ret.Block)
+	})
 }

@@ -102,7 +102,7 @@ func (r *Run) soleSuccess() string {
 	var found []string
 	for name := range r.Conditions.Writes {
 		// One that is never anything but True may only be a stamp: OperatorVersion.
-		onDone, onOthers := false, !r.maintains(name) || model.NegativePolarity(name) || r.Conditions.Writes[name].States == ir.True && !model.NamesState(name)
+		onDone, onOthers := false, !r.maintains(name) || model.NegativePolarity(name) || model.NamesActivity(name) || r.Conditions.Writes[name].States == ir.True && !model.NamesState(name)
 		for _, s := range r.ends {
 			if !tracked(s) || isPause(s.Decisions) {
 				continue

@@ -193,7 +193,7 @@ func (s *State) chosen(v *sym.Value, innermost, outer *Decision) *sym.Value {
 			}
 		}
 	}
-	if s.wrote != nil && v.Kind == sym.KindTrue {
+	if s.wrote != nil && v.Kind == sym.KindTrue && followsWrite(s.wrote, innermost, outer) {
 		why = why.Union(trace.Provenance{{Kind: trace.FromWrite, Step: s.wrote, At: s.wrote.At}})
 	}
 	if innermost != nil && innermost != outer && v.Kind == sym.KindString && (v.MeansReady() || s.StatesOf(v) == ir.True) {
@@ -205,4 +205,20 @@ func (s *State) chosen(v *sym.Value, innermost, outer *Decision) *sym.Value {
 // choice returns the provenance of a word that the decision has chosen.
 func (d *Decision) choice() trace.Provenance {
 	return trace.Provenance{{Kind: trace.FromChoice, At: d.Branch.At, Edge: int8(d.Edge)}}
+}
+
+// followsWrite reports whether a write, and no test since, is why control has come under some decisions. It is
+// not so in:
+//
+//	r.Update(ctx, child)
+//	if w.Spec.Exposed {
+//		exposed = true
+func followsWrite(write *trace.Step, innermost, outer *Decision) bool {
+	for d := innermost; d != outer && d != nil; d = d.Prev {
+		ctx := d.Branch.At.Context
+		if call := write.At.In(ctx); d.IsBody() && !d.Branch.TestsError && d.Provenance.Kinds()&trace.OneOff == 0 {
+			return call.IsValid() && ctx.Flow.Dominates(d.Target(), call.Block)
+		}
+	}
+	return true
 }

@@ -40,7 +40,9 @@ func (s *State) leadsToStatus(v *sym.Value) bool {
 //
 //	err := tmpl.Execute(out, map[string]any{"widget": w})
 func (e evaluator) putInMap(v *sym.Value) {
-	if made := e.in.Args[0]; made == 0 {
+	if made := e.in.Args[0]; made == 0 && e.onlyCaches(v) {
+		return
+	} else if made == 0 {
 		e.Leak(e.at, v, "is put in a map")
 	} else if e.leadsToStatus(v) {
 		held := e.arg(0).Items
@@ -50,6 +52,7 @@ func (e evaluator) putInMap(v *sym.Value) {
 
 // pickAny notes that an element is taken from a slice or a map, and that it is not known which.
 func (e evaluator) pickAny(x *sym.Value) {
+
 	if x.Kind == sym.KindSlice && slices.ContainsFunc(x.Items, e.mayActOnStatus) || x.Kind == sym.KindPointer && x.Node.Root.JSON && e.leadsToStatus(x) {
 		e.Escape(e.at, "is in a slice or a map whose elements are not told apart")
 	}
@@ -93,4 +96,28 @@ func (s *State) holdsCallback(v *sym.Value) bool {
 func (c *Call) passesOn(arg *sym.Value) bool {
 	return c.Func == nil && arg.Kind == sym.KindSlice && slices.Contains(c.Callee.Results, ir.SortOther) &&
 		slices.ContainsFunc(arg.Items, func(v *sym.Value) bool { return c.State.PartBehind(v) == c.State.Primary.Object })
+}
+
+// onlyCaches reports whether the primary is put in a field's map to be read, and not to be edited or written
+// later: it has no edits to store, and it was copied for the map or no function that touches a status uses that.
+//
+//	r.widgets[key] = w.DeepCopy()
+func (e evaluator) onlyCaches(v *sym.Value) bool {
+	if e.in.Field == nil || v.Kind != sym.KindPointer || e.PartAt(v.Node) != e.Primary.Object || e.knowledge().Unsaved {
+		return false
+	} else if at := v.Node.CopiedAt; at != nil && at.Context == e.at.Context && at.Block == e.at.Block {
+		return true
+	}
+	pkg := e.machine.Code.Program.Declaring(string(e.in.Field.Owner))
+	return pkg != nil && !slices.ContainsFunc(pkg.Funcs, func(fn *ir.Func) bool {
+		return fn.Traits&touchesStatus != 0 && fn != e.at.Context.Func && selects(e.machine.Code.Func(fn.Name), e.in.Field)
+	})
+}
+
+func selects(fn *ir.Func, field *ir.Field) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool {
+		return slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool {
+			return in.Field != nil && in.Field.Name == field.Name && in.Field.Owner == field.Owner
+		})
+	})
 }

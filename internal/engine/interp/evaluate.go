@@ -31,9 +31,16 @@ func (e evaluator) evaluate() *sym.Value {
 	case ir.OpAlloc:
 		return e.declare()
 	case ir.OpLoad:
+		if in.InPlace {
+			return e.arg(0)
+		}
 		return e.load(e.arg(0))
 	case ir.OpStore:
-		e.store(e.arg(0), e.arg(1))
+		if in.InPlace {
+			e.store(e.arg(0), e.Deref(e.arg(1)))
+		} else {
+			e.store(e.arg(0), e.arg(1))
+		}
 	case ir.OpFieldAddr:
 		return e.fieldAddress(e.arg(0))
 	case ir.OpField:
@@ -89,7 +96,9 @@ func (e evaluator) evaluate() *sym.Value {
 		}
 		e.SetRegister(in.Args[0], e.View(e.arg(1)).Value())
 	case ir.OpCompare:
-		if x, y := e.arg(0), e.arg(1); x.Is(e.Primary.Generation) && y.Is(x.Node) {
+		if x, y := e.arg(0), e.arg(1); in.InPlace {
+			return e.compareStatusPointer(x, y)
+		} else if x.Is(e.Primary.Generation) && y.Is(x.Node) {
 			e.Record(at, trace.CompareCopies{})
 		} else if x.Kind == sym.KindPointer && x.Optional != 0 {
 			return e.computed().Lost()
@@ -400,4 +409,24 @@ func (e evaluator) measuresStatus(v *sym.Value) bool {
 		return v.Items[0].Kind == sym.KindList && v.Items[0].List.Own
 	}
 	return v.Kind == sym.KindSymbol && v.Node.Name == trace.Length && v.Node.InStatus && e.Primary.Owns(v.Node)
+}
+
+// compareStatusPointer takes a status to be nil exactly if it has no conditions, which is how code uses the test:
+//
+//	if w.Status == nil {
+//		w.Status = &WidgetStatus{}
+func (e evaluator) compareStatusPointer(x, y *sym.Value) *sym.Value {
+	if !y.IsZero() || x.Kind != sym.KindPointer {
+		return e.computed().Lost()
+	}
+	status := e.Load(x.Node)
+	if status.Kind == sym.KindStruct {
+		return sym.Bool(e.in.Relation != ir.Equal) // it has been edited
+	}
+	if p := &e.Primary; e.PartAt(x.Node) == p.Status && p.Shape != nil && p.Shape.Conditions != nil {
+		addr := x.Node.Mirror(p.Status, p.Conditions)
+		status = &sym.Value{Kind: sym.KindLength, Items: []*sym.Value{e.ViewAt(e.Load(addr), addr)}}
+	}
+
+	return &sym.Value{Kind: sym.KindTest, Relation: e.in.Relation, Items: []*sym.Value{status, y}, At: new(e.at), Literal: true}
 }

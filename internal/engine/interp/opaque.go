@@ -78,7 +78,8 @@ func (c *Call) Opaque() []*State {
 // readsOnlyInputs reports whether a call is given inputs and constants, and nothing that the pass has built.
 // Its result is then taken for an input too: strings.HasPrefix(w.Spec.Image, "registry/").
 func (c *Call) readsOnlyInputs() bool {
-	return slices.ContainsFunc(c.Args, (*sym.Value).IsInput) && !slices.ContainsFunc(c.inputs(), func(v *sym.Value) bool { return !v.IsInput() && !v.IsConstant() })
+	isInput := func(v *sym.Value) bool { return v.IsInput() || v.IsFailure() && !v.Err.Step.Kind.InProcess() }
+	return slices.ContainsFunc(c.Args, isInput) && !slices.ContainsFunc(c.inputs(), func(v *sym.Value) bool { return !isInput(v) && !v.IsConstant() })
 }
 
 func (c *Call) whyUnseen() string {

@@ -122,13 +122,16 @@ type Instr struct {
 	CommaOK  bool // OpLookup, OpAssert, OpReceive
 	IsArray  bool // OpAlloc
 	Whole    bool // OpSlice: x[:]
-	Dst      Operand
-	Index    int32 // OpExtract; the length of an array for OpAlloc
-	Pos      Pos
-	Args     []Operand
-	Type     Type
-	Field    *Field
-	Call     *Call
+	// InPlace is for an OpLoad, OpStore or OpCompare of an object's status that is a pointer. The object holds
+	// by value what that points to, like any other, so the address of the field stands for the pointer.
+	InPlace bool
+	Dst     Operand
+	Index   int32 // OpExtract; the length of an array for OpAlloc
+	Pos     Pos
+	Args    []Operand
+	Type    Type
+	Field   *Field
+	Call    *Call
 }
 
 // A Type is a named type, a type parameter, or a pointer to one.

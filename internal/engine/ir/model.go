@@ -167,6 +167,8 @@ const (
 	GroupWait    // group
 	Seen         // set, key: whether an in-memory set has it
 	Remember     // map, value
+	WithValue    // value, key: returns a context that carries it
+	ContextValue // context, key
 	Reflect      // value: Text is "of", "new", "part", "value", "nil", "valid", "kind" or "edit"
 
 	// Errors.

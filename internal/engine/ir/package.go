@@ -22,6 +22,8 @@ type Package struct {
 	Subresources []TypeName
 	// FixedSpecs lists the object types whose validation compares the whole spec with the last one.
 	FixedSpecs []TypeName
+	// Enums are in source order.
+	Enums []Enum
 	// Mentions lists the strings that may be written as a condition type.
 	Mentions []Mention
 	// SetsGeneration lists the object and status types whose generation field something assigns.
@@ -119,4 +121,10 @@ type Construction struct {
 	Bindings []Binding
 	// Params has, if the function leaves some fields or type arguments to its caller, the field for each parameter or "".
 	Params []FieldKey
+}
+
+// An Enum is a string field that its schema restricts to some values. The empty one is among them if it may be left out.
+type Enum struct {
+	Field  FieldKey
+	Values []string
 }

@@ -16,6 +16,8 @@ func (k *Model) Equal(s *interp.State, t interp.Test) (interp.Outcomes, bool) {
 	switch p, n := k.Primary, t.X.Node; {
 	case t.Y.IsZero() && p.Owns(n) && !n.InStatus && n.Field != nil && n.Field.Required:
 		return s.Certainly(false), true // the schema does not let it be nil
+	case n.Field != nil && !n.InStatus && isLastOfEnum(s, n, t.Y, k.Machine.Code.Program):
+		return s.Certainly(true), true
 	case n == p.Observed && t.Y.Is(p.Generation):
 		o := split(s, trace.Yes, func(o *Object) *trace.Truth { return &o.Observed })
 		return o.With(1, trace.Origin{Kind: trace.FromNewGeneration, At: t.At}), true
@@ -278,4 +280,15 @@ func (a assumption) entries(c, d trace.Condition) bool {
 		replaceStored(s, s.Primary.Conditions, stored.With(d).Value(), a.at)
 	}
 	return true
+}
+
+// isLastOfEnum reports whether a constant is all that tests and the schema leave for a field, so that the default
+// of a switch on that is never taken.
+func isLastOfEnum(s *interp.State, n *sym.Node, c *sym.Value, program *ir.Program) bool {
+	if c.Kind != sym.KindString || len(s.RuledOut(n)) == 0 {
+		return false
+	}
+	values := program.Enum(n.Field)
+	return slices.Contains(values, c.Text) && !s.Differs(n, c) &&
+		!slices.ContainsFunc(values, func(v string) bool { return v != c.Text && !s.Differs(n, sym.String(v)) })
 }

@@ -90,7 +90,11 @@ func setCondition(k *Model, c *interp.Call) []*interp.State {
 		s.Store(addr, s.Reallocated(s.Upsert(s.View(s.Load(addr)), condition, s.Edit(c.At))).Value(), c.At)
 		return compared(c)
 	}
-	return k.set(c, s.ReadCondition(s.ConditionType(typ), condition, s.Edit(c.At)))
+	by := s.Edit(c.At)
+	if addr := targetOf(c); addr != nil && addr.InStatus && s.PartAt(addr) == nil && s.IsForeign(s.AsList(s.Load(addr))) {
+		by.Path = nil // what raises another object's condition says nothing of the primary's
+	}
+	return k.set(c, s.ReadCondition(s.ConditionType(typ), condition, by))
 }
 
 func markCondition(k *Model, c *interp.Call) []*interp.State {

@@ -110,6 +110,8 @@ var effects = map[ir.Effect]effect{
 	ir.Poll:         poll,
 	ir.Seen:         seen,
 	ir.Remember:     remember,
+	ir.WithValue:    value(withValue),
+	ir.ContextValue: value(contextValue),
 	ir.Reflect:      value(reflectOn),
 
 	// Errors.

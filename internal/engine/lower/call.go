@@ -194,7 +194,7 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	switch call.Model.Effect {
 	case ir.NoEffect:
 	case ir.MetaField, ir.ObjectKey, ir.IsZero, ir.DeepCopy, ir.Identity, ir.PointerTo, ir.Deref, ir.Ternary,
-		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message, ir.Template, ir.Content, ir.RawPatch, ir.Diff:
+		ir.NewError, ir.JoinErrors, ir.Constant, ir.Encode, ir.Message, ir.Template, ir.Content, ir.RawPatch, ir.Diff, ir.ContextValue:
 		return false
 	case ir.Reflect:
 		return call.Model.Text == "edit"

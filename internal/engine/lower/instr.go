@@ -130,7 +130,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 	case *ssa.UnOp:
 		return s.unary(v)
 	case *ssa.BinOp:
-		return binary(v)
+		d := binary(v)
+		d.InPlace = d.Op == ir.OpCompare && s.loadsStatusPointer(v.X)
+		return d
 	case *ssa.FieldAddr:
 		return s.selection(ir.OpFieldAddr, v.X, v.Field)
 	case *ssa.Field:
@@ -199,7 +201,7 @@ func (s *slicer) unary(v *ssa.UnOp) *draft {
 		if d.Sort != ir.SortObject {
 			d.Type = ir.Type{}
 		}
-		d.root = mayBeAbsent(v.X)
+		d.root, d.InPlace = mayBeAbsent(v.X), s.isStatusPointer(v.X)
 		return d
 	case token.ARROW:
 		if sortOf(v.X.Type()) == ir.SortErrors {
@@ -310,7 +312,7 @@ func (s *slicer) closure(v *ssa.MakeClosure) *draft {
 
 func (s *slicer) store(v *ssa.Store) *draft {
 	d := op(ir.OpStore, v.Addr, v.Val)
-	d.Sort = sortOf(v.Val.Type())
+	d.Sort, d.InPlace = sortOf(v.Val.Type()), s.isStatusPointer(v.Addr) && isLastUse(v)
 	base := v.Addr
 walk:
 	for {

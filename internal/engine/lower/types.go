@@ -297,6 +297,7 @@ func (l *lowerer) declareTypes() {
 	for _, f := range l.Files {
 		l.findMarkers(f)
 	}
+	l.findEnums()
 }
 
 // findMarkers takes a marker to belong to the next type, as it often stands in a comment of its own.

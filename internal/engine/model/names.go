@@ -76,3 +76,10 @@ func NamesBacklog(field string) bool {
 		return slices.Contains([]string{"needs", "has", "pending", "waiting", "failed", "target", "desired"}, word)
 	})
 }
+
+// NamesActivity reports whether a condition type says that something is going on, which will end: Resyncing.
+func NamesActivity(conditionType string) bool {
+	lasting := []string{"running", "serving", "working", "listening"}
+	words := ir.Words(conditionType)
+	return len(words) > 0 && strings.HasSuffix(words[len(words)-1], "ing") && !slices.Contains(lasting, words[len(words)-1])
+}

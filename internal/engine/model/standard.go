@@ -22,7 +22,7 @@ var standard = library{
 		"fmt": {"Errorf": implying(on(ir.NewError, 0), Formatted), "Print*": does(ir.Log), "Sprintf": does(ir.Message)},
 		"":    {"error.Error": does(ir.Message)},
 		// A pass that is cancelled is at shutdown, and could write no status.
-		"context":          {"Context.Err": does(ir.Constant)},
+		"context":          {"Context.Err": does(ir.Constant), "WithValue": with(ir.WithValue, 2, 1), "Context.Value": with(ir.ContextValue, ir.Receiver, 0)},
 		"os":               {"Exit": does(ir.NoReturn)},
 		"reflect":          reflection,
 		"encoding/json":    {"Unmarshal": with(ir.FromContent, 1, 0), "Marshal": on(ir.Encode, 0)},

@@ -110,6 +110,8 @@ type Exit struct {
 	LoweringSite                         Site
 	// NotReasons are the reasons that branches have shown the ready condition did not begin with.
 	NotReasons []string
+	// OldReason is the one that they have shown it did begin with, if any.
+	OldReason string
 	// Reconfirmed is set if, on the way out for a failure or a wait, a setter found that a condition which
 	// does not feed the ready condition holds its bad news already.
 	Reconfirmed bool

@@ -94,6 +94,8 @@ type Reconciler struct {
 	Ready         string // a condition type, "status.ready", "status.phase" or the like, or ""
 	ReadyPath     *Path  // if it is a field
 	ReadyEvidence Note
+	// ReadyInferred is set if nothing but its use says that Ready is the one.
+	ReadyInferred bool
 	// Raises and RaiseSites are where it may be made True.
 	Raises     []Place
 	RaiseSites []Site

@@ -19,7 +19,7 @@ type Reconciler struct {
 }
 
 func (r *Reconciler) set(ctx context.Context, g *shopv1.Gadget, status metav1.ConditionStatus) error {
-	meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Listing", Status: status, Reason: "Spec"})
+	meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Listed", Status: status, Reason: "Spec"})
 	return r.Status().Update(ctx, g)
 }
 

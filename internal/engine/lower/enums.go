@@ -1,0 +1,77 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+)
+
+// findEnums reads the markers that restrict a string field, on the field or on a type of the same package:
+//
+//	// +kubebuilder:validation:Enum=Git;Bucket
+//	Kind string `json:"kind"`
+func (l *lowerer) findEnums() {
+	ofType := map[string][]string{}
+	var structs []*ast.TypeSpec
+	for _, f := range l.Files {
+		for _, decl := range f.Decls {
+			gen, ok := decl.(*ast.GenDecl)
+			for i := 0; ok && i < len(gen.Specs); i++ {
+				if spec, ok := gen.Specs[i].(*ast.TypeSpec); ok {
+					ofType[spec.Name.Name] = append(enumOf(gen.Doc), enumOf(spec.Doc)...)
+					structs = append(structs, spec)
+				}
+			}
+		}
+	}
+	for _, spec := range structs {
+		s, ok := spec.Type.(*ast.StructType)
+		for i := 0; ok && i < len(s.Fields.List); i++ {
+			field := s.Fields.List[i]
+			values := enumOf(field.Doc)
+			if values == nil {
+				values = slices.Clone(ofType[types.ExprString(field.Type)])
+			}
+			if values == nil || len(field.Names) != 1 || field.Tag == nil {
+				continue
+			}
+			optional := strings.Contains(field.Tag.Value, ",omit") || hasMarker(field.Doc, "+optional") || hasMarker(field.Doc, "+kubebuilder:validation:Optional")
+			if optional && !hasMarker(field.Doc, "+kubebuilder:default") && !hasMarker(field.Doc, "+default") {
+				values = append(values, "")
+			}
+			key := (&ir.Field{Name: field.Names[0].Name, Owner: ir.TypeName(l.out.Path + "." + spec.Name.Name)}).Key()
+			l.out.Enums = append(l.out.Enums, ir.Enum{Field: key, Values: values})
+		}
+	}
+}
+
+// marker returns what follows a marker's name in a comment, which may be nil.
+func marker(doc *ast.CommentGroup, name string) (string, bool) {
+	for i := 0; doc != nil && i < len(doc.List); i++ {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(doc.List[i].Text, "/ "), name); ok {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+func hasMarker(doc *ast.CommentGroup, name string) bool {
+	_, ok := marker(doc, name)
+	return ok
+}
+
+// enumOf returns the values in either form of the marker: Enum=a;b and Enum:={"a","b"}.
+func enumOf(doc *ast.CommentGroup) []string {
+	list, ok := marker(doc, "+kubebuilder:validation:Enum")
+	if !ok {
+		return nil
+	}
+	values := strings.FieldsFunc(strings.TrimLeft(list, ":="), func(r rune) bool { return strings.ContainsRune(";,{}", r) })
+	for i, v := range values {
+		values[i] = strings.Trim(v, "\"` ")
+	}
+	return values
+}
