@@ -26,7 +26,11 @@ func (r *Run) RecordEnds(entry ir.Entry) {
 		r.retries[s] = retry
 		known := s.Pass.Knowledge()
 		known.Exempt = s.Exempt()
-		r.Machine.Trace.Record(s.Last, trace.Event{At: s.Returned, Knowledge: known, What: trace.End{Retry: retry}})
+		end := trace.End{Retry: retry}
+		if results := resultsOf(s); len(results) > 0 {
+			end.Err = s.Expose(results[len(results)-1]).Err()
+		}
+		r.Machine.Trace.Record(s.Last, trace.Event{At: s.Returned, Knowledge: known, What: end})
 	}
 }
 
@@ -69,12 +73,9 @@ func either(retries []trace.Retry) trace.Retry {
 // returnedRetry returns what the framework makes of a reconciler's results. Whatever calls a client-go sync
 // function is taken to retry its error with backoff.
 func (r *Run) returnedRetry(s *interp.State, entry ir.Entry) trace.Retry {
-	if s.Result == nil {
+	results := resultsOf(s)
+	if len(results) == 0 {
 		return unlessEscaped(s)
-	}
-	results := []*sym.Value{s.Result}
-	if s.Result.Kind == sym.KindTuple {
-		results = s.Result.Items
 	}
 	last, rest := s.Resolve(results[len(results)-1]), results[:len(results)-1]
 	retry := unlessEscaped(s)
@@ -99,6 +100,16 @@ func (r *Run) returnedRetry(s *interp.State, entry ir.Entry) trace.Retry {
 		return never
 	}
 	return trace.Retry{Kind: trace.Backoff}
+}
+
+func resultsOf(s *interp.State) []*sym.Value {
+	switch {
+	case s.Result == nil:
+		return nil
+	case s.Result.Kind == sym.KindTuple:
+		return s.Result.Items
+	}
+	return []*sym.Value{s.Result}
 }
 
 // returnsResult reports whether a reconciler's framework takes a reconcile.Result.

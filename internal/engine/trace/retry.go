@@ -45,5 +45,7 @@ type (
 	End struct {
 		event
 		Retry Retry
+		// Err is the error that the reconciler returns, if it certainly returns one.
+		Err *Error
 	}
 )
