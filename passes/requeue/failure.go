@@ -1,0 +1,183 @@
+package requeue
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+	"github.com/reconcilelint/reconcilelint/passes/internal/cause"
+)
+
+// A judge finds the failures in one trace that are never tried again.
+type judge struct {
+	follower
+	fixer    *fix.Fixer
+	r        *trace.Reconciler
+	trace    *trace.Trace
+	findings []report.Finding
+}
+
+// unretried reports the cases lost-error, dropped and status-error.
+func unretried(fixer *fix.Fixer, r *trace.Reconciler) []report.Finding {
+	j := &judge{fixer: fixer, r: r}
+	j.each(&r.Trace, func(e *trace.Event, step *trace.Step) {
+		// Without a primary, the engine cannot tell whose status is written.
+		if r.Primary == "" && isStatusWrite(step.At) {
+			j.statusWrite(e, step)
+		} else if j.leavesProcess(step) {
+			j.step(e, step)
+		}
+	})
+	if t := r.FailingWrites; t != nil {
+		writes := map[trace.Site]bool{}
+		for e := range trace.All[trace.WriteStatus](t) {
+			writes[e.At] = true
+		}
+		j.each(t, func(e *trace.Event, step *trace.Step) {
+			// A plain Update stores the status of a kind with no subresource, but may be meant for a finalizer.
+			if writes[step.At] && (e.Unsaved || isStatusWrite(step.At)) {
+				j.statusWrite(e, step)
+			}
+		})
+	}
+	return j.findings
+}
+
+// each calls visit for the failures in a trace from which a pass can end with no retry, if nothing else fails.
+func (j *judge) each(t *trace.Trace, visit func(*trace.Event, *trace.Step)) {
+	j.trace, j.follower = t, follower{program: j.fixer.Engine.Program, exclusive: map[edge][]int32{}, outward: map[*ir.Func]bool{}}
+	open := t.Before(trace.EndsForGood, func(e *trace.Event) bool {
+		recognized, isTest := e.What.(trace.Recognize)
+		_, fails := e.What.(trace.Fail)
+		return fails || isTest && recognized.Reasons&ir.OtherReason == 0
+	})
+	for e, fail := range trace.All[trace.Fail](t) {
+		if open.Has(e) && fail.Step.Reasons&ir.OtherReason != 0 {
+			if j.next == nil {
+				j.next = t.Successors()
+			}
+			visit(e, fail.Step)
+		}
+	}
+}
+
+// certain returns the unretried paths that can be relied on: those without a guess or, if no path at all is
+// retried, any.
+func (s sequel) certain() []course {
+	return trace.Without(s.unretried, func(c course) bool { return c.guessed && s.retried })
+}
+
+// step judges the failure of anything but a write of the primary's status.
+func (j *judge) step(e *trace.Event, step *trace.Step) {
+	s := j.follow(e, step, false)
+	paths := s.certain()
+	if len(paths) == 0 || s.heeded {
+		return
+	}
+	for _, c := range paths {
+		if loss, ok := j.lossOf(c, s, step); ok {
+			j.add(catalog.RequeueLostError, loss.at, step, c, loss.how+", so the failure of "+c.holder.Callee()+" is not retried")
+			return
+		}
+	}
+	// What is stored after carrying on as if nothing had failed is no record of the failure.
+	isRecorded := slices.ContainsFunc(paths, func(c course) bool { return c.told || !c.movedOn && !changesObject(step) })
+	if s.returned || isRecorded && j.isFinal(j.trace, step, s.edits) {
+		return
+	}
+	for _, c := range paths {
+		switch name := c.holder.Callee(); {
+		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step):
+			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
+			return
+		case changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
+			j.add(catalog.RequeueDropped, c.holder.Place(), step, c, "the pass carries on when "+name+" fails, and ends with no error and no requeue, so nothing tries it again")
+			return
+		}
+	}
+}
+
+// endsPass reports whether a failure is what ends the pass, as opposed to one that the code can do without.
+func (j *judge) endsPass(c course, step *trace.Step) bool {
+	if c.movedOn || c.holder.Context.Deferred {
+		return false
+	}
+	leaves := c.ret.IsValid() && c.ret.Context.Depth == 0 && j.handles(c, c.ret)
+	return c.gaveUp || c.told || leaves && step.Parts != trace.Deletes || c.cutShort && j.isAllTheWork(c.holder)
+}
+
+// isAllTheWork reports whether a call is the body of the pass, and not a chore at its end:
+//
+//	if err := r.sync(ctx, w); err != nil {
+//		log.Error(err, "syncing")
+//	}
+//	return ctrl.Result{}, nil
+func (j *judge) isAllTheWork(call trace.Site) bool {
+	return !slices.ContainsFunc(j.trace.Events, func(e *trace.Event) bool {
+		switch e.What.(type) {
+		case trace.Write, trace.Work, trace.WriteStatus:
+			return e.At.In(call.Context) != call && e.At.LeadsTo(call) && !e.Deleting
+		case trace.Outdate:
+			return e.Deleting && e.At.LeadsTo(call) // the finalizer is gone
+		}
+		return false
+	})
+}
+
+// isTriedAgain reports whether a path repeats a step in a loop that its success ends.
+func (j *judge) isTriedAgain(c course, step *trace.Step) bool {
+	return c.repeated && !j.repeatsAfterSuccess(step)
+}
+
+// repeatsAfterSuccess reports whether a step is in a loop over items, and not over attempts.
+func (j *judge) repeatsAfterSuccess(step *trace.Step) bool {
+	var successes []*trace.Event
+	for _, e := range j.trace.Events {
+		if _, writes := e.What.(trace.Write); writes && e.At == step.At {
+			successes = append(successes, e)
+		}
+	}
+	after := j.next.After(successes, func(e *trace.Event) bool {
+		_, fails := e.What.(trace.Fail)
+		return fails && e.At != step.At
+	})
+	return slices.ContainsFunc(j.trace.Events, func(e *trace.Event) bool {
+		_, fails := e.What.(trace.Fail)
+		return fails && e.At == step.At && after.Has(e)
+	})
+}
+
+// statusWrite judges the failure of a status write.
+func (j *judge) statusWrite(e *trace.Event, step *trace.Step) {
+	if e.Deleting {
+		return
+	}
+	s := j.follow(e, step, true)
+	if paths := s.certain(); len(paths) > 0 && !s.heeded && !s.returned {
+		c := paths[0]
+		j.add(catalog.RequeueStatusError, c.holder.Place(), step, c, "the error of this status write is not returned, and the pass asks for no other, so a failed write leaves the old status")
+	}
+}
+
+func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, message string) {
+	if !at.Pos.IsValid() {
+		return
+	}
+	f := report.Finding{ID: id, At: at, Message: message, Subject: c.holder.Callee()}
+	if id == catalog.RequeueDropped {
+		f.Exit, f.Noun, f.Cause, f.Strength = true, "failure", f.Subject+" fails", cause.OfStep(j.r, step, ir.OtherReason)
+	} else if id == catalog.RequeueStatusError {
+		f.Exit, f.Noun, f.Cause = true, "write", f.Subject+" fails"
+	}
+	if failed := step.At.Place(); failed != at {
+		f.Path = append(f.Path, trace.Note{At: failed, Text: step.Failure()})
+	}
+	if held := c.holder.Place(); held != at && held != step.At.Place() {
+		f.Path = append(f.Path, trace.Note{At: held, Text: "its error gets as far as here"})
+	}
+	j.findings = append(j.findings, f)
+}

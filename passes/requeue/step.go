@@ -1,0 +1,76 @@
+package requeue
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+)
+
+// leavesProcess reports whether a step is known to call the API server or another service, so that a retry may
+// succeed. A method that is not resolved is not: it may only validate.
+func (f *follower) leavesProcess(step *trace.Step) bool {
+	call := step.At.Instruction().Call
+	switch {
+	case call == nil || step.Kind.InProcess() || isEvent(step):
+		return false
+	case call.Model.Effect == ir.Fetch || call.Model.Effect == ir.List:
+		return call.Remote // a lister takes no context, and fails only to say NotFound
+	}
+	return f.callsOut(call)
+}
+
+// callsOut looks for such a call in a callee. The trait Remote is not enough: any fallible method gives it.
+func (f *follower) callsOut(call *ir.Call) bool {
+	fn := f.program.Func(call.Name)
+	switch {
+	case call.Model.Effect != ir.NoEffect:
+		return call.Model.Effect.Traits()&(ir.ReadsAPI|ir.WritesAPI) != 0
+	case fn == nil || call.Method != "":
+		return call.Remote && !model.StaysOnHost(string(call.Name))
+	case fn.Traits&(ir.ReadsAPI|ir.WritesAPI) != 0:
+		return true
+	case fn.Traits&ir.Remote == 0:
+		return false
+	case call.Remote:
+		return true
+	}
+	out, seen := f.outward[fn]
+	if !seen {
+		f.outward[fn] = false // for a recursive call
+		out = slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool {
+			return slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpCall && f.callsOut(in.Call) })
+		})
+		f.outward[fn] = out
+	}
+	return out
+}
+
+// onlyChecksInput reports whether a failed read is one of the ways in which a call refuses the object's input.
+// Reads come from a cache, and seldom fail but for NotFound, so code may well wait for a better input after either:
+//
+//	image, err := r.resolveImage(ctx, w) // gets a catalog, and looks w.Spec.Version up in it
+func (j *judge) onlyChecksInput(call trace.Site, step *trace.Step) bool {
+	if step.Kind != trace.ReadStep {
+		return false
+	}
+	return step.At.Instruction().Call.Model.Effect == ir.NoEffect || slices.ContainsFunc(j.trace.Steps, func(other *trace.Step) bool {
+		return other.Kind == trace.BuiltStep && other.At.In(call.Context) == call
+	})
+}
+
+// changesObject reports whether a step is a Create, an Update or a Patch of an object other than the primary.
+func changesObject(step *trace.Step) bool {
+	return step.Kind == trace.WriteStep && step.Parts&trace.Writes != 0
+}
+
+func isEvent(step *trace.Step) bool {
+	return step.Object == "k8s.io/api/core/v1.Event" || step.Object == "k8s.io/api/events/v1.Event"
+}
+
+// isStatusWrite reports whether a site is a library's call that can store a status.
+func isStatusWrite(at trace.Site) bool {
+	call := at.Instruction().Call
+	return call != nil && call.Model.Effect != ir.PatchByName && call.Model.Effect.Traits()&ir.WritesStatus != 0
+}
