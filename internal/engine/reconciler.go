@@ -91,6 +91,7 @@ func (c *candidate) explore() {
 		c.found = nil // a step whose caller is in another package, or was not resolved
 		return
 	}
+	run.RecordEnds(c.entry)
 	if out.Trace, c.entered = run.Machine.Finish(), run.Machine.Entered; shape != nil {
 		c.describe(run, ready)
 		out.Excepted = run.Machine.Trace.Excepted // classing the exits has made more

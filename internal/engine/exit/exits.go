@@ -23,6 +23,7 @@ type Run struct {
 	Undecided bool
 	// unsaved holds the exits at which edits may be left in memory.
 	unsaved map[*trace.Exit]bool
+	retries map[*interp.State]trace.Retry
 }
 
 // Finish takes the states that left the reconciler.
@@ -70,7 +71,7 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 		Unknown: s.Escaped, Compared: s.Compared, Wrote: p.WriteAt != nil, Tracked: tracked(s), Stored: unknown, Memory: unknown,
 	}
 	e.Final = !e.Retried && !slices.ContainsFunc(results, func(v *sym.Value) bool { return v.Kind == sym.KindUnknown || v.Base() != nil })
-	if p.Stored == nil {
+	if e.Retry = r.retries[s]; p.Stored == nil {
 		e.Exempt = trace.NotFetched
 	}
 	switch {

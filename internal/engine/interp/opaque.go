@@ -95,6 +95,9 @@ func (c *Call) whyUnseen() string {
 }
 
 func (c *Call) mark(traits ir.Traits) {
+	if traits&ir.Enqueues != 0 {
+		c.State.Record(c.At, trace.Enqueue{})
+	}
 	switch {
 	case traits&(ir.WritesAPI|ir.Remote|ir.Enqueues) != 0:
 		c.At.Mark(trace.Works)

@@ -123,7 +123,7 @@ var effects = map[ir.Effect]effect{
 	ir.IgnoreError: ignoreError,
 	ir.FilterError: filterError,
 	ir.Terminal:    only(func(c *interp.Call) *sym.Value { return terminal(c, c.Object()) }),
-	ir.Signal:      only(signal),
+	ir.Signal:      (*Model).signal,
 	ir.EventError:  only(eventError),
 
 	// Things that only tell.

@@ -177,6 +177,14 @@ func signal(c *interp.Call) *sym.Value {
 	return c.State.NewError(trace.Error{Step: c.State.Step(c.At, "", interp.Built), Signal: true, Requeue: c.Model().Text == "requeue"})
 }
 
+func (k *Model) signal(c *interp.Call) []*interp.State {
+	err := signal(c)
+	if err.Err.Requeue {
+		k.noteSignal(c, err.Err.Step)
+	}
+	return c.State.Return(err)
+}
+
 // eventError is one of Knative's events. A Warning is a failure that is not retried.
 func eventError(c *interp.Call) *sym.Value {
 	if c.Operand().Text != warning {

@@ -58,6 +58,8 @@ type Summary struct {
 	PatchBases map[trace.Site]trace.Site
 	// PauseChecks are the calls that ask whether the primary, or an object that owns it, is paused.
 	PauseChecks []trace.Site
+	// Signals holds what each error that asks for another pass asks for.
+	Signals map[*trace.Step]trace.Retry
 
 	Conditions trace.Conditions
 	// Raises are the sites that may make the ready condition True.

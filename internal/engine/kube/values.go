@@ -250,6 +250,7 @@ const warning = "Warning"
 
 // enqueue is work, except that queueing the object being reconciled only sets when its next pass runs.
 func enqueue(c *interp.Call) *sym.Value {
+	recordEnqueue(c)
 	switch s, item := c.State, c.Object(); {
 	case s.HoldsCallback(item):
 		s.Escape(c.At, "is used by a callback that is queued")

@@ -85,6 +85,8 @@ type Exit struct {
 
 	// Retried is set if the pass is retried, and Final if it certainly is not. It may be that neither is.
 	Retried, Final bool
+	// Retry says how. Unlike those two, it knows of work queues and of each framework's results.
+	Retry Retry
 	// Clean is set if the reconciler certainly returns no error.
 	Clean bool
 	// Unknown is set if the primary escaped on the way.
