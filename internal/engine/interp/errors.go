@@ -45,6 +45,7 @@ func (o Outcomes) Failing(edge int, err *sym.Value) Outcomes {
 
 // Match notes that the code may have recognized the latest error.
 func (s *State) Match(at trace.Site) {
+	s.Record(at, trace.Recognize{Reasons: ir.AnyReason})
 	s.Matched, s.MatchedLate = true, s.MatchedLate || at.Context.Deferred
 }
 

@@ -305,6 +305,7 @@ func (e evaluator) store(p, v *sym.Value) {
 			v = v.WithSite(e.at)
 		}
 	}
+	e.recordOverwrite(addr, v)
 	e.Store(addr, v, e.at)
 }
 

@@ -20,6 +20,7 @@ func (c *Call) Opaque() []*State {
 	for _, arg := range c.Args {
 		s.machine.Semantics.Kept(s, nil, arg)
 	}
+	c.recordHandedError()
 	var traits ir.Traits
 	unseen := c.Func == nil && !callee.Harmless
 	if c.inert {

@@ -42,6 +42,7 @@ const operationResultNone = "unchanged"
 
 // Explain implements [interp.Semantics].
 func (k *Model) Explain(o interp.Outcomes, t interp.Test) interp.Outcomes {
+	recordFieldTest(o, t)
 	p, n, y, equal := k.Primary, t.X.Node, t.Y, o[0].State
 	if result := t.X.Provenance.First(trace.FromWriteResult); result != nil && y.Kind == sym.KindString {
 		if y.Text == operationResultNone && equal != nil {

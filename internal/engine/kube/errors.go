@@ -63,7 +63,7 @@ func anyError(values []*sym.Value) (err *sym.Value, allNil bool) {
 }
 
 // hasReason splits a state by whether an error has one of the given reasons.
-func hasReason(s *interp.State, err *sym.Value, want ir.Reasons) interp.Outcomes {
+func hasReason(s *interp.State, err *sym.Value, want ir.Reasons, at trace.Site) interp.Outcomes {
 	if !err.IsFailure() {
 		return s.Possibly(!err.IsZero() && err.Kind != sym.KindError, true)
 	}
@@ -75,15 +75,18 @@ func hasReason(s *interp.State, err *sym.Value, want ir.Reasons) interp.Outcomes
 			taken.State.LearnReasons(err.Err.Step, reasons)
 		}
 	}
+	if recognized := o[0].State; recognized != nil {
+		recognized.Record(at, trace.Recognize{Reasons: have & want})
+	}
 	return o.Failing(0, err)
 }
 
 func errorIs(_ *Model, c *interp.Call) []*interp.State {
-	return hasReason(c.State, c.Object(), c.Model().Reasons).Booleans()
+	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Booleans()
 }
 
 func ignoreError(_ *Model, c *interp.Call) []*interp.State {
-	return hasReason(c.State, c.Object(), c.Model().Reasons).Return(sym.Zero, c.Object())
+	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Return(sym.Zero, c.Object())
 }
 
 // filterError drops an error of which one of some tests holds:
@@ -98,7 +101,7 @@ func filterError(_ *Model, c *interp.Call) []*interp.State {
 		reasons, known = reasons|tested, known && tested != 0
 	}
 	if known || !err.IsFailure() {
-		return hasReason(c.State, err, reasons).Return(sym.Zero, err)
+		return hasReason(c.State, err, reasons, c.At).Return(sym.Zero, err)
 	}
 	o := c.State.Either().Failing(0, err)
 	o[0].State.Match(c.At)
@@ -116,7 +119,7 @@ func errorReason(_ *Model, c *interp.Call) []*interp.State {
 		reason ir.Reasons
 		name   string
 	}{{ir.NotFound, "NotFound"}, {ir.Conflict, "Conflict"}, {ir.AlreadyExists, "AlreadyExists"}} {
-		o := hasReason(s, c.Object(), known.reason)
+		o := hasReason(s, c.Object(), known.reason, c.At)
 		if o[0].State != nil {
 			out = append(out, o[0].State.Return(sym.String(known.name).WithOrigins(o[0].Provenance))...)
 		}

@@ -1,7 +1,8 @@
 // Package kube gives the interpreter the meaning of Kubernetes: what the API server does with a read or
 // a write, and what each effect of the library models does to memory.
 //
-// Nothing is claimed about a path on which a status write or a re-fetch fails, so those always succeed here.
+// Nothing is claimed about the status on a path on which a status write or a re-fetch fails, so those succeed
+// here, unless the [Plan] names the write.
 package kube
 
 import (
@@ -33,6 +34,8 @@ type Plan struct {
 	Subresource bool
 	// Large is set for a reconciler whose run is to be brief, unless it has a ready condition.
 	Large bool
+	// Failing holds the status writes that may fail.
+	Failing map[*ir.Instr]bool
 }
 
 // A Summary is what a run has seen on any path, and that the engine itself goes by.
@@ -116,7 +119,8 @@ func (k *Model) Call(c *interp.Call) ([]*interp.State, bool) {
 		c.Callee = new(*c.Callee)
 		c.Callee.Model = ir.Model{}
 	case c.Model().Effect != ir.NoEffect:
-		return effects[c.Model().Effect](k, c), true
+		failed := k.failedWrite(c)
+		return append(effects[c.Model().Effect](k, c), failed...), true
 	}
 	return nil, false
 }

@@ -64,6 +64,10 @@ type Reconciler struct {
 
 	Trace
 	Exits []*Exit // sorted by place; one return may appear with several outcomes
+	// FailingWrites is the record of another run, in which a status write fails unless its error is plainly
+	// returned or the pass is retried anyway. It is nil if there is no such write, or the reconciler is too large.
+	// It shares no site, step or path with the first.
+	FailingWrites *Trace
 	// Gaps says what was not understood. A reconciler without any is fully understood.
 	Gaps []Gap
 	// RuledOut lists the returns and status writes that no path comes to, and why.
