@@ -1,6 +1,8 @@
 package finalizer
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -11,4 +13,19 @@ import (
 // Analyzer is the finalizer rule.
 var Analyzer = report.NewAnalyzer(catalog.Finalizer, check)
 
-func check(*analysis.Pass, *trace.Package) []report.Finding { return nil }
+func check(_ *analysis.Pass, pkg *trace.Package) []report.Finding {
+	var findings []report.Finding
+	for _, r := range pkg.Reconcilers {
+		if r.Deletion == nil {
+			continue
+		}
+		p := pathsOf(pkg, r)
+		for _, f := range slices.Concat(p.addedWhileDeleting(), p.unsaved(), p.removedEarly(), p.addedLate(), p.heldUp()) {
+			// A helper may be called from several places, and by several reconcilers.
+			if f.At.IsValid() && !slices.ContainsFunc(findings, func(g report.Finding) bool { return g.ID == f.ID && g.At == f.At }) {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}

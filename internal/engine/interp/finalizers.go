@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -22,4 +25,31 @@ type FinalizerSemantics interface {
 func (s *State) finalizers() (FinalizerSemantics, bool) {
 	f, ok := s.machine.Semantics.(FinalizerSemantics)
 	return f, ok
+}
+
+// OnlyMethod returns the callee of a call through an interface with so many arguments, or nil unless just one is in sight.
+func (c *Code) OnlyMethod(call *ir.Call, args int) *ir.Func {
+	if call.Method == "" || call.Harmless || call.Model.Effect != ir.NoEffect {
+		return nil
+	}
+	callees := c.possibleCallees(&Call{Callee: call, Args: slices.Repeat([]*sym.Value{sym.Unknown}, args)})
+	if len(callees) != 1 || callees[0].Blocks == nil {
+		return nil
+	}
+	return callees[0]
+}
+
+// EnterMethod makes a call through an interface by running the given method.
+func (c *Call) EnterMethod(fn *ir.Func) []*State {
+	if c.Func = fn; fn.ValueReceiver {
+		c.Args = append([]*sym.Value{c.State.Deref(c.Args[0])}, c.Args[1:]...)
+	}
+	return c.State.machine.enter(c)
+}
+
+func (e evaluator) assignFinalizers(addr *sym.Node, v *sym.Value) *sym.Value {
+	if f, ok := e.finalizers(); ok {
+		return f.AssignFinalizers(e.State, e.at, addr, v)
+	}
+	return v
 }

@@ -33,7 +33,9 @@ func (n FinalizerName) String() string {
 type FinalizerEdit struct {
 	Name FinalizerName
 	Adds bool
-	At   Site
+	// Clears is set if it empties the list, whatever that held.
+	Clears bool
+	At     Site
 }
 
 // Events of [Reconciler.Deletion]. In that run writes of the primary always succeed, and paths are joined only if they

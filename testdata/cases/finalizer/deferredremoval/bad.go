@@ -1,0 +1,50 @@
+// A deferred call removes the finalizer however the cleanup ends.
+package deferredremoval
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
+)
+
+const release = "shop.cases.example/release"
+
+type Reconciler struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		if err := r.finalize(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	if controllerutil.AddFinalizer(g, release) {
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *Reconciler) finalize(ctx context.Context, g *shopv1.Gadget) (err error) {
+	defer func() {
+		controllerutil.RemoveFinalizer(g, release) // expect: finalizer/early-removal
+	}()
+	if err := r.Depot.Release(ctx, g.Name); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "releasing")
+		return nil
+	}
+	return nil
+}

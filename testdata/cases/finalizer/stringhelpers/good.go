@@ -1,0 +1,37 @@
+package stringhelpers
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
+)
+
+type MendedReconciler struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *MendedReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if g.DeletionTimestamp == nil && !containsString(g.Finalizers, release) {
+		g.Finalizers = append(g.Finalizers, release)
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	if g.DeletionTimestamp != nil {
+		if err := r.Depot.Release(ctx, g.Name); err != nil {
+			return ctrl.Result{}, err
+		}
+		g.SetFinalizers(removeString(g.GetFinalizers(), release))
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
