@@ -98,6 +98,7 @@ func (c *candidate) explore() {
 		c.account()
 		c.noteUnknowns()
 		out.FailingWrites = c.runFailingWrites(run)
+		c.protect(c.fn, func() { c.followFinalizers(run) })
 	} else if out.WritesStatus = writes && kind != ir.SingletonEntry; out.WritesStatus {
 		out.Gaps = []trace.Gap{{Kind: trace.GapNoPrimary, Note: trace.Note{At: out.At, Text: "it writes a status, but no object is fetched by the key that it is given"}}}
 	}

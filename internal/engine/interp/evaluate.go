@@ -306,6 +306,9 @@ func (e evaluator) store(p, v *sym.Value) {
 		}
 	}
 	e.recordOverwrite(addr, v)
+	if in.Field != nil && in.Field.Role == ir.RoleFinalizers {
+		v = e.assignFinalizers(addr, v)
+	}
 	e.Store(addr, v, e.at)
 }
 

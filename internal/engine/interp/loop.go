@@ -52,6 +52,9 @@ func (s *State) loopCondition(at trace.Site) []*State {
 	if index.IsZero() && (bound.Kind == sym.KindInt || bound.Kind == sym.KindLength && bound.Items[0].N > 0) {
 		goesOn = sym.True
 	}
+	if f, ok := s.finalizers(); ok && index.IsZero() && f.SearchFinalizers(s, bound) {
+		goesOn = sym.True
+	}
 	return []*State{next(s, sym.Unknown, goesOn)}
 }
 

@@ -17,6 +17,11 @@ func (c *Call) Opaque() []*State {
 	} else if out, ok := c.runCallback(); ok {
 		return out
 	}
+	if f, ok := s.finalizers(); ok {
+		if out, ok := f.Unentered(c); ok {
+			return out
+		}
+	}
 	for _, arg := range c.Args {
 		s.machine.Semantics.Kept(s, nil, arg)
 	}

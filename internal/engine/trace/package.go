@@ -109,6 +109,11 @@ type Reconciler struct {
 	ReportsErrors bool
 
 	Conditions Conditions
+
+	// Finalizers are those of the primary that it adds or removes, by name.
+	Finalizers []Finalizer
+	// Deletion is a run that follows those, and the test for deletion. It is nil if there are none, or a limit stopped it.
+	Deletion *Trace
 }
 
 // A Guard is a comparison of observedGeneration with the generation that alone controls work:
