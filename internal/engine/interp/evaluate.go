@@ -283,6 +283,7 @@ var finalizers = &ir.Field{Name: "Finalizers", Role: ir.RoleFinalizers}
 
 func (e evaluator) store(p, v *sym.Value) {
 	addr, in := p.Address(), e.in
+	e.noteFill(addr, v)
 	if addr == nil || addr.Root.Lasting && v.Kind == sym.KindSlice && !e.initializing {
 		e.Leak(e.at, v, "is put where it outlives the pass")
 	}

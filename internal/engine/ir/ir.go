@@ -312,6 +312,7 @@ type Func struct {
 	Values []FuncName
 	// Makes is set for a constructor of a reconciler that leaves something to its caller.
 	Makes  *Construction
+	Taints FuncTaints
 	Consts []Const
 	Blocks []Block // nil if the body cannot matter
 

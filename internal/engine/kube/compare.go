@@ -53,6 +53,7 @@ func (k *Model) Explain(o interp.Outcomes, t interp.Test) interp.Outcomes {
 	if !p.Owns(n) && y.Kind == sym.KindSymbol && p.Owns(y.Node) {
 		n = y.Node
 	}
+	noteTest(o, n, y, t.At)
 	switch {
 	case n == p.Generation && y.Kind == sym.KindInt && y.N == 1:
 		return o.With(0, trace.Origin{Kind: trace.FromFirstGeneration, At: t.At})

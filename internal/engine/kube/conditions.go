@@ -102,6 +102,7 @@ func markCondition(k *Model, c *interp.Call) []*interp.State {
 		setEntry(c.State, addr, trace.Condition{Type: rival, Set: ir.Absent}, c.At)
 	}
 	condition := trace.Condition{Type: typeOf(c), Set: c.Model().States}
+	noteMarked(c, condition)
 	if condition.Set == ir.True {
 		condition.Inputs = k.Raise(c.State, c.At, condition, nil, nil)
 	}

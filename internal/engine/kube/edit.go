@@ -99,6 +99,7 @@ func (e editor) field(part *sym.Node, v *sym.Value) {
 		k.raiseField(s, e.at, part, v)
 	}
 	if !e.carried {
+		s.Record(e.at, trace.Assign{Part: &part.Path, Value: s.ExposeContent(s.Resolve(v))})
 		if s.Record(e.at, store); part != p.Observed && store.Ready != trace.ReadyLowered && !store.Stored {
 			e.edit(part)
 		}

@@ -311,6 +311,14 @@ func (s *slicer) closure(v *ssa.MakeClosure) *draft {
 }
 
 func (s *slicer) store(v *ssa.Store) *draft {
+	// The time in a metav1.Time is not followed, but that a condition is given one is: c.LastTransitionTime.Time = now
+	if inner, ok := v.Addr.(*ssa.FieldAddr); ok && model.IsTime(inner.X.Type()) {
+		if outer, ok := inner.X.(*ssa.FieldAddr); ok && model.Is(outer.X.Type(), ir.PackageOf(string(model.Condition)), "Condition") {
+			d := effect(ir.OpStore, outer, nil)
+			d.Field = s.field(outer.X.Type(), outer.Field)
+			return d
+		}
+	}
 	d := op(ir.OpStore, v.Addr, v.Val)
 	d.Sort, d.InPlace = sortOf(v.Val.Type()), s.isStatusPointer(v.Addr) && isLastUse(v)
 	base := v.Addr

@@ -76,6 +76,7 @@ func Package(src Source) *ir.Package {
 		l.findRegistrations()
 		l.findConstructions()
 	}
+	l.followTaints()
 	l.dropInertBodies()
 
 	slices.SortFunc(l.out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Name, b.Name) })

@@ -112,6 +112,7 @@ func (m *Memory) withElement(v *Value, name string, element *Value, path []*Node
 
 // ReadCondition reads a condition struct that is being put in a list.
 func (m *Memory) ReadCondition(name string, v *Value, by Edit) trace.Condition {
+	m.noteListed(name, v, by)
 	c := trace.Condition{Type: name, Literal: v.At, Edited: new(by.At)}
 	status, generation := m.Resolve(v.Field("Status")), v.Field("ObservedGeneration")
 	if status.Kind == KindStatus && status.Text == name {

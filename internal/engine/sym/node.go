@@ -51,6 +51,9 @@ type Node struct {
 	// heldBy is the field of the primary's status that points to this variable or value, if one has on any path.
 	heldBy *Node
 
+	// made is the instruction that makes a root, if one does.
+	made trace.Site
+
 	table    *Table
 	children map[string]*Node
 	// target is the variable that this node points to, when it names an unknown pointer.

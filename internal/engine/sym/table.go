@@ -86,7 +86,9 @@ func (t *Table) root(key rootKey) *Node {
 	n := t.roots[key]
 	if n == nil {
 		n = t.NewRoot()
-		t.roots[key] = n
+		if t.roots[key] = n; key.of == nil {
+			n.made = key.at
+		}
 	}
 	return n
 }
