@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -18,7 +19,7 @@ var drops = map[trace.DropKind]struct{ cause, note string }{
 
 // unsaved reports the edits that do not get to the API server.
 func (p *paths) unsaved() []report.Finding {
-	if !p.reconciler.Outermost {
+	if !p.reconciler.Outermost || where(p, isKept) != nil {
 		return nil
 	}
 	var edits []trace.FinalizerEdit
@@ -50,12 +51,19 @@ func (p *paths) unsaved() []report.Finding {
 	return findings
 }
 
+// isKept reports whether the primary escapes to a goroutine, a map or a queue, from where anything may store it.
+// The calls that it escapes to are in [trace.Entrust], if they can.
+func isKept(e *trace.Event, _ trace.Escape) bool {
+	in := e.At.Instruction()
+	return in.Op != ir.OpCall && in.Op != ir.OpDefer || in.Call.Model.Effect != ir.NoEffect
+}
+
 // lossOf reports whether an edit is lost for good, and returns the event that passes it over, if one does.
 //
 // One that most paths store is only lost if a path overwrites it and then sends the object without it. A path that
 // just leaves before the write has other work to wait for, and a later pass makes the edit again.
 func (p *paths) lossOf(edit trace.FinalizerEdit) (drop *trace.Event, lost bool) {
-	isUnsure := func(e *trace.Event) bool { return mayStore(e) || is[trace.LoseFinalizers](e) || is[trace.Escape](e) }
+	isUnsure := func(e *trace.Event) bool { return mayStore(e) || is[trace.LoseFinalizers](e) }
 	leavesIt := func(set trace.EventSet) bool {
 		return slices.ContainsFunc(p.endsIn(set), func(end ending) bool {
 			return end.Final && slices.Contains(end.Edits, edit) && (end.Stored[edit.Name] == trace.Yes) != edit.Adds

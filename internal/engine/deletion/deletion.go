@@ -92,10 +92,9 @@ func (m *Model) Unentered(c *interp.Call) ([]*interp.State, bool) {
 		}
 	}
 	fallible := slices.Contains(c.Callee.Results, ir.SortError)
-	writes := unseen && (fallible || given) || c.Func == nil && c.Callee.Remote ||
-		c.Func != nil && (c.Func.Traits&ir.Forwards != 0 || m.scope.has(c.Func, writesObject))
+	writes := unseen || c.Func == nil && c.Callee.Remote || c.Func != nil && (c.Func.Traits&ir.Forwards != 0 || m.scope.has(c.Func, writesObject))
 	entrust := trace.Entrust{
-		MayStore: writes && (given || s.Escaped) && m.isWaiting(s),
+		MayStore: (writes && given || m.scope.has(c.Func, sendsData)) && m.isWaiting(s),
 		MayTest: given && of(s).Deleting == trace.Maybe && (unseen || m.scope.has(c.Func, testsDeletion)) &&
 			slices.ContainsFunc(c.Callee.Results, func(sort ir.Sort) bool { return sort != ir.SortError }),
 	}

@@ -57,7 +57,7 @@ func (m *Model) edit(s *interp.State, addr *sym.Node, e trace.FinalizerEdit) int
 }
 
 func (m *Model) note(s *interp.State, e trace.FinalizerEdit) {
-	of(s).edits = withEdit(of(s).edits, e)
+	of(s).edits, of(s).dropped = withEdit(of(s).edits, e), false
 	s.Record(e.At, trace.EditFinalizer{FinalizerEdit: e})
 }
 

@@ -105,9 +105,20 @@ func (m *Model) differ(s *interp.State, a, b *list) bool {
 	return len(m.changes(s, a, b))+len(m.changes(s, b, a)) > 0
 }
 
-// isWaiting reports whether some copy has had an edit that is not stored.
+// isWaiting reports whether there is an edit that is not stored, and that a write may yet take.
 func (m *Model) isWaiting(s *interp.State) bool {
-	return !of(s).lost && len(m.changes(s, m.stored(s), &list{edits: of(s).edits})) > 0
+	p, stored := of(s), m.stored(s)
+	if p.lost || len(m.changes(s, stored, &list{edits: p.edits})) == 0 {
+		return false
+	} else if !p.dropped {
+		return true
+	}
+	for _, v := range s.Variables {
+		if v.Base() == m.Primary.Object && m.listOf(finalizersIn(v)) != stored {
+			return true
+		}
+	}
+	return false
 }
 
 // nameOf returns the finalizer that a string names.

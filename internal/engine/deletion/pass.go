@@ -23,6 +23,8 @@ type pass struct {
 	sought   []trace.FinalizerName
 	// lost and entrusted keep apart the paths with a [trace.LoseFinalizers], and with a [trace.Entrust] that may store.
 	lost, entrusted bool
+	// dropped is set if a copy with the latest edit may have been overwritten.
+	dropped bool
 	// resolved is set if the function that is being called is the only one that it can be.
 	resolved bool
 }
@@ -47,7 +49,7 @@ func (p *pass) Key(s *interp.State, k *sym.Keyer, _ bool) sym.Hash {
 	if p.lost {
 		return sym.UpTo(sym.Coarse, sum)
 	}
-	sum = sym.Mix(sum, sym.Bits(p.bare, p.entrusted)) + sym.Mix(1, p.model.stored(s).id())
+	sum = sym.Mix(sum, sym.Bits(p.bare, p.entrusted, p.dropped)) + sym.Mix(1, p.model.stored(s).id())
 	for label, names := range [...][]trace.FinalizerName{p.had, p.lacked, p.sought} {
 		for _, name := range names {
 			sum += sym.Mix(uint64(label)+2, sym.HashText(name.Text))

@@ -16,6 +16,7 @@ const (
 	usesFinalizers concern = 1 << iota
 	testsDeletion
 	writesObject // with a write that can hold finalizers
+	sendsData    // with one that need not be given the object
 	takesBase    // for a patch
 )
 
@@ -79,7 +80,9 @@ func concernOf(in *ir.Instr) concern {
 		return usesFinalizers
 	case ir.Deleted:
 		return testsDeletion
-	case ir.Update, ir.UpdateCopy, ir.Apply, ir.PatchByName, ir.PatcherPatch, ir.CreateOrUpdate, ir.CreateOrPatch:
+	case ir.Apply, ir.PatchByName, ir.RawPatch:
+		return writesObject | sendsData
+	case ir.Update, ir.UpdateCopy, ir.PatcherPatch, ir.CreateOrUpdate, ir.CreateOrPatch:
 		return writesObject
 	case ir.NewPatcher, ir.MergeFrom:
 		return takesBase

@@ -30,6 +30,7 @@ func (m *Model) listIn(s *interp.State, object *sym.Value) *list {
 func (m *Model) drop(s *interp.State, l *list, by trace.DropKind, at trace.Site) {
 	if l != nil {
 		for _, e := range m.changes(s, m.stored(s), l) {
+			of(s).dropped = true
 			s.Record(at, trace.DropFinalizer{FinalizerEdit: e, By: by})
 		}
 	}
