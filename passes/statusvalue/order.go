@@ -73,7 +73,7 @@ func (s *survey) isEditedAt(at trace.Site) bool {
 	return slices.ContainsFunc(s.edits(), func(x *edit) bool { return x.at == at })
 }
 
-// isSortedLater reports whether a function that the pass calls sorts a field of some name in what it is given.
+// isSortedLater reports whether a function that the pass calls sorts a field of some name.
 func (s *survey) isSortedLater(field string) bool {
 	return slices.ContainsFunc(s.Contexts, func(ctx *trace.Context) bool {
 		return slices.ContainsFunc(ctx.Func.Taints.Sorts, func(sorted ir.ParamPart) bool { return sorted.Part.Last() == field && field != "" })

@@ -169,7 +169,7 @@ type Fill struct {
 	Taints Taints
 }
 
-// A ParamPart is a part of a parameter, whose position counts from 0.
+// A ParamPart is a part of a parameter, whose position counts from 0. With -1 it is a part of any other variable.
 type ParamPart struct {
 	Param int32
 	Part  Part

@@ -33,6 +33,8 @@ type write struct {
 // memory lists what the package writes and sorts, in no order.
 type memory struct {
 	writes map[ssa.Value][]write
+	// handed holds the roots of what each function passes to others.
+	handed map[*ssa.Function][]ssa.Value
 	// bindings gives the variable that a closure has captured.
 	bindings map[*ssa.FreeVar]ssa.Value
 	// shared holds the assignments, through a parameter, to each field of a struct that is no API's. A pass hands
@@ -50,7 +52,7 @@ const listItems = "Items"
 func (f *follower) index() {
 	f.memory = memory{
 		writes: map[ssa.Value][]write{}, bindings: map[*ssa.FreeVar]ssa.Value{}, shared: map[*ir.Field][]*ssa.Store{},
-		sorted: map[ssa.Value][]ir.Part{}, sortedFields: map[string]bool{},
+		sorted: map[ssa.Value][]ir.Part{}, sortedFields: map[string]bool{}, handed: map[*ssa.Function][]ssa.Value{},
 	}
 	for _, fn := range f.Funcs { // each comes before its closures
 		for _, b := range fn.Blocks {
@@ -93,8 +95,11 @@ func (f *follower) indexCall(call ssa.CallInstruction) {
 		return
 	}
 	for i, arg := range call.Common().Args {
-		if at := f.locate(arg); mayBeTainted(arg.Type()) && !at.untracked {
+		if at := f.locate(arg); mayBeTainted(arg.Type()) && !at.untracked && !isConstant(at.root) {
 			f.writes[at.root] = append(f.writes[at.root], write{call, at.part, i})
+			if !slices.Contains(f.handed[call.Parent()], at.root) {
+				f.handed[call.Parent()] = append(f.handed[call.Parent()], at.root)
+			}
 			if passage == model.Sorts && i == 0 && at.part != "" && at.part.Last() != listItems {
 				f.sortedFields[at.part.Last()] = true
 			}
@@ -224,7 +229,9 @@ func (f *follower) held(p place) ir.Taints {
 				return t
 			}))
 		}
-		taints = taints.Map(f.unlessSortedField(p.part))
+		if f.sortedFields[p.field.Name] {
+			taints = taints.Only(^ir.Order)
+		}
 	}
 	return f.withoutSorted(p, taints)
 }
@@ -380,16 +387,6 @@ func (f *follower) withoutSorted(p place, taints ir.Taints) ir.Taints {
 		}
 		return t
 	})
-}
-
-// unlessSortedField does that for a field below a part, if any function sorts a field of its name.
-func (f *follower) unlessSortedField(part ir.Part) func(ir.Taint) ir.Taint {
-	return func(t ir.Taint) ir.Taint {
-		if f.sortedFields[(part + t.In).Last()] {
-			t.Kind &^= ir.Order
-		}
-		return t
-	}
 }
 
 func isConstant(v ssa.Value) bool {

@@ -99,6 +99,13 @@ func (f *follower) sumUp(fn *ssa.Function) {
 			}
 		}
 	}
+	for _, root := range f.handed[fn] {
+		for _, part := range f.sortedIn(root) {
+			if _, isParam := root.(*ssa.Parameter); part.Last() != "" && part.Last() != listItems && (!isParam || root.Parent() != fn) {
+				out.Sorts = append(out.Sorts, ir.ParamPart{Param: -1, Part: part})
+			}
+		}
+	}
 	results := fn.Signature.Results()
 	for i := range results.Len() {
 		var returned []ssa.Value
@@ -131,7 +138,7 @@ func (f *follower) listUses(fn *ssa.Function) {
 	f.used[fn] = true
 	graph := f.Graphs[fn]
 	add := func(at ssa.Instruction, use ir.Use) {
-		if use.Taints = use.Taints.Map(f.unlessSortedField(use.To)); use.Taints == nil {
+		if len(use.Taints) == 0 {
 			return
 		}
 		use.Pos = f.Pos(at.Pos())
