@@ -113,7 +113,7 @@ func (p *nextPass) footing(b *trace.Branch) footing {
 	_, isOtherWay := p.statusTest(b, 1)
 	kinds, reads := kindsOf(b), readsOf(b.At.Context, b.At.Instruction().Args[0], 0)
 	switch {
-	case b.TestsError, !b.Edges[0].Taken || !b.Edges[1].Taken, isStatusTest || isOtherWay, reads&deletion != 0:
+	case b.TestsError, !b.Edges[0].Taken || !b.Edges[1].Taken, isStatusTest || isOtherWay, reads&(deletion|conditionType) != 0:
 		return free
 	case reads&clock != 0, kinds&(trace.FromComparison|trace.FromSeen|trace.FromEventKind|trace.FromWriteResult) != 0:
 		return suspect
@@ -160,6 +160,7 @@ const (
 	spec   reading = 1 << iota
 	status         // of any object
 	deletion
+	conditionType
 	clock
 	opaque // a flag, a lookup or a call that is not looked into
 )
@@ -176,7 +177,9 @@ func readsOf(ctx *trace.Context, op ir.Operand, depth int) reading {
 	}
 	var reads reading
 	switch in := def.Instruction(); {
-	case in.Field != nil && in.Field.Role == ir.RoleStatus:
+	case in.Field != nil && in.Field.Role == ir.RoleConditionField && in.Field.Name == "Type":
+		return conditionType
+	case in.Field != nil && (in.Field.Role == ir.RoleStatus || in.Field.Role == ir.RoleConditionField || strings.HasSuffix(string(in.Field.Owner), "Status")):
 		return status
 	case in.Field != nil && in.Field.Role == ir.RoleDeletion, in.Call != nil && (in.Call.Model.Effect == ir.Deleted || in.Call.Model.Text == "DeletionTimestamp"):
 		return deletion

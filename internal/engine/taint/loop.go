@@ -204,19 +204,33 @@ func (f *follower) isBuiltAt(l *loop, p place) bool {
 	grows, reset := false, false
 	for _, w := range f.writes[p.root] {
 		store, ok := w.at.(*ssa.Store)
-		if _, covers := p.part.Below(w.part); !ok || !covers {
+		rest, covers := p.part.Below(w.part)
+		if !ok || !covers {
 			continue
 		}
 		switch {
 		case l.holds(store.Block()):
 			grows = true
-		case store.Parent() == l.head.Parent() && store.Block().Dominates(l.head) && isNew(store.Val, map[ssa.Value]bool{}):
+		case store.Parent() == l.head.Parent() && store.Block().Dominates(l.head) && f.isNewAt(store.Val, rest):
 			reset = true
 		case w.part != p.part || !extends(store.Val):
 			empty = false
 		}
 	}
 	return grows && (empty || reset)
+}
+
+// isNewAt is isNew for a part of a value. That of a composite literal is new unless it is given.
+func (f *follower) isNewAt(v ssa.Value, part ir.Part) bool {
+	at := f.locate(v)
+	if literal, ok := at.root.(*ssa.Alloc); !ok || literal.Comment != "complit" || part == "" {
+		return isNew(v, map[ssa.Value]bool{})
+	}
+	return !slices.ContainsFunc(f.writes[at.root], func(w write) bool {
+		store, ok := w.at.(*ssa.Store)
+		rest, covers := (at.part + part).Below(w.part)
+		return ok && covers && !extends(store.Val) && (rest != "" || !isNew(store.Val, map[ssa.Value]bool{}))
+	})
 }
 
 func isElement(part ir.Part) bool { return slices.Contains([]byte(part), ir.Elements[0]) }
