@@ -108,10 +108,5 @@ func (p *paths) isCleanup(step *trace.Step) bool {
 
 // onlyReports reports whether a call that was not entered may be no more than a status write.
 func (p *paths) onlyReports(call trace.Site) bool {
-	in := call.Instruction()
-	if in.Call == nil {
-		return false
-	}
-	fn := p.program.Func(in.Call.Name)
-	return fn != nil && fn.Traits&ir.WritesStatus != 0 && fn.Traits&ir.Remote == 0
+	return p.traitsAt(call)&(ir.WritesStatus|ir.Remote) == ir.WritesStatus
 }

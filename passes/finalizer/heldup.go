@@ -3,6 +3,7 @@ package finalizer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -93,7 +94,7 @@ func (p *paths) barred(o *obstacle) (trace.FinalizerEdit, bool) {
 		return trace.FinalizerEdit{}, false
 	}
 	ahead := p.after(o.events)
-	if among[trace.LoseFinalizers](p, ahead) != nil || where(p, func(e *trace.Event, what trace.Entrust) bool { return ahead.Has(e) && what.MayTest }) != nil {
+	if p.supplies(o) || among[trace.LoseFinalizers](p, ahead) != nil || where(p, func(e *trace.Event, what trace.Entrust) bool { return ahead.Has(e) && what.MayTest }) != nil {
 		return trace.FinalizerEdit{}, false
 	}
 	ends := p.endsIn(ahead)
@@ -107,6 +108,20 @@ func (p *paths) barred(o *obstacle) (trace.FinalizerEdit, bool) {
 		}
 	}
 	return trace.FinalizerEdit{}, false
+}
+
+// supplies reports whether the pass may make the missing object, so that the next one gets further.
+func (p *paths) supplies(o *obstacle) bool {
+	if o.lookup == nil {
+		return false
+	}
+	writes := where(p, func(e *trace.Event, write trace.Write) bool {
+		return o.branch.Controls(o.edge, e.At) && !strings.HasPrefix(write.Step.Name, "Delete")
+	})
+	return writes != nil || where(p, func(e *trace.Event, _ trace.Work) bool {
+		traits := p.traitsAt(e.At)
+		return o.branch.Controls(o.edge, e.At) && traits&ir.WritesAPI != 0 && traits&ir.WritesStatus == 0
+	}) != nil
 }
 
 // mayHold reports whether an object that leaves by an obstacle can have a finalizer. An object can be deleted after a

@@ -83,7 +83,7 @@ func undone(operations, cleanup []operation) (change, undo operation, ok bool) {
 		if !change.makes() || slices.ContainsFunc(cleanup, func(o operation) bool { return o.service == change.service && o.name == change.name }) {
 			continue
 		}
-		if i := slices.IndexFunc(cleanup, func(o operation) bool { return o.service == change.service && o.unmakes() }); i >= 0 {
+		if i := slices.IndexFunc(cleanup, func(o operation) bool { return o.undoes(change) }); i >= 0 {
 			return change, cleanup[i], true
 		}
 	}

@@ -18,6 +18,8 @@ type operation struct {
 	service string
 	// mute is set if it returns only an error, and is called from another package.
 	mute bool
+	// wraps is set if it is in its caller's package and has no graph, so that it may call any service.
+	wraps bool
 }
 
 // The verbs that begin the names of operations.
@@ -44,6 +46,14 @@ func (o operation) unmakes() bool {
 	return o.is(unmakingVerbs) || o.mute && !o.is(readingVerbs) && !o.is(makingVerbs)
 }
 
+// undoes reports whether an operation of the cleanup may remove what another has made.
+func (o operation) undoes(change operation) bool {
+	if o.service == change.service {
+		return o.unmakes()
+	}
+	return (o.wraps || change.wraps) && o.is(unmakingVerbs) && change.is(makingVerbs)
+}
+
 // operations returns those that a [trace.CallOut] is part of, is, or leads to. What a read is made of is no change.
 func (p *paths) operations(e *trace.Event) []operation {
 	var found []operation
@@ -57,6 +67,7 @@ func (p *paths) operations(e *trace.Event) []operation {
 		pkg := ir.PackageOf(name)
 		o := operation{at: at, name: ir.TypeName(name).Short(), service: pkg}
 		o.mute = slices.Equal(call.Results, []ir.Sort{ir.SortError}) && pkg != caller.Package().Path
+		o.wraps = fn != nil && fn.Blocks == nil && pkg == caller.Package().Path
 		if o.is(readingVerbs) && !o.isGetOrCreate() {
 			return false
 		}

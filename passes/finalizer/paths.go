@@ -104,3 +104,13 @@ func named(name trace.FinalizerName) string {
 
 // within reports whether a site is a call, or is reached through it.
 func within(at, call trace.Site) bool { return at.In(call.Context) == call }
+
+// traitsAt returns those of the function that a site calls by name, or none.
+func (p *paths) traitsAt(at trace.Site) ir.Traits {
+	if call := at.Instruction().Call; call != nil {
+		if fn := p.program.Func(call.Name); fn != nil {
+			return fn.Traits
+		}
+	}
+	return 0
+}

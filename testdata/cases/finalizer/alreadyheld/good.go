@@ -1,4 +1,5 @@
-// The addition comes before the test for deletion, but a deleting object that lacks the finalizer has left by then.
+// Package alreadyheld shows that the addition comes before the test for deletion, but a deleting object that lacks
+// the finalizer has left by then.
 package alreadyheld
 
 import (

@@ -1,4 +1,4 @@
-// The errors of cleanup are collected, and returned after the removal.
+// Package collected shows that the errors of cleanup are collected, and returned after the removal.
 package collected
 
 import (

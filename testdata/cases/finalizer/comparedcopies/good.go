@@ -1,4 +1,4 @@
-// The edits are stored at the end, if the metadata differs from that of a copy.
+// Package comparedcopies shows that the edits are stored at the end, if the metadata differs from that of a copy.
 package comparedcopies
 
 import (

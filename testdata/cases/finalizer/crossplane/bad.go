@@ -1,4 +1,4 @@
-// Crossplane's finalizer stores its edit itself, and does not test for deletion.
+// Package crossplane shows that Crossplane's finalizer stores its edit itself, and does not test for deletion.
 package crossplane
 
 import (

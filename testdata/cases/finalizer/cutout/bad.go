@@ -1,4 +1,5 @@
-// The finalizer is cut out of the list by its index, after the base of the patch was to be taken.
+// Package cutout shows that the finalizer is cut out of the list by its index, after the base of the patch was to be
+// taken.
 package cutout
 
 import (

@@ -1,4 +1,4 @@
-// A deferred call removes the finalizer however the cleanup ends.
+// Package deferredremoval shows that a deferred call removes the finalizer however the cleanup ends.
 package deferredremoval
 
 import (

@@ -1,4 +1,4 @@
-// A helper says with a flag that the Secret is missing.
+// Package foundflag shows that a helper says with a flag that the Secret is missing.
 package foundflag
 
 import (

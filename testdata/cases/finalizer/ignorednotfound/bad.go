@@ -1,4 +1,5 @@
-// IgnoreNotFound ends the pass for a missing input, as it does for a missing primary.
+// Package ignorednotfound shows that IgnoreNotFound ends the pass for a missing input, as it does for a missing
+// primary.
 package ignorednotfound
 
 import (

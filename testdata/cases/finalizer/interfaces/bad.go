@@ -1,4 +1,4 @@
-// The cloud and the keeper of finalizers are both behind interfaces.
+// Package interfaces shows that the cloud and the keeper of finalizers are both behind interfaces.
 package interfaces
 
 import (

@@ -1,4 +1,4 @@
-// The patch helper is made after the finalizer is added.
+// Package latehelper shows that the patch helper is made after the finalizer is added.
 package latehelper
 
 import (

@@ -1,4 +1,5 @@
-// The removal is made in memory, and nothing sends it. The name is a field of the reconciler.
+// Package neverwritten shows that the removal is made in memory, and nothing sends it. The name is a field of the
+// reconciler.
 package neverwritten
 
 import (

@@ -1,4 +1,5 @@
-// The finalizer is added at once, and deletion is only handled for an object that has an owner.
+// Package noowner shows that the finalizer is added at once, and deletion is only handled for an object that has an
+// owner.
 package noowner
 
 import (

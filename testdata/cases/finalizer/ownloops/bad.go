@@ -1,4 +1,4 @@
-// The project's own loops test and filter the finalizers of any object.
+// Package ownloops shows that the project's own loops test and filter the finalizers of any object.
 package ownloops
 
 import (

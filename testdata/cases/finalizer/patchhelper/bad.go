@@ -1,4 +1,4 @@
-// A deferred patch helper stores the finalizer only when the pass is over.
+// Package patchhelper shows that a deferred patch helper stores the finalizer only when the pass is over.
 package patchhelper
 
 import (

@@ -1,4 +1,5 @@
-// The list is sent as a patch that the code writes out, and a copy is emptied only to be encoded.
+// Package rawpatch shows that the list is sent as a patch that the code writes out, and a copy is emptied only to be
+// encoded.
 package rawpatch
 
 import (

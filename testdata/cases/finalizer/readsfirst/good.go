@@ -1,4 +1,5 @@
-// Only a read and a child come before the finalizer. A missing input lets a deleting object go.
+// Package readsfirst shows that only a read and a child come before the finalizer. A missing input lets a deleting
+// object go.
 package readsfirst
 
 import (

@@ -1,4 +1,5 @@
-// Package slices tests and removes the finalizer, and the reply to a status write brings it back.
+// Package sliceslibrary shows that package slices tests and removes the finalizer, and the reply to a status write
+// brings it back.
 package sliceslibrary
 
 import (

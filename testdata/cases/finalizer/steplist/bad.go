@@ -1,4 +1,4 @@
-// The steps are in a list, and the one that adds the finalizer comes first.
+// Package steplist shows that the steps are in a list, and the one that adds the finalizer comes first.
 package steplist
 
 import (

@@ -1,4 +1,4 @@
-// Helpers for slices of strings test and remove the finalizer, and append adds it.
+// Package stringhelpers shows that helpers for slices of strings test and remove the finalizer, and append adds it.
 package stringhelpers
 
 import (

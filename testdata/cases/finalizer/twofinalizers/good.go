@@ -1,4 +1,4 @@
-// Each step of the cleanup has a finalizer of its own.
+// Package twofinalizers shows that each step of the cleanup has a finalizer of its own.
 package twofinalizers
 
 import (

@@ -1,4 +1,5 @@
-// A client-go worker keeps its finalizers in a set, and needs a Ledger before it looks at deletion.
+// Package worker shows that a client-go worker keeps its finalizers in a set, and needs a Ledger before it looks at
+// deletion.
 package worker
 
 import (

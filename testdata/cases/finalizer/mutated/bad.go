@@ -1,0 +1,41 @@
+// Package mutated shows that the finalizers are edited in the callback of CreateOrPatch.
+package mutated
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
+)
+
+const release = "shop.cases.example/release"
+
+type Reconciler struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if _, err := controllerutil.CreateOrPatch(ctx, r.Client, g, func() error {
+		controllerutil.AddFinalizer(g, release) // expect: finalizer/add-deleting
+		return nil
+	}); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		if err := r.Depot.Release(ctx, g.Name); err != nil {
+			return ctrl.Result{}, err
+		}
+		controllerutil.RemoveFinalizer(g, release)
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}

@@ -1,0 +1,47 @@
+// Package wrongcopy shows that the finalizer is removed from one copy, and another is sent.
+package wrongcopy
+
+import (
+	"context"
+
+	"k8s.io/client-go/util/retry"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
+)
+
+const release = "shop.cases.example/release"
+
+type Reconciler struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		if err := r.Depot.Release(ctx, g.Name); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, retry.RetryOnConflict(retry.DefaultRetry, func() error {
+			var latest shopv1.Gadget
+			if err := r.Get(ctx, req.NamespacedName, &latest); err != nil {
+				return err
+			}
+			controllerutil.RemoveFinalizer(g, release) // expect: finalizer/unsaved
+			return r.Update(ctx, &latest)
+		})
+	}
+	if controllerutil.AddFinalizer(g, release) {
+		if err := r.Update(ctx, g); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
