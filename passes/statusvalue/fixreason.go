@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
@@ -43,6 +44,32 @@ func fixReason(f *fix.Fixer, at trace.Place, reason string) []analysis.Suggested
 	d := f.NewDraft(nil, src)
 	d.Replace(literal, strconv.Quote(word))
 	return d.Fix("Write the reason as " + word)
+}
+
+// isOnlyReason reports whether an assignment stores a constant, and the helpers that pass that on use it for nothing
+// else, such as the condition's type or message.
+func isOnlyReason(fill trace.Site) bool {
+	last, arg := passed(fill, 1)
+	op := fill.Instruction().Args[1]
+	for at := fill; at != last; {
+		fn, reads := at.Context.Func, 0
+		for in := range instructions(fn) {
+			if slices.Contains(in.Args, op) {
+				reads++
+			}
+		}
+		// What goes into a message is not in the graph.
+		printed := slices.ContainsFunc(fn.Taints.Uses, func(use ir.Use) bool {
+			return slices.ContainsFunc(use.Taints, func(t ir.Taint) bool { return t.Param == int32(op) && t.Flat })
+		})
+		if reads != 1 || printed {
+			return false
+		}
+		next, _ := at.Context.Argument(int(op) - 1)
+		at = at.Context.Caller
+		op = at.Instruction().Args[next]
+	}
+	return last.Instruction().Args[arg] < 0 && last.Context.IsOwn()
 }
 
 // camelCase returns a few words as one, or "" if that is no reason.

@@ -40,7 +40,8 @@ func (s *survey) neverCleared() []report.Finding {
 	return findings
 }
 
-// tellsOfTrouble reports whether an edit raises a trouble condition, or puts an error's text in a field.
+// tellsOfTrouble reports whether an edit raises a trouble condition, or puts an error's text in a field. It narrows
+// the edit to the events that do.
 func (s *survey) tellsOfTrouble(x *edit) bool {
 	if x.events = trace.Without(x.events, func(e *trace.Event) bool { return e.Exempt }); len(x.events) == 0 {
 		return false
@@ -100,7 +101,7 @@ func (s *survey) leftInPlace(x *edit) (report.Finding, bool) {
 	const maxFailures = 8
 	tried := 0
 	for _, failure := range s.Exits {
-		if failure.Class != trace.Failure || !failure.Judged() || !stored.Has(failure.Last) ||
+		if failure.Class != trace.Failure && failure.Class != trace.Waiting || !failure.Judged() || !stored.Has(failure.Last) ||
 			x.part.IsCondition() && failure.Condition(x.part.ConditionType()).Set&ir.True == 0 {
 			continue
 		}
@@ -132,7 +133,8 @@ func conditionOf(e *trace.Event) string {
 // place returns where an edit is made, or the call that hands a helper the condition's type or the field's value.
 func (x *edit) place() trace.Place {
 	if !x.part.IsCondition() && x.at.Instruction().Op == ir.OpStore {
-		return passer(x.at, 1).Place()
+		at, _ := passed(x.at, 1)
+		return at.Place()
 	}
 	// A setter may be given the type in a struct.
 	if set, ok := x.events[0].What.(trace.SetCondition); ok && set.After.Literal != nil && set.After.Literal.Context != x.at.Context {
@@ -233,8 +235,8 @@ func (s *survey) successesOf(failure *trace.Exit) []*trace.Event {
 var goodPhases = strings.Fields(`ready running active available healthy succeeded success successful complete completed
 	created synced reconciled deployed applied provisioned installed bound done ok`)
 
-// success says in words how an edit reports success, or returns "" if it does not. If the reconciler has a ready
-// condition, only that does.
+// success narrows an edit to the events that report success, and says in words how. It returns "" if none can. If
+// the reconciler has a ready condition, only that does.
 func (s *survey) success(y, trouble *edit, failure *trace.Exit) string {
 	if y.part == trouble.part {
 		return ""

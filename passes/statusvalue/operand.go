@@ -26,18 +26,19 @@ func constantText(fn *ir.Func, op ir.Operand) (string, bool) {
 	return c.Text, c.Kind == ir.ConstString
 }
 
-// passer returns the outermost call in the package that passes on an argument of an instruction, or the instruction.
+// passed returns the outermost call that passes on an argument of an instruction, or else the instruction, with
+// the position of the value there.
 //
 //	setReady(w, metav1.ConditionFalse, reason) // here, and not where setReady uses it
-func passer(at trace.Site, arg int) trace.Site {
+func passed(at trace.Site, arg int) (trace.Site, int) {
 	for {
 		op := at.Instruction().Args[arg]
 		if op <= 0 || op > ir.Operand(at.Context.Func.Params) {
-			return at
+			return at, arg
 		}
 		next, ok := at.Context.Argument(int(op) - 1)
 		if !ok {
-			return at
+			return at, arg
 		}
 		at, arg = at.Context.Caller, next
 	}
@@ -54,4 +55,46 @@ func instructions(fn *ir.Func) func(func(*ir.Instr) bool) {
 			}
 		}
 	}
+}
+
+// calls reports whether a function that the pass has entered has a call that passes a test.
+func (s *survey) calls(matches func(*trace.Context, *ir.Instr) bool) bool {
+	seen := map[*ir.Func]bool{}
+	for _, ctx := range s.Contexts {
+		if seen[ctx.Func] {
+			continue
+		}
+		seen[ctx.Func] = true
+		for in := range instructions(ctx.Func) {
+			if in.Call != nil && matches(ctx, in) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isReadFromField reports whether what an assignment stores may have been read from a field or an element. Code that
+// is not entered may have assigned that, so it is not known to be as empty as it was made.
+func isReadFromField(store trace.Site) bool {
+	at, arg := passed(store, 1)
+	todo := []ir.Operand{at.Instruction().Args[arg]}
+	for i := 0; i < len(todo); i++ {
+		for _, b := range at.Context.Func.Blocks {
+			for _, phi := range b.Phis {
+				if phi.Dst == todo[i] {
+					todo = trace.Union(todo, phi.Edges)
+				}
+			}
+		}
+		if def, ok := definition(at.Context, todo[i]); ok {
+			switch in := def.Instruction(); in.Op {
+			case ir.OpField, ir.OpFieldAddr, ir.OpIndex, ir.OpIndexAddr:
+				return true
+			case ir.OpLoad, ir.OpExtract, ir.OpCall:
+				todo = trace.Union(todo, in.Args)
+			}
+		}
+	}
+	return false
 }

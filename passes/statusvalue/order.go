@@ -73,9 +73,12 @@ func (s *survey) isEditedAt(at trace.Site) bool {
 	return slices.ContainsFunc(s.edits(), func(x *edit) bool { return x.at == at })
 }
 
-// isSortedLater reports whether a function that the pass calls sorts a field of some name.
+// isSortedLater reports whether a function that the pass calls sorts a field of some name, or has a comparison sort all.
 func (s *survey) isSortedLater(field string) bool {
-	return slices.ContainsFunc(s.Contexts, func(ctx *trace.Context) bool {
+	ignoresOrder := func(_ *trace.Context, in *ir.Instr) bool {
+		return in.Call.Name == "github.com/google/go-cmp/cmp/cmpopts.SortSlices"
+	}
+	return s.calls(ignoresOrder) || slices.ContainsFunc(s.Contexts, func(ctx *trace.Context) bool {
 		return slices.ContainsFunc(ctx.Func.Taints.Sorts, func(sorted ir.ParamPart) bool { return sorted.Part.Last() == field && field != "" })
 	})
 }

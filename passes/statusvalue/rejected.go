@@ -172,7 +172,7 @@ func (s *survey) rejectedElements(d *draft) []report.Finding {
 		for _, f := range faultsOf(fill.Field, fill.Value) {
 			seen = append(seen, e.At)
 			hasValue := func(other *trace.Event) bool { return other.At == e.At && !isEmpty(filling(other).Value) }
-			if f.isMissing() && slices.ContainsFunc(d.fills, hasValue) {
+			if f.isMissing() && (slices.ContainsFunc(d.fills, hasValue) || isReadFromField(e.At)) {
 				continue
 			}
 			if finding, ok := s.refusal(d, f, []*trace.Event{e}); ok {
@@ -211,6 +211,11 @@ func (s *survey) certainlyMissing(d *draft, field string, events []*trace.Event)
 		if fill.Field == field && fill.Literal == nil && d.declared.LeadsTo(e.At) && e.At.LeadsTo(events[0].At) {
 			return nil
 		}
+	}
+	if slices.ContainsFunc(d.fills, func(e *trace.Event) bool {
+		return filling(e).Field == field && isEmpty(filling(e).Value) && isReadFromField(e.At)
+	}) {
+		return nil
 	}
 	fills := trace.Without(d.fills, func(e *trace.Event) bool {
 		return filling(e).Field != field || field != timeField && isEmpty(filling(e).Value)
@@ -256,7 +261,7 @@ func (s *survey) refusal(d *draft, f fault, events []*trace.Event) (report.Findi
 		case trace.ListCondition:
 			return what.Type == conditionType && trace.IsConstantType(what.Type) && *cmp.Or(what.Literal, &e.At) != d.declared
 		}
-		return false
+		return f.isMissing() && losesSight(e)
 	}
 	writes := s.writesAfter(s.puts(d, f, s.graph().After(events, mends)), mends)
 	if len(writes) == 0 {
@@ -275,7 +280,7 @@ func (s *survey) refusal(d *draft, f fault, events []*trace.Event) (report.Findi
 		finding.Path = append(finding.Path, trace.Note{At: s.exactly(fill), Text: "it is given the " + strings.ToLower(f.field) + " here"})
 	}
 	finding.Path = append(finding.Path, trace.Note{At: writes[0].At.Place(), Text: "status is written here"})
-	if f.field == reasonField && f.text != "" {
+	if f.field == reasonField && f.text != "" && (!fill.IsValid() || isOnlyReason(fill)) {
 		finding.Fixes = fixReason(s.fixer, at, f.text)
 	}
 	return finding, true
@@ -319,7 +324,7 @@ func (s *survey) blame(d *draft, f fault, e *trace.Event) (_ trace.Place, fill t
 	}
 	at := d.declared
 	if fill.IsValid() {
-		if at = passer(fill, 1); at == fill && s.isInLiteral(fill, d.declared) {
+		if at, _ = passed(fill, 1); at == fill && s.isInLiteral(fill, d.declared) {
 			at = d.declared
 		}
 	}

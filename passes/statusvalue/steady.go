@@ -80,16 +80,26 @@ func (p *nextPass) mayTake(b *trace.Branch, edge int, steady bool) bool {
 //	w.Status.Checked = metav1.Now()
 //	if !equality.Semantic.DeepEqual(old.Status, w.Status) {
 func (p *nextPass) seesEdit(comparison *trace.Origin) bool {
-	if comparison.Path == nil || !p.edit.part.Under(comparison.Path) || !p.edit.at.LeadsTo(comparison.At) {
-		return false
+	return comparison.Path != nil && p.edit.part.Under(comparison.Path) && p.edit.at.LeadsTo(comparison.At) && !p.calls(comparesLoosely)
+}
+
+// comparesLoosely reports whether a call is a deep comparison that may leave something out: one with options, or
+// by a set of equalities of the project's own.
+func comparesLoosely(ctx *trace.Context, in *ir.Instr) bool {
+	const semantic = "k8s.io/apimachinery/pkg/api/equality.Semantic"
+	if in.Call.Model.Effect != ir.Equality || !in.Call.Receiver {
+		return in.Call.Model.Effect == ir.Equality && in.Call.Variadic && in.Args[len(in.Args)-1] >= 0
 	}
-	// Options may leave the part out, and so may a copy that is made for the comparison.
-	for in := range instructions(comparison.At.Context.Func) {
-		if in.Call != nil && in.Call.Model.Effect == ir.Equality && in.Call.Variadic && in.Args[len(in.Args)-1] >= 0 {
-			return false
+	for op := in.Args[0]; ; {
+		if op < 0 {
+			return ctx.Func.Consts[-op-1].Text != semantic
 		}
+		def, ok := definition(ctx, op)
+		if !ok || len(def.Instruction().Args) == 0 {
+			return true
+		}
+		op = def.Instruction().Args[0]
 	}
-	return true
 }
 
 // isSetback reports whether an edge leads to code that deals with bad news, or has work to do first. One that just

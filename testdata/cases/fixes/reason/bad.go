@@ -3,6 +3,7 @@ package reason
 
 import (
 	"context"
+	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,10 @@ const (
 
 func mark(c *shopv1.Convoy, kind, reason, message string) {
 	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: kind, Status: metav1.ConditionFalse, Reason: reason, Message: message})
+}
+
+func echo(c *shopv1.Convoy, reason string) {
+	mark(c, "Escorted", reason, fmt.Sprintf("there is %s", reason))
 }
 
 // Reconciler sets a condition with each.
@@ -39,6 +44,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	mark(c, "Routed", "the road to the depot is closed", "RoadClosed") // expect: statusvalue/rejected
 	mark(c, "Fuelled", reasonShared, "")                               // expect: statusvalue/rejected
 	c.Status.Message = reasonShared
+	echo(c, "no escort")                // expect: statusvalue/rejected
 	mark(c, "Insured", "no policy", "") // expect: statusvalue/rejected
 	if c.Labels["state"] == "no policy" {
 		c.Status.Stage = "Parked"

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/conversion"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -149,6 +150,32 @@ func (r *Ignored) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 func (r *Ignored) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
 }
+
+// Lenient compares in a way of its own, to which all times are alike.
+type Lenient struct {
+	client.Client
+}
+
+func (r *Lenient) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	old := c.Status.DeepCopy()
+	c.Status.Message, c.Status.CheckedAt = c.Labels["note"], ptr.To(metav1.Now())
+	if alike(old, &c.Status) {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Lenient) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+var timeless = conversion.EqualitiesOrDie(func(_, _ metav1.Time) bool { return true })
+
+func alike(a, b *shopv1.ConvoyStatus) bool { return timeless.DeepEqual(a, b) }
 
 // Careful has setters that keep the old time unless the status changes.
 type Careful struct {

@@ -2,6 +2,7 @@ package rejectedforms
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -107,6 +108,35 @@ func (r *HandedOn) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 		meta.SetStatusCondition(&c.Status.Conditions, condition)
 	}
 	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+// Scoped takes the reason from a struct that a helper has filled in.
+type Scoped struct {
+	client.Client
+}
+
+func (r *Scoped) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	p := &pass{convoy: c}
+	p.weigh()
+	mark(c, "Loaded", p.reason, "")
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+type pass struct {
+	convoy *shopv1.Convoy
+	reason string
+}
+
+func (p *pass) weigh() {
+	total := 0
+	for _, load := range p.convoy.Labels {
+		total += len(load)
+	}
+	p.reason = fmt.Sprint("Weight", total)
 }
 
 // Overwritten replaces a placeholder before it writes.

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -42,6 +44,28 @@ func (r *Worded) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 }
 
 func fail(c *shopv1.Convoy, message string) { c.Status.Message = message }
+
+// Awaited calls a missing object trouble, and waits for it.
+type Awaited struct {
+	client.Client
+}
+
+func (r *Awaited) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, req.NamespacedName, &corev1.Secret{}); client.IgnoreNotFound(err) != nil {
+		mark(c, "Manned", metav1.ConditionUnknown)
+		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
+	} else if err != nil {
+		mark(c, "Manned", metav1.ConditionFalse)
+		mark(c, "KeysMissing", metav1.ConditionTrue) // expect: statusvalue/never-cleared
+		return ctrl.Result{RequeueAfter: time.Minute}, r.Status().Update(ctx, c)
+	}
+	mark(c, "Manned", metav1.ConditionTrue)
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
 
 // Sometimes only clears the condition along with optional work.
 type Sometimes struct {
