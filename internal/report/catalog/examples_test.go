@@ -167,6 +167,7 @@ var importPaths = map[string]string{
 	"context":        "context",
 	"errors":         "errors",
 	"fmt":            "fmt",
+	"slices":         "slices",
 	"sync":           "sync",
 	"time":           "time",
 	"appsv1":         "k8s.io/api/apps/v1",
