@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ const (
 	// ObjectAdapter stands for what makes a reconciler of one that is given the object.
 	ObjectAdapter ir.TypeName = ctrlReconcile + ".AsReconciler"
 )
+
+// ReconcileResult is the type that a reconciler returns.
+const ReconcileResult ir.TypeName = ctrlReconcile + ".Result"
 
 // untypedName returns a name in controller-runtime as it was before the library had type parameters.
 func untypedName(name string) string {
@@ -61,6 +65,11 @@ func ComparedBy(predicate ir.TypeName) string {
 // ComparesOneAnnotation reports whether a library's predicate passes only the change of an annotation of its own.
 func ComparesOneAnnotation(predicate ir.TypeName) bool {
 	return predicate == fluxRuntime+"/predicates.ReconcileRequestedPredicate"
+}
+
+// IsUpdateEvent reports whether t is what a predicate is given for an update.
+func IsUpdateEvent(t types.Type) bool {
+	return Is(t, ctrlRoot+"/pkg/event", "TypedUpdateEvent") || Is(t, ctrlRoot+"/pkg/event", "UpdateEvent")
 }
 
 // IsWatchOption reports whether a type is an option of a watch that filters nothing, such as builder.OnlyMetadata.

@@ -97,3 +97,11 @@ func (f Filter) Passing(c Changes) Truth {
 	}
 	return Maybe
 }
+
+// EditObject is an event that assigns the spec, the labels or the annotations of a copy of the primary.
+type EditObject struct {
+	event
+	Change Changes
+	// Key is the label or annotation, if one is assigned and its name is a constant.
+	Key string
+}

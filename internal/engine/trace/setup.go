@@ -39,6 +39,11 @@ func (c *Controller) AllSeen() bool {
 	return c.Built && !c.Opaque && len(c.Watches) > 0 && !slices.ContainsFunc(c.Watches, func(w Watch) bool { return w.Kind == "" || model.HoldsAnyKind(w.Kind) })
 }
 
+// Wraps reports whether the controller may run a reconciler inside another, which can change how passes are retried.
+func (c *Controller) Wraps(r *Reconciler) bool {
+	return c.Wrapped || c.Reconciler != "" && c.Reconciler != r.Name
+}
+
 // On returns the watches on a kind.
 func (c *Controller) On(kind ir.TypeName) []Watch {
 	var found []Watch

@@ -1,0 +1,156 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// A Wait is another object on whose account a pass stops short.
+type Wait struct {
+	Kind ir.TypeName
+	// Missing is set if it was not found. Otherwise its status decided.
+	Missing bool
+	// Created is set if the pass then wrote an object of that kind.
+	Created bool
+	// At is the read of the object or of its status, and Name what is known of the name that it was read by.
+	At   Site
+	Name Name
+	// Branch and Edge are the way that the pass took for it.
+	Branch *Branch
+	Edge   int
+}
+
+// Waits returns what each exit waits for. Nothing is returned for one that does other work after it has looked, or
+// that is reached by a guess.
+func (r *Reconciler) Waits() map[*Exit][]Wait {
+	fetches := map[Site]Fetch{}
+	for e, fetch := range All[Fetch](&r.Trace) {
+		fetches[e.At] = fetch
+	}
+	began, kinds := map[*Event]Wait{}, map[Site]ir.TypeName{}
+	for e, took := range All[Took](&r.Trace) {
+		if w := waitOf(took, fetches, kinds); w.Kind != "" && !model.HoldsAnyKind(w.Kind) && !e.Exempt {
+			began[e] = w
+		}
+	}
+	if len(began) == 0 {
+		return nil
+	}
+	waits := map[*Exit][]Wait{}
+	for exit, open := range Fold(r, nil, func(open []Wait, e *Event) []Wait {
+		switch what := e.What.(type) {
+		case Took:
+			if w, ok := began[e]; ok {
+				// A helper's verdict is tested again by its caller, which is where the pass stops.
+				return With(Without(open, func(earlier Wait) bool { return earlier.At == w.At }), w)
+			} else if what.IsGuess() {
+				return nil
+			}
+		case Write:
+			return afterWrite(open, what.Step.Object)
+		case Work:
+			return nil
+		}
+		return open
+	}) {
+		for _, w := range open {
+			if exit.Exempt == NotExempt && r.stopsFor(exit, w) {
+				waits[exit] = append(waits[exit], w)
+			}
+		}
+	}
+	return waits
+}
+
+// afterWrite keeps the waits for an object that a write may have created.
+func afterWrite(open []Wait, written ir.TypeName) []Wait {
+	var kept []Wait
+	for _, w := range open {
+		if w.Created = true; w.Missing && w.Kind == written {
+			kept = With(kept, w)
+		}
+	}
+	return kept
+}
+
+// waitOf returns the wait that taking an edge may be, or one without a kind. It remembers in kinds whose status a site reads.
+func waitOf(took Took, fetches map[Site]Fetch, kinds map[Site]ir.TypeName) Wait {
+	w := Wait{Branch: took.Branch, Edge: took.Edge}
+	if o := took.Provenance.Direct(FromFailure); o != nil {
+		if fetch, ok := fetches[o.Step.At]; ok && took.Reasons&ir.NotFound != 0 {
+			w.Kind, w.Missing, w.At, w.Name = fetch.Object.Type, true, o.Step.At, fetch.Name
+		}
+	} else if o := took.Provenance.Direct(FromOtherStatus); o != nil && o.Path != nil && o.At.IsValid() {
+		if w.At, w.Kind = o.At, o.Path.Root.Type; w.Kind == "" {
+			if _, known := kinds[o.At]; !known {
+				kinds[o.At] = kindRead(o.At)
+			}
+			w.Kind = kinds[o.At]
+		}
+		for _, fetch := range fetches {
+			if fetch.Object == o.Path.Root {
+				w.Name = fetch.Name
+			}
+		}
+	}
+	return w
+}
+
+// kindRead returns the kind whose status a site reads, for an object that was not fetched by itself:
+//
+//	for _, pod := range pods.Items {
+//		if pod.Status.Phase != corev1.PodRunning {
+func kindRead(at Site) ir.TypeName {
+	for _, input := range at.Inputs() {
+		if f := input.Instruction().Field; f != nil && f.Role == ir.RoleStatus {
+			return f.Owner
+		}
+	}
+	return ""
+}
+
+// stopsFor reports whether an exit is taken for a wait that is open on the way there.
+func (r *Reconciler) stopsFor(e *Exit, w Wait) bool {
+	why, b := e.Reason, w.Branch
+	switch {
+	case why != nil && why.Class == Waiting && why.At == w.At:
+		return true
+	case why != nil && why.Step != nil && why.Step.At != w.At:
+		// if job.Status.Succeeded == 0 { return errors.New("not yet") }
+		return why.Step.Kind == BuiltStep && b.Controls(w.Edge, why.Step.At)
+	case e.Stored.Ready == ReadyRaised:
+		return false
+	case w.Missing:
+		return e.Class != Failure && b.leavesBy(w.Edge) && b.At.Context.EndsPass()
+	case e.Stored.Ready == ReadyLowered:
+		// It runs to the end, and says that it is not ready.
+		return e.LoweringSite.IsValid() && b.Controls(w.Edge, e.LoweringSite) || r.derivesReady(w.At)
+	}
+	// Where no status is given up, work is: if job.Status.Succeeded == 0 { return nil }
+	return b.leavesBy(w.Edge) && b.DidOn(1-w.Edge)&Works != 0 && b.DidOn(w.Edge)&Works == 0
+}
+
+// leavesBy reports whether an edge leads into a body that does not come back to what follows the branch, or its loop.
+func (b *Branch) leavesBy(edge int) bool {
+	blocks := b.Exclusive(edge)
+	return b.IsBody(edge) && len(blocks) > 0 && !slices.ContainsFunc(blocks, func(block int32) bool {
+		return len(Union(blocks, b.At.Context.Func.Blocks[block].Succs)) > len(blocks)
+	})
+}
+
+// derivesReady reports whether the ready condition is made True from a read of another object's status.
+func (r *Reconciler) derivesReady(read Site) bool {
+	for _, d := range All[Derive](&r.Trace) {
+		if d.From != nil && d.From.At == read && (d.Type != "" && d.Type == r.Ready || d.Field != nil && d.Field == r.ReadyPath) {
+			return true
+		}
+	}
+	return false
+}
+
+// EndsPass reports whether a function is the reconciler's, or one that returns the reconciler's result for it.
+func (ctx *Context) EndsPass() bool {
+	return ctx.Depth == 0 || ctx.Caller.Instruction().Call != nil && ctx.Caller.Instruction().Call.Result.Name == model.ReconcileResult
+}
