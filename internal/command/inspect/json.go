@@ -1,11 +1,13 @@
 package inspect
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
 	"github.com/reconcilelint/reconcilelint/internal/command/output"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -35,6 +37,38 @@ type jsonReconciler struct {
 	Gaps            []jsonGap         `json:"gaps"`
 	RuledOut        []jsonRuledOut    `json:"ruledOut"`
 	Exceptions      []jsonException   `json:"exceptions"`
+	Controllers     []jsonController  `json:"controllers"`
+	Finalizers      []jsonFinalizer   `json:"finalizers"`
+}
+
+type jsonController struct {
+	Location *display.Location `json:"location"`
+	AllSeen  bool              `json:"allSeen"`
+	Watches  []jsonWatch       `json:"watches"`
+}
+
+type jsonWatch struct {
+	Location   *display.Location `json:"location"`
+	Kind       ir.TypeName       `json:"kind"`
+	Wakes      trace.Route       `json:"wakes"`
+	Predicates []string          `json:"predicates"`
+	Passes     []string          `json:"passes"`
+	Drops      []string          `json:"drops"`
+	Selects    bool              `json:"selects"`
+}
+
+type jsonFinalizer struct {
+	Name       string              `json:"name"`
+	Variable   bool                `json:"variable"`
+	Added      []*display.Location `json:"added"`
+	Removed    []*display.Location `json:"removed"`
+	OnDeletion bool                `json:"onDeletion"`
+}
+
+type jsonWake struct {
+	By      trace.Waker `json:"by"`
+	Seconds float64     `json:"seconds,omitempty"`
+	Kind    ir.TypeName `json:"kind,omitempty"`
 }
 
 type jsonRuledOut struct {
@@ -65,6 +99,7 @@ type jsonExit struct {
 	Class    trace.Class       `json:"class"`
 	Exempt   trace.Exemption   `json:"exempt,omitempty"`
 	Retried  bool              `json:"retried"`
+	Wake     jsonWake          `json:"wake"`
 	Cause    jsonNote          `json:"cause,omitzero"`
 	Memory   jsonStatus        `json:"memory"`
 	Stored   jsonStatus        `json:"stored"`
@@ -95,11 +130,13 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 				Evidence:     jsonEvidence{note(r.PrimaryEvidence), note(r.ReadyEvidence), note(r.PolicyEvidence)},
 				WritesStatus: r.WritesStatus, Understood: r.Understood(),
 				Exits: []jsonExit{}, Gaps: []jsonGap{}, RuledOut: []jsonRuledOut{}, Exceptions: []jsonException{},
+				Controllers: jsonControllers(r.Controllers, paths), Finalizers: jsonFinalizers(r.Finalizers, paths),
 			}
 			for _, e := range r.Exits {
 				out.Exits = append(out.Exits, jsonExit{
 					Location: paths.Location(e.At.Position), Return: paths.Location(e.Return.Position),
 					Class: e.Class, Exempt: e.Exempt, Retried: e.Retried, Cause: note(e.Cause),
+					Wake:   jsonWake{cmp.Or(e.Wake.By, trace.WokenByUnknown), e.Wake.Delay.Seconds(), e.Wake.Kind},
 					Memory: status(e.Memory), Stored: status(e.Stored), Wrote: e.Wrote, Unknown: e.Unknown,
 				})
 			}
@@ -116,4 +153,36 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 		}
 	}
 	return display.WriteJSON(w, doc)
+}
+
+func jsonControllers(controllers []outcome.Controller, paths display.Paths) []jsonController {
+	list := func(names []string) []string { return append([]string{}, names...) }
+	all := []jsonController{}
+	for _, c := range controllers {
+		out := jsonController{Location: paths.Location(c.At.Position), AllSeen: c.AllSeen, Watches: []jsonWatch{}}
+		for _, w := range c.Watches {
+			passes, drops := updatesOf(w)
+			out.Watches = append(out.Watches, jsonWatch{
+				Location: paths.Location(w.At.Position), Kind: w.Kind, Wakes: w.Route,
+				Predicates: list(w.Predicates), Passes: list(passes.Names()), Drops: list(drops.Names()), Selects: w.Updates.Selects,
+			})
+		}
+		all = append(all, out)
+	}
+	return all
+}
+
+func jsonFinalizers(finalizers []trace.Finalizer, paths display.Paths) []jsonFinalizer {
+	locations := func(places []trace.Place) []*display.Location {
+		list := []*display.Location{}
+		for _, at := range places {
+			list = append(list, paths.Location(at.Position))
+		}
+		return list
+	}
+	all := []jsonFinalizer{}
+	for _, f := range finalizers {
+		all = append(all, jsonFinalizer{f.Name.Text, f.Name.Variable, locations(f.Added), locations(f.Removed), f.OnDeletion})
+	}
+	return all
 }

@@ -19,7 +19,7 @@ type row struct {
 	class, cause string
 	causes       []trace.Place
 
-	generation, ready, written values
+	generation, ready, written, wake values
 }
 
 // What stands in a row for a class or a value.
@@ -36,17 +36,13 @@ var exemptions = map[trace.Exemption]string{
 	trace.Race:         "a race with another writer",
 }
 
-// rowsOf returns nil for a reconciler that writes no status, whose exits are all alike.
 func rowsOf(r outcome.Reconciler) []*row {
-	if !r.WritesStatus {
-		return nil
-	}
 	var rows []*row
 	for _, e := range r.Exits {
 		class, cause := describe(e)
 		i := slices.IndexFunc(rows, func(r *row) bool { return sameLine(r.at, e.At) && r.class == class && r.cause == cause })
 		if i < 0 {
-			i, rows = len(rows), append(rows, &row{at: e.At, class: class, cause: cause, generation: values{}, ready: values{}, written: values{}})
+			i, rows = len(rows), append(rows, &row{at: e.At, class: class, cause: cause, generation: values{}, ready: values{}, written: values{}, wake: values{}})
 		}
 		rows[i].add(e)
 	}
@@ -80,6 +76,7 @@ func (r *row) add(e outcome.Exit) {
 	if showsCause(e) {
 		r.causes = append(r.causes, e.Cause.At)
 	}
+	r.wake.add(wakeText(e.Wake), false)
 	switch {
 	case e.Unknown && e.Exempt != trace.NotExempt:
 		r.written.add(absent, false) // nothing is asked of it, so this is no gap
@@ -104,7 +101,9 @@ func (r *row) add(e outcome.Exit) {
 	}
 }
 
-func (r *row) varies() bool { return max(len(r.generation), len(r.ready), len(r.written)) > 1 }
+func (r *row) varies() bool {
+	return max(len(r.generation), len(r.ready), len(r.written), len(r.wake)) > 1
+}
 
 func (r *row) hasUnsaved() bool { return r.generation.hasUnsaved() || r.ready.hasUnsaved() }
 

@@ -33,7 +33,9 @@ func WriteText(w io.Writer, run *outcome.Run, paths display.Paths, screen displa
 			}
 			v := view{&b, r, rowsOf(r), paths, screen}
 			v.write()
-			rows = append(rows, v.rows...)
+			if r.WritesStatus { // the legend is about status
+				rows = append(rows, v.rows...)
+			}
 		}
 	}
 	if len(rows) > 0 {
@@ -88,6 +90,10 @@ func (v view) write() {
 		v.b.WriteString("\n")
 		v.screen.Table(v.b, "  ", v.table())
 	}
+	for _, c := range v.Controllers {
+		v.section("watches", v.watches(c))
+	}
+	v.section("finalizers", v.finalizers())
 	if v.WritesStatus || v.MayWriteStatus {
 		v.section("ruled out", v.ruledOut())
 		v.section("exceptions", v.exceptions())
@@ -159,7 +165,7 @@ func (v view) gaps() [][]display.Cell {
 
 func (v view) table() [][]display.Cell {
 	var header []display.Cell
-	for _, title := range []string{"line", "exit", "generation", "ready", "written", "cause"} {
+	for _, title := range []string{"line", "exit", "generation", "ready", "written", "woken by", "cause"} {
 		header = append(header, display.Cell{Ink: display.Dim, Text: title})
 	}
 	table := [][]display.Cell{header}
@@ -171,7 +177,7 @@ func (v view) table() [][]display.Cell {
 		} else {
 			previous = line.Text
 		}
-		cells := []display.Cell{line, {Text: r.class}, r.generation.cell(), r.ready.cell(), r.written.cell(), {Text: v.note(r.cause, r.at, r.causes...)}}
+		cells := []display.Cell{line, {Text: r.class}, r.generation.cell(), r.ready.cell(), r.written.cell(), wakeCell(r.wake), {Text: v.note(r.cause, r.at, r.causes...)}}
 		if r.class == exempt {
 			for i := range cells {
 				cells[i].Ink = display.Dim
@@ -180,13 +186,16 @@ func (v view) table() [][]display.Cell {
 		table = append(table, cells)
 	}
 	// An empty column takes no room.
-	const generationColumn, readyColumn = 2, 3
+	const generationColumn, readyColumn, writtenColumn = 2, 3, 4
 	for _, cells := range table {
-		if v.GenerationField == "" {
+		if v.GenerationField == "" || !v.WritesStatus {
 			cells[generationColumn].Text = ""
 		}
-		if v.Ready == "" {
+		if v.Ready == "" || !v.WritesStatus {
 			cells[readyColumn].Text = ""
+		}
+		if !v.WritesStatus {
+			cells[writtenColumn].Text = ""
 		}
 	}
 	return table
