@@ -97,7 +97,7 @@ func fakeEngine(pass *analysis.Pass) (any, error) {
 			switch c.name {
 			case "find":
 				stale := trace.Status{Generation: trace.GenerationOld, Ready: trace.ReadyInherited}
-				r.Exits = append(r.Exits, &trace.Exit{At: c.at, Return: c.at, Class: trace.Failure, Retried: true, Cause: trace.Note{Text: c.args[1] + " fails"}, Memory: stale, Stored: stale})
+				r.Exits = append(r.Exits, &trace.Exit{At: c.at, Return: c.at, Class: trace.Failure, Retried: true, Retry: trace.Retry{Kind: trace.Backoff}, Cause: trace.Note{Text: c.args[1] + " fails"}, Memory: stale, Stored: stale})
 			case "writes":
 				out.Written = append(out.Written, trace.ConditionKey{Object: "Widget", Condition: c.args[0]})
 			case "escape":

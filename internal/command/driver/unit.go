@@ -166,7 +166,7 @@ func (u *unit) lint() *outcome.Package {
 	found := u.results[n.job.suite.Engine].(*trace.Package)
 	out := &outcome.Package{Path: n.Path, Root: n.Root, Settings: n.job.settings, Written: found.Written, HandsOver: found.HandsOver}
 	for _, r := range found.Reconcilers {
-		out.Reconcilers = append(out.Reconcilers, outcome.Describe(r))
+		out.Reconcilers = append(out.Reconcilers, outcome.Describe(found, r))
 	}
 	for _, rule := range n.job.suite.Rules {
 		if !u.run(rule) {

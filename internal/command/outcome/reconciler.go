@@ -28,6 +28,9 @@ type Reconciler struct {
 	Gaps       []trace.Gap
 	RuledOut   []trace.RuledOut
 	Exceptions []Exception
+
+	Controllers []Controller
+	Finalizers  []trace.Finalizer
 }
 
 // An Exception is one that the engine made, with where.
@@ -45,11 +48,12 @@ type Exit struct {
 	Cause          trace.Note
 	Memory, Stored trace.Status
 	Wrote, Unknown bool
+	Wake           trace.Wake
 }
 
 // Describe copies what the command shows of a reconciler. Exits that differ only in other ways
 // become one.
-func Describe(r *trace.Reconciler) Reconciler {
+func Describe(pkg *trace.Package, r *trace.Reconciler) Reconciler {
 	out := Reconciler{
 		Name: r.Name, At: r.At, Framework: r.Framework,
 		Primary: r.Primary, PrimaryEvidence: r.PrimaryEvidence,
@@ -57,16 +61,17 @@ func Describe(r *trace.Reconciler) Reconciler {
 		Ready:           r.Ready, ReadyEvidence: r.ReadyEvidence,
 		Policy: r.Policy, PolicyEvidence: r.PolicyEvidence,
 		WritesStatus: r.WritesStatus, MayWriteStatus: r.MayWriteStatus, Gaps: r.Gaps, RuledOut: r.RuledOut,
+		Controllers: describeControllers(pkg.ControllersOf(r)), Finalizers: r.Finalizers,
 	}
 	for _, e := range r.Excepted {
 		out.Exceptions = trace.With(out.Exceptions, Exception{e.Exception, e.At.Place()})
 	}
 	slices.SortStableFunc(out.Exceptions, func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Name, b.Name), a.At.Compare(b.At)) })
-	seen := map[Exit]bool{}
+	seen, wakes := map[Exit]bool{}, pkg.Wakes(r)
 	for _, e := range r.Exits {
 		exit := Exit{
 			At: e.At, Return: e.Return, Class: e.Class, Exempt: e.Exempt, Retried: e.Retried, Cause: e.Cause,
-			Memory: e.Memory, Stored: e.Stored, Wrote: e.Wrote, Unknown: e.Unknown,
+			Memory: e.Memory, Stored: e.Stored, Wrote: e.Wrote, Unknown: e.Unknown, Wake: wakes[e],
 		}
 		if !seen[exit] {
 			seen[exit] = true

@@ -310,6 +310,7 @@ func (e evaluator) store(p, v *sym.Value) {
 	if in.Field != nil && in.Field.Role == ir.RoleFinalizers {
 		v = e.assignFinalizers(addr, v)
 	}
+	e.NoteEdit(addr, e.storedKey(), e.at)
 	e.Store(addr, v, e.at)
 }
 

@@ -55,6 +55,8 @@ func (s *State) SetField(object *sym.Node, path []string, v *sym.Value, at trace
 func (e evaluator) lookUpKey(m, key *sym.Value) *sym.Value {
 	var v *sym.Value
 	switch {
+	case m.Kind == sym.KindPointer && m.Node.Table && key.IsConstant() && e.Load(m.Node).Kind == sym.KindSymbol:
+		return e.steadyEntry(e.Load(m.Node), key)
 	case m.Kind == sym.KindPointer && m.Node.Table && key.IsConstant():
 		if v = e.Load(m.Node).Assigned(tableKey(key)); v != nil && e.in.CommaOK {
 			return sym.Tuple(v, sym.True)

@@ -26,6 +26,8 @@ type Package struct {
 	Enums []Enum
 	// Mentions lists the strings that may be written as a condition type.
 	Mentions []Mention
+	// Owners are in source order.
+	Owners []OwnerReference
 	// SetsGeneration lists the object and status types whose generation field something assigns.
 	// The empty name stands for code that could do it to any.
 	SetsGeneration []TypeName

@@ -32,6 +32,7 @@ func setMetaField(c *interp.Call) *sym.Value {
 		if addr.Name != objectMeta {
 			addr = addr.Child(objectMeta)
 		}
+		c.State.NoteEdit(addr.Child(c.Model().Text), entryKey(c), c.At)
 		c.State.Put(addr.Child(c.Model().Text), c.Operand(), c.State.Edit(c.At))
 	}
 	return nil

@@ -58,10 +58,13 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		}
 		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
 			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
-				return effect(ir.OpStore, addr, nil) // so that a comparison with an earlier copy can fail
+				return storeEntry(addr, v.Key) // so that a comparison with an earlier copy can fail
 			}
 			d := effect(ir.OpMapUpdate, nil, nil, v.Value)
 			d.Field = field
+			return d
+		}
+		if d := setLabel(v); d != nil {
 			return d
 		}
 		if mayHoldObject(unconverted(v.Value).Type(), 0) { // it may be the primary
@@ -134,9 +137,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 		d.InPlace = d.Op == ir.OpCompare && s.loadsStatusPointer(v.X)
 		return d
 	case *ssa.FieldAddr:
-		return s.selection(ir.OpFieldAddr, v.X, v.Field)
+		return s.selection(ir.OpFieldAddr, v, v.X, v.Field)
 	case *ssa.Field:
-		return s.selection(ir.OpField, v.X, v.Field)
+		return s.selection(ir.OpField, v, v.X, v.Field)
 	case *ssa.IndexAddr:
 		return op(ir.OpIndexAddr, v.X, v.Index)
 	case *ssa.Index:
@@ -261,9 +264,9 @@ func binary(v *ssa.BinOp) *draft {
 	return op(ir.OpCompute, v.X, v.Y)
 }
 
-func (s *slicer) selection(o ir.Op, x ssa.Value, index int) *draft {
+func (s *slicer) selection(o ir.Op, v, x ssa.Value, index int) *draft {
 	field := s.field(x.Type(), index)
-	if untracked(field) {
+	if untracked(field) && (field == nil || !s.showsUpdate(v)) {
 		return op(ir.OpUnknown)
 	}
 	d := op(o, x)

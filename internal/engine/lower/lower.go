@@ -70,6 +70,7 @@ func Package(src Source) *ir.Package {
 	l.bindFields()
 	l.propagateTraits()
 	l.indexWrites()
+	l.indexOwners()
 	l.findWrapper()
 	if l.Own {
 		l.findEntries()

@@ -39,8 +39,12 @@ var apimachinery = library{
 
 			"NewClientErrorReporter": does(ir.NoEffect),
 		},
-		metaV1:                               {"Time.IsZero": on(ir.IsZero, ir.Receiver)},
-		"k8s.io/apimachinery/pkg/conversion": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
+		metaV1: {
+			"Time.IsZero":           on(ir.IsZero, ir.Receiver),
+			"SetMetaDataLabel":      implying(with(ir.SetMetaField, 0, NoValue), "Labels"),
+			"SetMetaDataAnnotation": implying(with(ir.SetMetaField, 0, NoValue), "Annotations"),
+		},
+		"k8s.io/apimachinery/pkg/conversion":                    {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
 		"k8s.io/apimachinery/third_party/forked/golang/reflect": {"Equalities.DeepEqual": with(ir.Equality, 0, 1)},
 		"k8s.io/apimachinery/pkg/util/errors": {
 			"NewAggregate": does(ir.JoinErrors), "FilterOut": with(ir.FilterError, 0, 1),
@@ -94,7 +98,7 @@ func matchObjectMethod(c Callee) (ir.Model, bool) {
 	switch c.Name {
 	case "GetGeneration", "GetName", "GetUID", "GetNamespace", "GetDeletionTimestamp", "GetFinalizers", "GetResourceVersion":
 		return implying(on(ir.MetaField, ir.Receiver), strings.TrimPrefix(c.Name, "Get")), params == 0
-	case "SetAnnotations", "SetName", "SetResourceVersion":
+	case "SetAnnotations", "SetLabels", "SetName", "SetResourceVersion":
 		return implying(with(ir.SetMetaField, ir.Receiver, 0), strings.TrimPrefix(c.Name, "Set")), params == 1
 	case "SetFinalizers":
 		return on(ir.Finalizer, ir.Receiver), params == 1
