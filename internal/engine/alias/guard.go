@@ -1,0 +1,283 @@
+package alias
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+)
+
+// A guard is the outcome of a branch that some code lies behind.
+type guard struct {
+	cond  ssa.Value
+	holds bool
+	// either is set if another test can lead there as well, as in "a || b".
+	either bool
+	// loop is set for the test of a loop's head.
+	loop bool
+}
+
+func condition(b *ssa.BasicBlock) ssa.Value {
+	if branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If); ok {
+		return branch.Cond
+	}
+	return nil
+}
+
+func guardOf(from, to *ssa.BasicBlock) guard {
+	g := guard{cond: condition(from), holds: from.Succs[0] == to, loop: slices.ContainsFunc(from.Preds, from.Dominates)}
+	for {
+		not, ok := g.cond.(*ssa.UnOp)
+		if !ok || not.Op != token.NOT {
+			return g
+		}
+		g.cond, g.holds = not.X, !g.holds
+	}
+}
+
+// guardsOf returns the guards of a block, back to one that dominates it, or to the entry.
+func guardsOf(b, since *ssa.BasicBlock) []guard {
+	var guards []guard
+	for ; b != since && b.Idom() != nil; b = b.Idom() {
+		// A loop's head is behind the branch that leads into the loop.
+		entries := slices.DeleteFunc(slices.Clone(b.Preds), b.Dominates)
+		if !slices.ContainsFunc(entries, func(p *ssa.BasicBlock) bool { return condition(p) == nil }) {
+			for _, p := range entries {
+				g := guardOf(p, b)
+				g.either = len(entries) > 1
+				guards = append(guards, g)
+			}
+		}
+	}
+	return guards
+}
+
+// guardsOfEdge is like guardsOf for the way from one block to the next, which is nil after a return.
+func guardsOfEdge(from, to, since *ssa.BasicBlock) []guard {
+	guards := guardsOf(from, since)
+	if condition(from) != nil {
+		guards = append(guards, guardOf(from, to))
+	}
+	return guards
+}
+
+// comparison takes a guard for a comparison with a constant, which is nil for "true". It returns the other
+// operand, and whether the two are equal.
+func (g guard) comparison() (x ssa.Value, with *ssa.Const, equal bool) {
+	if op, ok := g.cond.(*ssa.BinOp); ok && (op.Op == token.EQL || op.Op == token.NEQ) {
+		if c, ok := op.Y.(*ssa.Const); ok {
+			return op.X, c, g.holds == (op.Op == token.EQL)
+		} else if c, ok := op.X.(*ssa.Const); ok {
+			return op.Y, c, g.holds == (op.Op == token.EQL)
+		}
+	}
+	return g.cond, nil, g.holds
+}
+
+// outcome reports whether a guard tests that a step has worked, and then whether it has:
+//
+//	err != nil
+//	apierrors.IsNotFound(err)
+//	obj, exists, err := store.GetByKey(key); exists
+//	pod, ok := obj.(*corev1.Pod); ok
+func (g guard) outcome() (tests, failed bool) {
+	x, with, equal := g.comparison()
+	if with != nil {
+		return model.IsError(x.Type()), !equal
+	}
+	switch x := x.(type) {
+	case *ssa.Call:
+		return slices.ContainsFunc(x.Call.Args, func(v ssa.Value) bool { return model.IsError(v.Type()) }), equal
+	case *ssa.Extract:
+		switch tuple := x.Tuple.(type) {
+		case *ssa.TypeAssert:
+			return true, !equal
+		case *ssa.Call:
+			return tuple.Call.IsInvoke() && model.ReadsStore(model.NewCallee(tuple.Call.Method, tuple.Call.Signature(), nil)), !equal
+		}
+	}
+	return false, false
+}
+
+func (g guard) showsFailure() bool {
+	tests, failed := g.outcome()
+	return tests && failed
+}
+
+// isRoutine reports whether a guard says no more than that no error came up, or that a loop is over.
+func (g guard) isRoutine() bool {
+	x, with, equal := g.comparison()
+	return g.loop && !g.holds || with != nil && model.IsError(x.Type()) && equal
+}
+
+// showsEmpty reports whether a guard shows that what is at a place is nil, or has no elements.
+func (r *run) showsEmpty(g guard, p *place) bool {
+	x, with, equal := g.comparison()
+	if op, ok := g.cond.(*ssa.BinOp); ok && op.Op == token.GTR {
+		with, _ = op.Y.(*ssa.Const)
+		x, equal = op.X, !g.holds
+	}
+	if with == nil || !equal || g.either {
+		return false
+	}
+	if call, ok := x.(*ssa.Call); ok && builtin(&call.Call) == "len" && constText(with) == "0" {
+		return r.registers[call.Call.Args[0]].isAt(p)
+	}
+	return with.IsNil() && r.registers[x].isAt(p)
+}
+
+// isState reports whether a condition reads the code's own bookkeeping, and not its data: a flag, a counter, or
+// whether two pointers are the same.
+func isState(cond ssa.Value) bool {
+	switch v := cond.(type) {
+	case *ssa.Phi, *ssa.Parameter, *ssa.Field:
+		return !model.IsError(v.Type())
+	case *ssa.Lookup:
+		_, given := v.X.(*ssa.UnOp)
+		return !given || !isOfObject(v.X)
+	case *ssa.Extract:
+		lookup, ok := v.Tuple.(*ssa.Lookup)
+		return ok && isState(lookup)
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return !model.IsError(v.Type()) && !isOfObject(v)
+		}
+		return isState(v.X)
+	case *ssa.Call:
+		if builtin(&v.Call) == "len" {
+			return isState(v.Call.Args[0])
+		}
+		// A getter or a feature gate, which is not asked about any object.
+		return !slices.ContainsFunc(append([]ssa.Value{v.Call.Value}, v.Call.Args...), func(arg ssa.Value) bool {
+			return model.IsError(arg.Type()) || isOfObject(arg)
+		})
+	case *ssa.BinOp:
+		_, x := v.X.(*ssa.Const)
+		_, y := v.Y.(*ssa.Const)
+		if _, basic := v.X.Type().Underlying().(*types.Basic); !basic && !x && !y {
+			return true
+		}
+		return !isOfObject(v.X) && !isOfObject(v.Y) && (isState(v.X) || isState(v.Y))
+	}
+	return false
+}
+
+// isOfObject reports whether a value is a Kubernetes object, or is read from one.
+func isOfObject(v ssa.Value) bool {
+	for !model.IsStorable(v.Type()) {
+		switch x := v.(type) {
+		case *ssa.UnOp:
+			v = x.X
+		case *ssa.FieldAddr:
+			v = x.X
+		case *ssa.IndexAddr:
+			v = x.X
+		case *ssa.Lookup:
+			v = x.X
+		case *ssa.MakeInterface:
+			v = x.X
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// canReach reports whether a doubtful ref can still be what it is in the current block. It cannot if a branch on the
+// way may have picked out the other paths:
+//
+//	if apierrors.IsNotFound(err) { pod, isNew = &corev1.Pod{}, true }
+//	if isNew { pod.Name = name }
+//
+// Where the other paths made a copy, they did so for some write, so any branch may.
+func (r *run) canReach(to ref) bool {
+	return to.doubt == ir.Sure || !slices.ContainsFunc(guardsOf(r.block, to.since), func(g guard) bool {
+		x, with, equal := g.comparison()
+		switch tests, failed := g.outcome(); {
+		case g.isRoutine(), with != nil && with.IsNil() && !equal && r.isRootOf(x, to):
+			return false
+		case to.doubt == ir.OrCopy:
+			return true
+		case tests:
+			return failed
+		}
+		return !g.loop && mayTell(g.cond, to.since, 0)
+	})
+}
+
+func (r *run) isRootOf(v ssa.Value, to ref) bool {
+	return r.registers[v].has(func(p *place) bool { return p.root == to.root && p.depth == 0 })
+}
+
+// mayTell reports whether a value may differ with the path by which a block was reached.
+func mayTell(v ssa.Value, since *ssa.BasicBlock, depth int) bool {
+	const maxOperands = 5
+	basic, _ := v.Type().Underlying().(*types.Basic)
+	isFlag := basic != nil && basic.Info()&types.IsBoolean != 0
+	instr, computed := v.(ssa.Instruction)
+	if _, constant := v.(*ssa.Const); constant || depth > maxOperands {
+		return false
+	} else if !computed {
+		return isFlag || basic != nil && depth <= 1
+	}
+	// The test is made, or its operand chosen, no later than the object.
+	if early := since == nil || instr.Block().Dominates(since); early && basic != nil {
+		if _, phi := v.(*ssa.Phi); phi || isFlag {
+			return true
+		}
+	}
+	switch v := v.(type) {
+	case *ssa.UnOp:
+		if v.Op == token.MUL && basic != nil && !isOfObject(v) {
+			return true // a variable or a field, which may have been assigned with the object
+		}
+	case *ssa.FieldAddr:
+		if saysStored(fieldName(v.X.Type(), v.Field)) {
+			return true
+		}
+	case *ssa.BinOp:
+		if _, basic := v.X.Type().Underlying().(*types.Basic); !basic && !isOfObjectField(v.X) && !isOfObjectField(v.Y) {
+			return true // a test for nil, or for the same pointer
+		}
+	case *ssa.Call:
+		if fn := calleeObject(&v.Call); fn != nil && len(fn.Name()) > len("Get") && saysStored(fn.Name()[len("Get"):]) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+		return *operand != nil && mayTell(*operand, since, depth+1)
+	})
+}
+
+func isOfObjectField(v ssa.Value) bool { return !model.IsStorable(v.Type()) && isOfObject(v) }
+
+// saysStored reports whether a field of the metadata tells a stored object from a new one.
+func saysStored(field string) bool {
+	return slices.Contains([]string{"ResourceVersion", "UID", "CreationTimestamp", "Generation", "Name"}, field)
+}
+
+// needsOf returns the comparisons of parameters with constants among some guards.
+func needsOf(fn *ssa.Function, guards []guard) []ir.Need {
+	var needs []ir.Need
+	for _, g := range guards {
+		x, with, equal := g.comparison()
+		if p, ok := x.(*ssa.Parameter); ok && !g.either {
+			needs = append(needs, ir.Need{Param: int32(slices.Index(fn.Params, p)), Const: constText(with), Equal: equal})
+		}
+	}
+	return needs
+}
+
+func constText(c *ssa.Const) string {
+	switch {
+	case c == nil:
+		return "true"
+	case c.Value == nil:
+		return "nil"
+	}
+	return c.Value.ExactString()
+}

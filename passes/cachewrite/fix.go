@@ -1,0 +1,164 @@
+package cachewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
+)
+
+// copyFirst replaces the object by a copy before its variable is first used, so that all that is derived from it,
+// and all that reads the edit later, belongs to the copy:
+//
+//	pod, err := c.pods.Get(name)
+//	if err != nil {
+//		return err
+//	}
+//	pod = pod.DeepCopy()
+//
+// There is no fix if the code may see the edit by another name, which would then keep the original.
+func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.SuggestedFix {
+	src := f.SourceAt(at.Pos)
+	if src == nil || !got.Pos.IsValid() || f.SourceAt(got.Pos) != src {
+		return nil
+	}
+	v, scope := assignedBy(f, src, w, got.Pos)
+	if v == nil {
+		v, scope = unpacked(f, src, writtenThrough(f, src, w, at.Pos))
+	}
+	if v == nil || !hasDeepCopy(v.Type()) || len(scope) == 0 || at.Pos < scope[0].Pos() || at.Pos >= scope[len(scope)-1].End() {
+		return nil
+	}
+	first := slices.IndexFunc(scope, func(s ast.Stmt) bool { return f.Mentions(s, v) })
+	if first < 0 || f.HasLabel(scope[0].Pos(), at.Pos) {
+		return nil
+	}
+	return f.Once(scope[first].Pos(), func() []analysis.SuggestedFix {
+		d := f.NewDraft(nil, src)
+		d.Require(f.Lookup(v.Name(), scope[first].Pos()) == v && !isCompared(f, scope, v))
+		// A generated DeepCopy returns nil for nil, so it may come before the test for a missing object.
+		d.InsertBefore(scope[first], v.Name()+" = "+v.Name()+".DeepCopy()")
+		return d.Fix("Edit a DeepCopy of " + v.Name())
+	})
+}
+
+// assignedBy returns the variable that takes the result of a lister's own call, and the statements after that.
+func assignedBy(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, got token.Pos) (*types.Var, []ast.Stmt) {
+	list, i := src.PathTo(got).Statement()
+	if w.Got != w.Source.At || !w.Got.Call || list == nil {
+		return nil, nil
+	}
+	assign, ok := list[i].(*ast.AssignStmt)
+	if !ok || len(assign.Rhs) != 1 || assign.Rhs[0] != ast.Expr(src.PathTo(got).Call(got)) {
+		return nil, nil
+	}
+	v := f.Variable(assign.Lhs[0])
+	if v == nil || !hasDeepCopy(v.Type()) || isResult(v) {
+		return nil, nil
+	}
+	return v, list[i+1:]
+}
+
+func isResult(v *types.Var) bool { return v.Kind() == types.ResultVar || v.Kind() == types.PackageVar }
+
+// writtenThrough returns the only variable of the object's type that a write names.
+func writtenThrough(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, pos token.Pos) *types.Var {
+	path := src.PathTo(pos)
+	var exprs []ast.Expr
+	if call := path.Call(pos); w.At.Call && call != nil {
+		exprs = append([]ast.Expr{call.Fun}, call.Args...)
+	} else if assign := fix.Innermost[*ast.AssignStmt](path); !w.At.Call && assign != nil {
+		exprs = assign.Lhs
+	}
+	var found *types.Var
+	for _, e := range exprs {
+		v := f.Root(e)
+		if v == nil || v == found || !hasDeepCopy(v.Type()) || model.Named(v.Type()).Obj().Name() != kindOf(w) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = v
+	}
+	return found
+}
+
+// unpacked returns a variable with the statements of its scope, if it is taken from something that is not used again:
+//
+//	pod := obj.(*corev1.Pod)
+//	for _, pod := range pods {
+func unpacked(f *fix.Fixer, src *fix.Source, v *types.Var) (*types.Var, []ast.Stmt) {
+	if v == nil {
+		return nil, nil
+	}
+	path := src.PathTo(v.Pos())
+	signature, body := path.Function()
+	if body == nil {
+		return nil, nil
+	}
+	if fix.Holds(signature, v.Pos()) {
+		return nil, nil // a handler's parameter, which it may return or a caller may read
+	}
+	list, i := path.Statement()
+	if list == nil {
+		return nil, nil
+	}
+	var from ast.Expr
+	scope := list[i+1:]
+	switch s := list[i].(type) {
+	case *ast.AssignStmt:
+		if assert, ok := s.Rhs[0].(*ast.TypeAssertExpr); ok && len(s.Rhs) == 1 {
+			from = assert.X
+		}
+	case *ast.RangeStmt:
+		from, scope = s.X, s.Body.List
+	}
+	if from == nil || f.Root(from) == nil || len(f.Assignments(body, v)) > 1 {
+		return nil, nil
+	}
+	// The two objects of an update are fields of one variable.
+	text, usedAgain := src.Of(from), false
+	ast.Inspect(body, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		if !ok || e.Pos() < from.End() || f.Root(e) != f.Root(from) {
+			return true
+		}
+		if sel, ok := e.(*ast.SelectorExpr); ok && f.Variable(sel.X) != nil && f.Variable(from) == nil {
+			usedAgain = usedAgain || src.Of(e) == text
+			return false
+		}
+		usedAgain = usedAgain || f.Variable(e) != nil
+		return true
+	})
+	// A variable of an enclosing function, or a result, may be read after this one has returned.
+	outlives := f.Root(from).Pos() < signature.Pos() || isResult(f.Root(from))
+	if _, selects := from.(*ast.SelectorExpr); usedAgain || f.Variable(from) == nil && !selects || outlives {
+		return nil, nil
+	}
+	return v, scope
+}
+
+// isCompared reports whether a variable is compared with another pointer, which a copy would never equal.
+func isCompared(f *fix.Fixer, scope []ast.Stmt, v *types.Var) bool {
+	return slices.ContainsFunc(scope, func(s ast.Stmt) bool {
+		return fix.Has(s, func(e *ast.BinaryExpr) bool {
+			return f.Variable(e.X) == v && !f.IsNil(e.Y) || f.Variable(e.Y) == v && !f.IsNil(e.X)
+		})
+	})
+}
+
+// hasDeepCopy reports whether t is a pointer to an object whose DeepCopy returns the same type.
+func hasDeepCopy(t types.Type) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, "DeepCopy")
+	method, ok := obj.(*types.Func)
+	return ok && model.Named(t) != nil && model.IsStorable(t) && method.Signature().Results().Len() == 1 &&
+		types.Identical(method.Signature().Results().At(0).Type(), t)
+}
