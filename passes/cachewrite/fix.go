@@ -60,13 +60,11 @@ func assignedBy(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, got token.Pos) (
 		return nil, nil
 	}
 	v := f.Variable(assign.Lhs[0])
-	if v == nil || !hasDeepCopy(v.Type()) || isResult(v) {
+	if v == nil || !hasDeepCopy(v.Type()) {
 		return nil, nil
 	}
 	return v, list[i+1:]
 }
-
-func isResult(v *types.Var) bool { return v.Kind() == types.ResultVar || v.Kind() == types.PackageVar }
 
 // writtenThrough returns the only variable of the object's type that a write names.
 func writtenThrough(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, pos token.Pos) *types.Var {
@@ -91,7 +89,7 @@ func writtenThrough(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, pos token.Po
 	return found
 }
 
-// unpacked returns a variable with the statements of its scope, if it is taken from something that is not used again:
+// unpacked returns a variable with the statements of its scope, if it is taken from something that has no other use:
 //
 //	pod := obj.(*corev1.Pod)
 //	for _, pod := range pods {
@@ -101,14 +99,8 @@ func unpacked(f *fix.Fixer, src *fix.Source, v *types.Var) (*types.Var, []ast.St
 	}
 	path := src.PathTo(v.Pos())
 	signature, body := path.Function()
-	if body == nil {
-		return nil, nil
-	}
-	if fix.Holds(signature, v.Pos()) {
-		return nil, nil // a handler's parameter, which it may return or a caller may read
-	}
 	list, i := path.Statement()
-	if list == nil {
+	if body == nil || list == nil || fix.Holds(signature, v.Pos()) || len(f.Assignments(body, v)) > 0 {
 		return nil, nil
 	}
 	var from ast.Expr
@@ -121,29 +113,35 @@ func unpacked(f *fix.Fixer, src *fix.Source, v *types.Var) (*types.Var, []ast.St
 	case *ast.RangeStmt:
 		from, scope = s.X, s.Body.List
 	}
-	if from == nil || f.Root(from) == nil || len(f.Assignments(body, v)) > 1 {
-		return nil, nil
-	}
-	// The two objects of an update are fields of one variable.
-	text, usedAgain := src.Of(from), false
-	ast.Inspect(body, func(n ast.Node) bool {
-		e, ok := n.(ast.Expr)
-		if !ok || e.Pos() < from.End() || f.Root(e) != f.Root(from) {
-			return true
-		}
-		if sel, ok := e.(*ast.SelectorExpr); ok && f.Variable(sel.X) != nil && f.Variable(from) == nil {
-			usedAgain = usedAgain || src.Of(e) == text
-			return false
-		}
-		usedAgain = usedAgain || f.Variable(e) != nil
-		return true
-	})
 	// A variable of an enclosing function, or a result, may be read after this one has returned.
-	outlives := f.Root(from).Pos() < signature.Pos() || isResult(f.Root(from))
-	if _, selects := from.(*ast.SelectorExpr); usedAgain || f.Variable(from) == nil && !selects || outlives {
+	holder := f.Root(from)
+	if holder == nil || holder.Pos() < signature.Pos() || holder.Kind() == types.ResultVar || !isOnlyUse(f, body, from) {
 		return nil, nil
 	}
 	return v, scope
+}
+
+// isOnlyUse reports whether an expression is a variable, or an object of an event, that nothing else in a body reads.
+func isOnlyUse(f *fix.Fixer, body *ast.BlockStmt, from ast.Expr) bool {
+	holder := f.Root(from)
+	field, selects := from.(*ast.SelectorExpr)
+	if selects && !model.IsCacheEvent(f.TypeOf(field.X)) || !selects && f.Variable(from) == nil {
+		return false
+	}
+	only := true
+	ast.Inspect(body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			if selects && f.Variable(n.X) == holder {
+				only = only && (n == field || n.Sel.Name != field.Sel.Name)
+				return false
+			}
+		case *ast.Ident:
+			only = only && (ast.Expr(n) == from || f.Info.Uses[n] != holder)
+		}
+		return only
+	})
+	return only
 }
 
 // isCompared reports whether a variable is compared with another pointer, which a copy would never equal.

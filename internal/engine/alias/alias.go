@@ -64,6 +64,9 @@ func Package(src Source) Result {
 	}
 	a.findOrigins()
 	for _, fn := range src.Funcs {
+		if fn.Synthetic != "" && fn.Parent() == nil {
+			continue // the initializer of the package's variables, which runs before any informer
+		}
 		// Only its own package can call a closure by name.
 		if s := a.summaryOf(fn); s != noEffect && fn.Parent() == nil {
 			a.out.Summaries[a.names[fn]] = s

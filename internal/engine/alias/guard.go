@@ -260,6 +260,28 @@ func saysStored(field string) bool {
 	return slices.Contains([]string{"ResourceVersion", "UID", "CreationTimestamp", "Generation", "Name"}, field)
 }
 
+// isOption reports whether a condition is a flag in a struct, which the callers that hold a cached object may leave
+// unset. A flag of the receiver's is the same for all of them.
+//
+//	if opts.Repair { pod.Spec.Hostname = pod.Name }
+func isOption(fn *ssa.Function, cond ssa.Value) bool {
+	holder, selects := cond, false
+	for {
+		switch x := holder.(type) {
+		case *ssa.UnOp:
+			holder = x.X
+		case *ssa.Field:
+			holder, selects = x.X, true
+		case *ssa.FieldAddr:
+			holder, selects = x.X, true
+		case *ssa.Global:
+			return false
+		default:
+			return selects && !isOfObject(cond) && (fn.Signature.Recv() == nil || holder != fn.Params[0])
+		}
+	}
+}
+
 // needsOf returns the comparisons of parameters with constants among some guards.
 func needsOf(fn *ssa.Function, guards []guard) []ir.Need {
 	var needs []ir.Need

@@ -39,7 +39,7 @@ func (a *analysis) noteOrigin(instr ssa.Instruction) {
 	case *ssa.Store:
 		// cache.ResourceEventHandlerFuncs{AddFunc: c.add}
 		if field, ok := in.Addr.(*ssa.FieldAddr); ok && isFunction(in.Val.Type()) && model.HoldsHandlers(field.X.Type()) {
-			a.addHandlers(in.Val, in.Parent())
+			a.addHandlers(in.Val, in)
 		}
 		if a.isMadeStore(in.Val) {
 			a.ownStores[variableAt(in.Addr)] = true
@@ -47,7 +47,7 @@ func (a *analysis) noteOrigin(instr ssa.Instruction) {
 	case *ssa.ChangeType:
 		// handler.EnqueueRequestsFromMapFunc(r.podsOf)
 		if isFunction(in.Type()) && model.IsMapFunc(in.Type()) {
-			a.addHandlers(in.X, in.Parent())
+			a.addHandlers(in.X, in)
 		}
 	case *ssa.ChangeInterface:
 		a.noteNarrowed(in.X.Type(), in.Type())
@@ -64,7 +64,7 @@ func (a *analysis) noteOrigin(instr ssa.Instruction) {
 		switch known := a.calleeOf(&in.Call); {
 		case known == nil:
 		case model.TakesHandler(known.Callee) && len(in.Call.Args) > 0:
-			a.addHandlers(in.Call.Args[len(in.Call.Args)-1], in.Parent())
+			a.addHandlers(in.Call.Args[len(in.Call.Args)-1], in)
 		case model.FillsStore(known.Callee):
 			a.ownStores[variableOf(in.Call.Value)] = true
 		}
@@ -85,10 +85,45 @@ func (a *analysis) noteNarrowed(from, to types.Type) {
 	}
 }
 
-func (a *analysis) addHandlers(v ssa.Value, in *ssa.Function) {
+func (a *analysis) addHandlers(v ssa.Value, at ssa.Instruction) {
+	sig, ok := v.Type().Underlying().(*types.Signature)
+	if !ok {
+		return
+	}
 	for _, target := range a.Targets(v) {
 		if fn := a.byName[target.Func]; fn != nil {
-			a.handlers[fn] = likelyIn(in)
+			a.handlers[fn] = likelyIn(at.Parent())
+		} else if target.Func != "" {
+			a.addImportedHandler(target, sig, at)
+		}
+	}
+}
+
+// addImportedHandler records the writes of another package's function where it is registered, since its own package
+// cannot know that it is a handler.
+func (a *analysis) addImportedHandler(target ir.Target, sig *types.Signature, at ssa.Instruction) {
+	s := a.summaryNamed(target.Func)
+	if conversion, ok := at.(*ssa.ChangeType); ok {
+		users := *conversion.Referrers()
+		i := slices.IndexFunc(users, func(user ssa.Instruction) bool { return user.Pos().IsValid() })
+		if i < 0 {
+			return
+		}
+		at = users[i]
+	}
+	if s == nil || !at.Pos().IsValid() {
+		return
+	}
+	_, isCall := at.(*ssa.Call)
+	spot := ir.Spot{In: a.names[at.Parent()], Pos: a.Pos(at.Pos()), Call: isCall}
+	for _, w := range s.Writes {
+		i := int(w.To.Index)
+		if target.Bound {
+			i--
+		}
+		if i >= 0 && i < sig.Params().Len() && len(w.Needs) == 0 && writesEventObject(&w, sig.Params().At(i).Type(), likelyIn(at.Parent())) {
+			w.At, w.Callee = spot, ir.TypeName(target.Func).Short()
+			a.record(ir.CacheWrite{Mutation: w, Source: ir.Source{Via: ir.ViaEvent, At: spot}, Got: spot})
 		}
 	}
 }
@@ -241,21 +276,26 @@ func (r *run) event(p *ssa.Parameter) *value {
 }
 
 // writeByHandler returns a write through a parameter as one to the cache, if that is a handler's object.
-func (r *run) writeByHandler(to ref, w ir.Mutation) (ir.CacheWrite, bool) {
+func (r *run) writeByHandler(w ir.Mutation) (ir.CacheWrite, bool) {
 	likely, ok := r.handlers[r.fn]
-	i := int(to.root.index)
+	i := int(w.To.Index)
 	if !ok || i >= len(r.fn.Params) || i == 0 && r.fn.Signature.Recv() != nil {
 		return ir.CacheWrite{}, false
 	}
 	p := r.fn.Params[i]
-	switch kind := dynamicOf(p.Type()); {
-	case kind != "" && !model.IsStorable(p.Type()):
-		return ir.CacheWrite{}, false
-	case kind != "":
-		w.To.As = kind
-	case to.as == ir.Structured && likely != "", to.as == ir.SeenUnstructured && likely == "":
+	if !writesEventObject(&w, p.Type(), likely) {
 		return ir.CacheWrite{}, false
 	}
 	at := r.spot(p.Pos(), false)
 	return ir.CacheWrite{Mutation: w, Source: ir.Source{Via: ir.ViaEvent, At: at}, Got: at}, true
+}
+
+// writesEventObject reports whether a write through a handler's parameter reaches the event's object, and adds
+// the object's type to it.
+func writesEventObject(w *ir.Mutation, param types.Type, likely ir.Dynamic) bool {
+	if kind := dynamicOf(param); kind != "" {
+		w.To.As = kind
+		return model.IsStorable(param)
+	}
+	return (w.To.As != ir.Structured || likely == "") && (w.To.As != ir.SeenUnstructured || likely != "")
 }

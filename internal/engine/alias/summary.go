@@ -26,11 +26,14 @@ func (r *run) write(to ref, w ir.Mutation) {
 		r.record(ir.CacheWrite{Mutation: w, Source: to.root.source, Got: to.root.got})
 		return
 	}
-	if found, ok := r.writeByHandler(to, w); ok {
+	if found, ok := r.writeByHandler(w); ok {
 		r.record(found) // and not again for each handler that calls this one
 		return
 	}
 	guards := guardsOf(r.block, nil)
+	if slices.ContainsFunc(guards, func(g guard) bool { return isOption(r.fn, g.cond) }) {
+		return
+	}
 	w.Conditional = w.Conditional || slices.ContainsFunc(guards, func(g guard) bool { return !g.isRoutine() })
 	w.Needs = append(slices.Clip(w.Needs), needsOf(r.fn, guards)...)
 	// One write speaks for all to the same cell, except in a literal, whose writes are each reported.
@@ -183,7 +186,7 @@ func (s *summarizer) held(v *value, direct bool) ir.Held {
 		h.Refs = append(h.Refs, s.ref(x))
 	}
 	for _, p := range v.parts {
-		h.Parts = append(h.Parts, ir.Part{Step: p.step, Held: s.held(p.value, false)})
+		h.Parts = append(h.Parts, ir.HeldPart{Step: p.step, Held: s.held(p.value, false)})
 	}
 	return h
 }

@@ -79,6 +79,9 @@ type part struct {
 // maxRefs bounds what one value may be. Further refs are unknown.
 const maxRefs = 6
 
+// maxKeys bounds the elements that are told apart by a constant key.
+const maxKeys = 16
+
 var unknown = &value{refs: []ref{{place: nowhere}}}
 
 func valueOf(r ref) *value {
@@ -200,7 +203,11 @@ func (v *value) with(path []string, to *value) *value {
 	if len(path) == 0 {
 		return to
 	}
-	step, old := path[0], v.part(path[0])
+	step := path[0]
+	if v != nil && len(v.parts) >= maxKeys && isElement(step) {
+		step = ir.StepElement
+	}
+	old := v.part(step)
 	if to = old.with(path[1:], to); step == ir.StepElement {
 		to = mix(old, to)
 	}

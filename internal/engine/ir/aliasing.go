@@ -74,11 +74,11 @@ const (
 type Held struct {
 	Refs []Ref
 	// Parts are the fields and elements that differ from those of the refs.
-	Parts []Part
+	Parts []HeldPart
 }
 
-// A Part is a field or an element of a [Held].
-type Part struct {
+// A HeldPart is a field or an element of a [Held].
+type HeldPart struct {
 	Step string
 	Held Held
 }

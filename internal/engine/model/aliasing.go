@@ -96,6 +96,8 @@ func aliasingByName(c Callee) *ir.Aliasing {
 			a := writes(elements)
 			a.Results = []ir.Held{held(param(0))}
 			return a
+		} else if is("MinFunc", "MaxFunc") {
+			return returns(held(elements))
 		} else if is("Clone") {
 			return copies(held(param(0, deref)))
 		}
@@ -134,7 +136,9 @@ func aliasingByName(c Callee) *ir.Aliasing {
 			return returns(held(param(0, deref, element, ir.StepAddress)))
 		}
 	case "k8s.io/apimachinery/pkg/runtime":
-		if is("UnstructuredConverter.ToUnstructured", "unstructuredConverter.ToUnstructured") {
+		if is("Scheme.Default", "ObjectDefaulter.Default") {
+			return writes(param(1, deref))
+		} else if is("UnstructuredConverter.ToUnstructured", "unstructuredConverter.ToUnstructured") {
 			// It returns the map of an object that is unstructured already.
 			return returns(held(as(param(1, deref, "Object"), ir.SeenUnstructured)))
 		}

@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"cases.example/cases/cachewrite/spellings/edits"
 )
 
 type Controller struct{ seen map[string]bool }
@@ -73,6 +75,10 @@ var Filter = predicate.NewPredicateFuncs(func(obj client.Object) bool {
 	delete(obj.GetAnnotations(), "seen") // expect: cachewrite/event
 	return len(obj.GetAnnotations()) > 0
 })
+
+func Named() predicate.Predicate {
+	return predicate.NewPredicateFuncs(edits.IsNamed) // expect: cachewrite/event
+}
 
 type specChanged struct {
 	predicate.TypedFuncs[*corev1.Pod]

@@ -71,6 +71,7 @@ func (c *Controller) copiesInScopes() {
 func (c *Controller) onlyReads(name string) {
 	pod, _ := c.pods.Get(name)
 	edits.Check(pod, false)
+	edits.Inspect(pod, edits.Options{})
 	edits.Scrub(pod)
 	document := map[string]any{"labels": pod.Labels, "notes": map[string]string{}}
 	document["notes"].(map[string]string)["a"] = "b"

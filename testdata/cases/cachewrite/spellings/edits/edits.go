@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 func Label(obj metav1.Object, key string) {
@@ -64,4 +65,17 @@ func Scrub(obj any) {
 	case *corev1.ConfigMap:
 		o.Data = nil
 	}
+}
+
+type Options struct{ Repair bool }
+
+func Inspect(pod *corev1.Pod, opts Options) {
+	if opts.Repair {
+		pod.Spec.Hostname = pod.Name
+	}
+}
+
+func IsNamed(obj client.Object) bool {
+	obj.SetGenerateName("")
+	return obj.GetName() != ""
 }
