@@ -310,6 +310,8 @@ type Func struct {
 	Yields []Target
 	// Values lists the functions that it puts in slices, maps and variables.
 	Values []FuncName
+	// Aliasing is nil if it writes through no parameter, and nothing is known of its results.
+	Aliasing *Aliasing
 	// Makes is set for a constructor of a reconciler that leaves something to its caller.
 	Makes  *Construction
 	Taints FuncTaints

@@ -33,6 +33,8 @@ type Package struct {
 	SetsGeneration []TypeName
 	// Assigned lists the variables that are assigned after initialization.
 	Assigned []string
+	// CacheWrites are in the order in which they were found. Only the user's own packages have them.
+	CacheWrites []CacheWrite
 }
 
 // A Shape says where a Kubernetes object, or a status, keeps what the engine tracks. Paths are

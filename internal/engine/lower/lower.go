@@ -68,6 +68,7 @@ func Package(src Source) *ir.Package {
 	}
 	l.declareTypes()
 	l.bindFields()
+	l.followAliases()
 	l.propagateTraits()
 	l.indexWrites()
 	l.indexOwners()

@@ -166,6 +166,7 @@ func newModule(t *testing.T) string {
 var importPaths = map[string]string{
 	"context":        "context",
 	"errors":         "errors",
+	"maps":           "maps",
 	"fmt":            "fmt",
 	"slices":         "slices",
 	"sync":           "sync",
@@ -181,6 +182,7 @@ var importPaths = map[string]string{
 	"event":          "sigs.k8s.io/controller-runtime/pkg/event",
 	"predicate":      "sigs.k8s.io/controller-runtime/pkg/predicate",
 	"reconcile":      "sigs.k8s.io/controller-runtime/pkg/reconcile",
+	"corelisters":    "k8s.io/client-go/listers/core/v1",
 	"booksv1":        "cases.example/cases/api/books/v1",
 	"shopv1":         "cases.example/cases/api/shop/v1",
 }
