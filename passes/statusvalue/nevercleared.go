@@ -151,7 +151,7 @@ func (s *survey) recovery(x *edit, failure *trace.Exit) (*trace.Event, string) {
 	reached := s.graph().Avoiding(avoid)
 	if s.isClearedSomewhere(x.part) {
 		// The code may go by what the trouble is: if c.Reason == "QuotaExceeded" { remove(c) }
-		if s.isRead(x.part) {
+		if s.isRead(x.part) || isOptional(x.at) {
 			return nil, ""
 		}
 		// A pass that leaves out the step, because a feature has been turned off, is another matter.
@@ -218,6 +218,25 @@ func (s *survey) isRead(part *trace.Path) bool {
 		read, ok := e.What.(trace.ReadCondition)
 		return ok && read.Type == part.ConditionType()
 	})
+}
+
+// isOptional reports whether it takes more than a failure to get to a site. The same test mostly guards the code
+// that undoes what is done there, and comes out alike in the next pass:
+//
+//	if features.Enabled(features.Conditions) {
+func isOptional(at trace.Site) bool {
+	for call := range at.Stack {
+		for _, block := range call.Context.Blocks[:call.Block] {
+			b := block.Branch
+			if b == nil || b.TestsError || !b.Edges[0].Taken || !b.Edges[1].Taken || kindsOf(b)&(trace.FromFailure|trace.FromOtherStatus) != 0 || call.Context.Func.Blocks[b.At.Block].LoopHead {
+				continue
+			}
+			if b.IsBody(0) && b.Controls(0, call) || b.IsBody(1) && b.Controls(1, call) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // successesOf returns the events of the step that failed, on the paths where it did not.

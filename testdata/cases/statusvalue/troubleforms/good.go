@@ -103,6 +103,33 @@ func (r *Final) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, e
 	return ctrl.Result{}, r.Status().Update(ctx, c)
 }
 
+// Gated keeps the condition, either way, only if it is asked to.
+type Gated struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Gated) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	err := r.Depot.Probe(ctx, c.Name)
+	if c.Labels["verbose"] != "" {
+		if err != nil {
+			mark(c, "Degraded", metav1.ConditionTrue)
+		} else {
+			meta.RemoveStatusCondition(&c.Status.Conditions, "Degraded")
+		}
+	}
+	if err != nil {
+		mark(c, "Probed", metav1.ConditionFalse)
+	} else {
+		mark(c, "Probed", metav1.ConditionTrue)
+	}
+	return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
+}
+
 // Optional clears the trouble of an optional step whenever that succeeds.
 type Optional struct {
 	client.Client
