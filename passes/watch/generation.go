@@ -33,7 +33,7 @@ func noGeneration(c *trace.Controller) []report.Finding {
 		}
 		f := report.Finding{
 			ID: catalog.WatchNoGeneration, At: w.At, Subject: kind, Exit: true, Noun: "kind", Cause: kind,
-			Message: fmt.Sprintf("a %s has no generation, so the watch on it drops %s: %s compares generations", kind, dropped, filter),
+			Message: fmt.Sprintf("%s has no generation and %s compares generations, so the watch on it drops %s", one(w.Kind), filter, dropped),
 		}
 		// What a controller only watches is an input, which others are meant to edit. A child only drifts.
 		if f.Strength = report.ChildUnhealthy; !w.Owns {

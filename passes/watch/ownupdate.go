@@ -44,7 +44,7 @@ func ownUpdates(pkg *trace.Package, r *trace.Reconciler, controllers []*trace.Co
 	var findings []report.Finding
 	for _, run := range runs {
 		for _, u := range unretriedUpdates(run) {
-			if !drops(u.changes) || mayEditUnseen(run, u) {
+			if !drops(u.changes) || mayEditUnseen(pkg.Program, r, run, u) {
 				continue
 			}
 			work := workLeft(run, u)
@@ -227,16 +227,27 @@ func findsMissing(u update, b *trace.Branch, edge int) bool {
 	return reads && edge == missingOn
 }
 
-// mayEditUnseen reports whether a function of the project's that was not entered is called between an edit and its
-// write. It may change the spec, as w.Default() does, and so raise the generation.
-func mayEditUnseen(run *trace.Trace, u update) bool {
-	ctx := u.stop.At.Context
-	for _, block := range u.stop.Exclusive(u.edge) {
-		for i, in := range ctx.Func.Blocks[block].Instrs {
-			at := trace.Site{Context: ctx, Block: block, Index: int32(i)}
-			if in.Op == ir.OpCall && !in.Call.Harmless && in.Call.Model.Effect == ir.NoEffect && len(in.Args) > 0 && at.LeadsTo(u.write) &&
-				!slices.ContainsFunc(run.Contexts, func(c *trace.Context) bool { return c.Caller == at }) {
-				return true
+// mayEditUnseen reports whether a call that was not entered may have changed the spec before the write, and so
+// raised the generation: any of the project's in the branch that leaves, and elsewhere one that takes the primary and
+// cannot fail, unlike a validation.
+//
+//	w.Default()
+func mayEditUnseen(program *ir.Program, r *trace.Reconciler, run *trace.Trace, u update) bool {
+	entered := map[trace.Site]bool{}
+	for _, ctx := range run.Contexts {
+		entered[ctx.Caller] = true
+	}
+	for _, ctx := range run.Contexts {
+		for b, block := range ctx.Func.Blocks {
+			for i, in := range block.Instrs[:ctx.Blocks[b].Reached] {
+				at := trace.Site{Context: ctx, Block: int32(b), Index: int32(i)}
+				if in.Op != ir.OpCall || in.Call.Harmless || in.Call.Model.Effect != ir.NoEffect || len(in.Args) == 0 || entered[at] || !at.LeadsTo(u.write) {
+					continue
+				}
+				fn := program.Func(in.Call.Name)
+				if u.stop.Controls(u.edge, at) || fn != nil && fn.Proof == ir.Unproven && slices.Contains(fn.Objects, ir.TypeName(r.Primary)) && !fn.Fallible {
+					return true
+				}
 			}
 		}
 	}

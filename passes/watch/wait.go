@@ -50,18 +50,18 @@ func statusFiltered(e *trace.Exit, w trace.Wait, watches []trace.Watch) report.F
 	}
 	return report.Finding{
 		ID: catalog.WatchStatusFiltered, At: watches[0].At, Subject: kind,
-		Message: fmt.Sprintf("a pass waits for the status of a %s with no retry, and the watch on it drops status updates through %s", kind, filter),
+		Message: fmt.Sprintf("a pass waits for the status of %s with no retry, and the watch on it drops status updates through %s", one(w.Kind), filter),
 		Path:    []trace.Note{{At: w.At.Place(), Text: "the status is read here"}, {At: placeOf(e, w), Text: "the pass ends here"}},
 	}
 }
 
 func unwatched(r *trace.Reconciler, e *trace.Exit, w trace.Wait, c *trace.Controller) report.Finding {
 	kind := w.Kind.Short()
-	cause, strength := "it waits for the status of a "+kind, report.ChildUnhealthy
+	cause, strength := "it waits for the status of "+one(w.Kind), report.ChildUnhealthy
 	if w.Created {
-		cause = "it has created a " + kind
+		cause = "it has created " + one(w.Kind)
 	} else if w.Missing {
-		cause, strength = "a "+kind+" is not found", report.InputRefused
+		cause, strength = one(w.Kind)+" is not found", report.InputRefused
 	}
 	return report.Finding{
 		ID: catalog.WatchUnwatched, At: placeOf(e, w), Subject: kind, Exit: true, Cause: cause, Strength: strength,
@@ -137,7 +137,7 @@ func givesUp(r *trace.Reconciler, e *trace.Exit, w trace.Wait) bool {
 	}
 	var failures []*trace.Event
 	for event := range trace.All[trace.Fail](&r.Trace) {
-		if event.At == w.At {
+		if event.At.In(w.At.Context) == w.At {
 			failures = append(failures, event)
 		}
 	}

@@ -2,9 +2,11 @@ package watch
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -60,4 +62,12 @@ func watchNotes(watches []trace.Watch, text string) []trace.Note {
 		notes = trace.With(notes, trace.Note{At: w.At, Text: text})
 	}
 	return notes
+}
+
+// one returns a kind with its article.
+func one(kind ir.TypeName) string {
+	if strings.IndexAny(kind.Short(), "AEIO") == 0 {
+		return "an " + kind.Short()
+	}
+	return "a " + kind.Short()
 }

@@ -102,3 +102,9 @@ func LacksGeneration(kind ir.TypeName) bool {
 	group, _, _ := strings.Cut(path, "/")
 	return builtIn && slices.Contains(withoutGeneration[group], kind.Short())
 }
+
+// AnnotationsRaiseGeneration reports whether a kind's generation counts edits of its annotations. A Deployment's
+// does, because they are copied to its ReplicaSets.
+func AnnotationsRaiseGeneration(kind ir.TypeName) bool {
+	return IsWorkload(kind) && kind.Short() == "Deployment"
+}

@@ -57,6 +57,9 @@ func (c *Controller) On(kind ir.TypeName) []Watch {
 
 // WakesItself says whether an update of an object of a kind starts a pass for that same object.
 func (c *Controller) WakesItself(kind ir.TypeName, change Changes) Truth {
+	if change&AnnotationChange != 0 && model.AnnotationsRaiseGeneration(kind) {
+		change |= GenerationChange
+	}
 	truth := No
 	for _, w := range c.On(kind) {
 		switch passing := w.Updates.Passing(change); {

@@ -25,13 +25,9 @@ type Wait struct {
 // Waits returns what each exit waits for. Nothing is returned for one that does other work after it has looked, or
 // that is reached by a guess.
 func (r *Reconciler) Waits() map[*Exit][]Wait {
-	fetches := map[Site]Fetch{}
-	for e, fetch := range All[Fetch](&r.Trace) {
-		fetches[e.At] = fetch
-	}
-	began, kinds := map[*Event]Wait{}, map[Site]ir.TypeName{}
+	began, reads := map[*Event]Wait{}, r.reads()
 	for e, took := range All[Took](&r.Trace) {
-		if w := waitOf(took, fetches, kinds); w.Kind != "" && !model.HoldsAnyKind(w.Kind) && !e.Exempt {
+		if w := reads.waitOf(took); w.Kind != "" && !model.HoldsAnyKind(w.Kind) && !e.Exempt {
 			began[e] = w
 		}
 	}
@@ -44,7 +40,7 @@ func (r *Reconciler) Waits() map[*Exit][]Wait {
 		case Took:
 			if w, ok := began[e]; ok {
 				// A helper's verdict is tested again by its caller, which is where the pass stops.
-				return With(Without(open, func(earlier Wait) bool { return earlier.At == w.At }), w)
+				return With(Without(open, func(earlier Wait) bool { return earlier.At.In(w.At.Context) == w.At }), w)
 			} else if what.IsGuess() {
 				return nil
 			}
@@ -75,24 +71,43 @@ func afterWrite(open []Wait, written ir.TypeName) []Wait {
 	return kept
 }
 
-// waitOf returns the wait that taking an edge may be, or one without a kind. It remembers in kinds whose status a site reads.
-func waitOf(took Took, fetches map[Site]Fetch, kinds map[Site]ir.TypeName) Wait {
+// reads says which other objects a run has read.
+type reads struct {
+	// fetches holds each by its site, and by each call that leads to no other: a helper's failure is one step.
+	fetches map[Site]*Fetch
+	names   map[*Path]Name
+	// kinds remembers whose status a site reads.
+	kinds map[Site]ir.TypeName
+}
+
+func (r *Reconciler) reads() reads {
+	out := reads{map[Site]*Fetch{}, map[*Path]Name{}, map[Site]ir.TypeName{}}
+	for e, fetch := range All[Fetch](&r.Trace) {
+		out.names[fetch.Object] = fetch.Name
+		for call := range e.At.Stack {
+			if other, ok := out.fetches[call]; !ok {
+				out.fetches[call] = &fetch
+			} else if other != nil && other.Object != fetch.Object {
+				out.fetches[call] = nil
+			}
+		}
+	}
+	return out
+}
+
+// waitOf returns the wait that taking an edge may be, or one without a kind.
+func (r reads) waitOf(took Took) Wait {
 	w := Wait{Branch: took.Branch, Edge: took.Edge}
 	if o := took.Provenance.Direct(FromFailure); o != nil {
-		if fetch, ok := fetches[o.Step.At]; ok && took.Reasons&ir.NotFound != 0 {
+		if fetch := r.fetches[o.Step.At]; fetch != nil && took.Reasons&ir.NotFound != 0 {
 			w.Kind, w.Missing, w.At, w.Name = fetch.Object.Type, true, o.Step.At, fetch.Name
 		}
 	} else if o := took.Provenance.Direct(FromOtherStatus); o != nil && o.Path != nil && o.At.IsValid() {
-		if w.At, w.Kind = o.At, o.Path.Root.Type; w.Kind == "" {
-			if _, known := kinds[o.At]; !known {
-				kinds[o.At] = kindRead(o.At)
+		if w.At, w.Kind, w.Name = o.At, o.Path.Root.Type, r.names[o.Path.Root]; w.Kind == "" {
+			if _, known := r.kinds[o.At]; !known {
+				r.kinds[o.At] = kindRead(o.At)
 			}
-			w.Kind = kinds[o.At]
-		}
-		for _, fetch := range fetches {
-			if fetch.Object == o.Path.Root {
-				w.Name = fetch.Name
-			}
+			w.Kind = r.kinds[o.At]
 		}
 	}
 	return w
@@ -123,7 +138,7 @@ func (r *Reconciler) stopsFor(e *Exit, w Wait) bool {
 	case e.Stored.Ready == ReadyRaised:
 		return false
 	case w.Missing:
-		return e.Class != Failure && b.leavesBy(w.Edge) && b.At.Context.EndsPass()
+		return e.Class != Failure && b.IsBody(w.Edge) && b.leavesBy(w.Edge) && b.At.Context.EndsPass()
 	case e.Stored.Ready == ReadyLowered:
 		// It runs to the end, and says that it is not ready.
 		return e.LoweringSite.IsValid() && b.Controls(w.Edge, e.LoweringSite) || r.derivesReady(w.At)
@@ -132,10 +147,10 @@ func (r *Reconciler) stopsFor(e *Exit, w Wait) bool {
 	return b.leavesBy(w.Edge) && b.DidOn(1-w.Edge)&Works != 0 && b.DidOn(w.Edge)&Works == 0
 }
 
-// leavesBy reports whether an edge leads into a body that does not come back to what follows the branch, or its loop.
+// leavesBy reports whether an edge does not come back to what follows the branch, or its loop.
 func (b *Branch) leavesBy(edge int) bool {
 	blocks := b.Exclusive(edge)
-	return b.IsBody(edge) && len(blocks) > 0 && !slices.ContainsFunc(blocks, func(block int32) bool {
+	return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(block int32) bool {
 		return len(Union(blocks, b.At.Context.Func.Blocks[block].Succs)) > len(blocks)
 	})
 }

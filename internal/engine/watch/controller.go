@@ -143,13 +143,13 @@ func (r *recorder) finish(c *controller) {
 	}
 }
 
-// addsWatchesUnseen reports whether the run has made a closure that adds a watch, and has not entered it:
+// addsWatchesUnseen reports whether the run has passed over a function that adds a watch:
 //
 //	go func() { waitForCRD(); c.Watch(source) }()
 func (r *recorder) addsWatchesUnseen() bool {
 	for _, ctx := range r.Machine.Trace.Contexts {
 		for name := range ctx.Func.References {
-			if fn := r.Machine.Code.Func(name); fn != nil && fn.FreeVars > 0 && !r.Machine.Entered[name] && fn.Traits&ir.Watches != 0 {
+			if fn := r.Machine.Code.Func(name); fn != nil && !r.Machine.Entered[name] && fn.Traits&ir.Watches != 0 {
 				return true
 			}
 		}

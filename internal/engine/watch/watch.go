@@ -42,6 +42,11 @@ func Run(code *interp.Code, fn *ir.Func) *trace.Setup {
 	}
 	for _, s := range ends {
 		r.Kept(s, nil, cmp.Or(s.Result, sym.Zero))
+		for variable, v := range s.Variables {
+			if variable.Lasting {
+				r.Kept(s, nil, v)
+			}
+		}
 	}
 	unseen := r.addsWatchesUnseen()
 	for _, c := range r.controllers {
@@ -100,7 +105,7 @@ func (r *recorder) Kept(s *interp.State, field *ir.Field, v *sym.Value) {
 	switch {
 	case v.IsHandle(sym.Builder):
 		r.setup.Controllers[v.N].Opaque = true
-	case v.Kind == sym.KindTuple:
+	case v.Kind == sym.KindTuple, v.Kind == sym.KindSlice:
 		for _, item := range v.Items {
 			r.Kept(s, nil, item)
 		}

@@ -3,9 +3,11 @@ package ownupdates
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/cluster-api/util/patch"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -97,6 +99,39 @@ func (r *ByHand) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&shopv1.Gadget{}).
 		WithEventFilter(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{})).
+		Complete(r)
+}
+
+// Deferred leaves the write to a patch helper.
+type Deferred struct{ base }
+
+func (r *Deferred) Reconcile(ctx context.Context, req ctrl.Request) (_ ctrl.Result, failure error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	helper, err := patch.NewHelper(g, r.Client)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	defer func() { failure = errors.Join(failure, helper.Patch(ctx, g)) }()
+	if !g.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(g, release)
+		return ctrl.Result{}, nil
+	}
+	return r.reconcileNormal(ctx, g)
+}
+
+func (r *Deferred) reconcileNormal(ctx context.Context, g *shopv1.Gadget) (ctrl.Result, error) {
+	if controllerutil.AddFinalizer(g, release) {
+		return ctrl.Result{}, nil // expect: watch/own-update
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *Deferred) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Complete(r)
 }
 

@@ -113,6 +113,32 @@ func (r *Guard) SetupWithManager(mgr ctrl.Manager) error {
 		Complete(r)
 }
 
+// Paused goes on after the helper, and leaves for another reason.
+type Paused struct{ base }
+
+func (r *Paused) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, r.finalize(ctx, g)
+	}
+	if _, err := r.ensureFinalizer(ctx, g); err != nil {
+		return ctrl.Result{}, err
+	}
+	if g.Spec.Size == 0 {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *Paused) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Complete(r)
+}
+
 // Held would leave by the same branch in the next pass.
 type Held struct{ base }
 

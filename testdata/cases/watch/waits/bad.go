@@ -4,6 +4,7 @@ package waits
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -43,6 +44,14 @@ func (r *base) vaultOf(ctx context.Context, g *shopv1.Gadget) (*shopv1.Vault, er
 		return nil, client.IgnoreNotFound(err)
 	}
 	return vault, nil
+}
+
+func (r *base) tokenOf(ctx context.Context, g *shopv1.Gadget) ([]byte, error) {
+	secret := &corev1.Secret{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: g.Namespace, Name: g.Name + "-token"}, secret); err != nil {
+		return nil, fmt.Errorf("reading the token: %w", err)
+	}
+	return secret.Data["token"], nil
 }
 
 func isDone(job *batchv1.Job) bool { return job.Status.Succeeded > 0 }
@@ -119,6 +128,103 @@ func (r *Verdict) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 }
 
 func (r *Verdict) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Complete(r)
+}
+
+// ErrorFromHelper sorts the error of a helper.
+type ErrorFromHelper struct{ base }
+
+func (r *ErrorFromHelper) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if _, err := r.tokenOf(ctx, g); apierrors.IsNotFound(err) {
+		return ctrl.Result{}, r.tell(ctx, g, metav1.ConditionFalse) // expect: watch/unwatched
+	} else if err != nil {
+		return ctrl.Result{}, errors.Join(err, r.tell(ctx, g, metav1.ConditionFalse))
+	}
+	return ctrl.Result{}, r.tell(ctx, g, metav1.ConditionTrue)
+}
+
+func (r *ErrorFromHelper) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Complete(r)
+}
+
+// Condition waits for the ready condition of another custom kind.
+type Condition struct{ base }
+
+func (r *Condition) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w := &shopv1.Widget{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: g.Namespace, Name: g.Spec.Class}, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !meta.IsStatusConditionTrue(w.Status.Conditions, "Ready") {
+		return ctrl.Result{}, nil // expect: watch/unwatched
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *Condition) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Complete(r)
+}
+
+// Phases switches on a phase.
+type Phases struct{ base }
+
+func (r *Phases) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	pod := &corev1.Pod{}
+	if err := r.Get(ctx, req.NamespacedName, pod); err != nil {
+		return ctrl.Result{}, err
+	}
+	switch pod.Status.Phase {
+	case corev1.PodSucceeded:
+		return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+	default:
+		return ctrl.Result{}, nil
+	}
+}
+
+func (r *Phases) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Owns(&corev1.Pod{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})). // expect: watch/status-filtered
+		Complete(r)
+}
+
+// Inverted does its work in the branch, and waits at the end.
+type Inverted struct{ base }
+
+func (r *Inverted) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	job := &batchv1.Job{}
+	if err := r.Get(ctx, req.NamespacedName, job); err != nil {
+		return ctrl.Result{}, err
+	}
+	if isDone(job) {
+		return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+	}
+	return ctrl.Result{}, nil // expect: watch/unwatched
+}
+
+func (r *Inverted) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&shopv1.Gadget{}).
 		Complete(r)
