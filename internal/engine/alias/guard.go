@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -230,22 +231,17 @@ func mayTell(v ssa.Value, since *ssa.BasicBlock, depth int) bool {
 			return true
 		}
 	}
+	if readsIdentity(v) {
+		return true
+	}
 	switch v := v.(type) {
 	case *ssa.UnOp:
 		if v.Op == token.MUL && basic != nil && !isOfObject(v) {
 			return true // a variable or a field, which may have been assigned with the object
 		}
-	case *ssa.FieldAddr:
-		if saysStored(fieldName(v.X.Type(), v.Field)) {
-			return true
-		}
 	case *ssa.BinOp:
 		if _, basic := v.X.Type().Underlying().(*types.Basic); !basic && !isOfObjectField(v.X) && !isOfObjectField(v.Y) {
 			return true // a test for nil, or for the same pointer
-		}
-	case *ssa.Call:
-		if fn := calleeObject(&v.Call); fn != nil && len(fn.Name()) > len("Get") && saysStored(fn.Name()[len("Get"):]) {
-			return true
 		}
 	}
 	return slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
@@ -255,9 +251,42 @@ func mayTell(v ssa.Value, since *ssa.BasicBlock, depth int) bool {
 
 func isOfObjectField(v ssa.Value) bool { return !model.IsStorable(v.Type()) && isOfObject(v) }
 
-// saysStored reports whether a field of the metadata tells a stored object from a new one.
-func saysStored(field string) bool {
-	return slices.Contains([]string{"ResourceVersion", "UID", "CreationTimestamp", "Generation", "Name"}, field)
+// readsIdentity reports whether a value is a field of the metadata that every stored object has, or its address.
+func readsIdentity(v ssa.Value) bool {
+	var field string
+	switch v := v.(type) {
+	case *ssa.UnOp:
+		return readsIdentity(v.X)
+	case *ssa.ChangeType:
+		return readsIdentity(v.X)
+	case *ssa.FieldAddr:
+		if model.IsObjectMeta(v.X.Type()) {
+			field = fieldName(v.X.Type(), v.Field)
+		}
+	case *ssa.Call:
+		if fn := calleeObject(&v.Call); fn != nil && len(arguments(&v.Call)) == 1 && model.IsStorable(arguments(&v.Call)[0].Type()) {
+			field = strings.TrimPrefix(fn.Name(), "Get")
+		}
+	}
+	return field == "ResourceVersion" || field == "UID" || field == "CreationTimestamp" || field == "Name"
+}
+
+// showsUnstored reports whether a guard shows that an object is yet to be created, and so is in no cache:
+//
+//	if set.UID == "" { set.Spec.Replicas = n }
+//	if set.CreationTimestamp.IsZero() {
+func (g guard) showsUnstored() bool {
+	x, with, equal := g.comparison()
+	if g.either || !equal {
+		return false
+	}
+	if call, ok := x.(*ssa.Call); ok && len(call.Call.Args) == 1 {
+		fn := calleeObject(&call.Call)
+		if with == nil && fn != nil && fn.Name() == "IsZero" || constText(with) == "0" && builtin(&call.Call) == "len" {
+			return readsIdentity(call.Call.Args[0])
+		}
+	}
+	return constText(with) == `""` && readsIdentity(x)
 }
 
 // isOption reports whether a condition is a flag in a struct, which the callers that hold a cached object may leave

@@ -21,6 +21,10 @@ func (r *run) write(to ref, w ir.Mutation) {
 	if !to.isShared() || to.cell() == nil || !r.canReach(to) {
 		return
 	}
+	guards := guardsOf(r.block, nil)
+	if slices.ContainsFunc(guards, guard.showsUnstored) {
+		return
+	}
 	w.To = ir.Ref{Root: to.root.kind, Index: to.root.index, Path: to.pathFrom(nil), As: to.as}
 	if to.root.kind == ir.RootCached {
 		r.record(ir.CacheWrite{Mutation: w, Source: to.root.source, Got: to.root.got})
@@ -30,7 +34,6 @@ func (r *run) write(to ref, w ir.Mutation) {
 		r.record(found) // and not again for each handler that calls this one
 		return
 	}
-	guards := guardsOf(r.block, nil)
 	if slices.ContainsFunc(guards, func(g guard) bool { return isOption(r.fn, g.cond) }) {
 		return
 	}

@@ -121,3 +121,17 @@ func (c *Controller) copiesIfThereIsWork(name string, keys []string) {
 		notes.Finalizers[i] = keys[i]
 	}
 }
+
+func upsert(notes *corev1.ConfigMap) {
+	if notes.UID == "" {
+		notes.Data = map[string]string{}
+	}
+	if notes.CreationTimestamp.IsZero() {
+		notes.Labels = map[string]string{}
+	}
+}
+
+func (c *Controller) letsTheCalleeTell(name string) {
+	notes, _ := c.getOrNew(name)
+	upsert(notes)
+}
