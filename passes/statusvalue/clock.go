@@ -20,6 +20,9 @@ func (s *survey) clock() []report.Finding {
 	for _, x := range s.edits() {
 		readings := x.clockReadings()
 		if len(readings) == 0 {
+			if f, ok := s.renewed(x, watch); ok {
+				findings = append(findings, f)
+			}
 			continue
 		}
 		write := s.steadyWrite(x)
@@ -40,6 +43,53 @@ func (s *survey) clock() []report.Finding {
 	return findings
 }
 
+// renewed reports a condition that meta.SetStatusCondition adds anew in each pass. It has no old time to keep:
+//
+//	w.Status.Conditions = nil
+//	meta.SetStatusCondition(&w.Status.Conditions, ready)
+func (s *survey) renewed(x *edit, watch trace.Place) (report.Finding, bool) {
+	if !x.part.IsCondition() || !trace.Has[trace.AddCondition](&s.Trace) {
+		return report.Finding{}, false
+	}
+	x.events = trace.Without(x.events, func(e *trace.Event) bool {
+		setter := e.What.(trace.SetCondition).After.Edited
+		return setter == nil || *setter != x.at && effectAt(x.at).Traits()&ir.EditsConditions != 0 || !s.alwaysAdds(*setter, x.part.ConditionType())
+	})
+	if len(x.events) == 0 || slices.ContainsFunc(s.Events, s.editsTimeOf(x)) {
+		return report.Finding{}, false
+	}
+	write := s.steadyWrite(x)
+	if write == nil {
+		return report.Finding{}, false
+	}
+	name := x.part.ConditionType()
+	return report.Finding{
+		ID: catalog.StatusValueClock, At: x.events[0].What.(trace.SetCondition).After.Edited.PlaceAbout(name), Subject: x.part.Describe(),
+		Message: fmt.Sprintf("condition %s is put in a list that no longer has it, so it gets the current time although nothing has changed, and the watch on the %s passes status updates, so each write can start another pass", name, s.Kind),
+		Path:    []trace.Note{{At: write.At.Place(), Text: "status is written here"}, {At: watch, Text: "this watch passes the update"}},
+	}, true
+}
+
+// alwaysAdds reports whether a call of a setter never finds a condition in its list, and is given no old time for it.
+func (s *survey) alwaysAdds(setter trace.Site, conditionType string) bool {
+	adds, calls := 0, 0
+	for e, add := range trace.All[trace.AddCondition](&s.Trace) {
+		if e.At == setter && add.Type == conditionType {
+			adds++
+		}
+	}
+	for e, list := range trace.All[trace.ListCondition](&s.Trace) {
+		if e.At != setter || list.Type != conditionType {
+			continue
+		}
+		if times := setter.Taints(1).At(ir.FieldPart(timeField)); list.Timed && (times.Only(ir.Clock) == nil || times.Only(ir.OtherTime) != nil) {
+			return false
+		}
+		calls++
+	}
+	return adds > 0 && adds == calls
+}
+
 // clockReadings returns those whose time an edit certainly stores.
 func (x *edit) clockReadings() ir.Taints {
 	taints, call := x.taints(), x.at.Instruction().Call
@@ -55,7 +105,7 @@ func (x *edit) clockReadings() ir.Taints {
 // steadyWrite returns a write that stores an edit in a pass that ends well, and that the next pass makes again
 // although nothing else has changed. It returns nil if there is none.
 func (s *survey) steadyWrite(x *edit) *trace.Event {
-	upset := either(is[trace.Fail], isOneOff, func(e *trace.Event) bool { return e.Exempt })
+	upset := either(isUnsettling, isOneOff)
 	ends := s.graph().After(s.writesAfter(x.events, either(upset, x.isOverwrittenBy)), upset)
 	const maxExits = 8
 	tried := 0
@@ -74,7 +124,9 @@ func (s *survey) steadyWrite(x *edit) *trace.Event {
 		events := trace.Without(within(s.graph().Avoiding(avoid), x.events), isTransition)
 		var judged []trace.Site
 		for _, write := range s.writesAfter(events, either(avoid, x.isOverwrittenBy, s.editsTimeOf(x))) {
-			if slices.Contains(judged, write.At) || !s.graph().After([]*trace.Event{write}, avoid).Has(exit.Last) {
+			// A patch helper leaves out the conditions that differ only in their time.
+			if slices.Contains(judged, write.At) || x.part.IsCondition() && effectAt(write.At) == ir.PatcherPatch ||
+				!s.graph().After([]*trace.Event{write}, avoid).Has(exit.Last) {
 				continue
 			}
 			if judged = append(judged, write.At); next.reaches(write.At, true) {
@@ -83,6 +135,24 @@ func (s *survey) steadyWrite(x *edit) *trace.Event {
 		}
 	}
 	return nil
+}
+
+// isUnsettling reports whether an event does not happen in a pass that finds all as it should be. There a Create
+// or a Delete fails, and all else succeeds.
+func isUnsettling(e *trace.Event) bool {
+	if !is[trace.Fail](e) && !is[trace.Write](e) {
+		return e.Exempt
+	}
+	effect := effectAt(e.At)
+	return e.Exempt || is[trace.Write](e) == (effect == ir.Create || effect == ir.Delete)
+}
+
+// effectAt returns the effect of the library's function that is called at a site, if one is.
+func effectAt(at trace.Site) ir.Effect {
+	if call := at.Instruction().Call; call != nil {
+		return call.Model.Effect
+	}
+	return ir.NoEffect
 }
 
 // isTransition reports whether an event adds a condition that was found missing, or gives it another status than

@@ -40,8 +40,18 @@ func (p *nextPass) reachesBlock(ctx *trace.Context, target int32, steady bool) b
 	sure[target] = true
 	for b := target - 1; b >= 0; b-- {
 		block, branch := &ctx.Func.Blocks[b], ctx.Blocks[b].Branch
-		leads := func(to int32) bool { return to > b && to <= target && sure[to] }
-		if sure[b] = slices.ContainsFunc(block.Succs, leads); !sure[b] || branch == nil || block.LoopHead {
+		leads := func(to int32) bool {
+			if to <= b {
+				return ctx.Flow.AfterLoop(to).Has(target)
+			}
+			return to <= target && sure[to]
+		}
+		if sure[b] = slices.ContainsFunc(block.Succs, leads); !sure[b] || branch == nil {
+			continue
+		}
+		if block.LoopHead {
+			// The body of a loop that comes before the target may run, and leave.
+			sure[b] = !leads(slices.Max(block.Succs)) || leads(slices.Min(block.Succs))
 			continue
 		}
 		how, some, all := p.footing(branch), false, true
@@ -123,15 +133,19 @@ func (p *nextPass) footing(b *trace.Branch) footing {
 	_, isOtherWay := p.statusTest(b, 1)
 	kinds, reads := kindsOf(b), readsOf(b.At.Context, b.At.Instruction().Args[0], 0)
 	switch {
-	case b.TestsError, !b.Edges[0].Taken || !b.Edges[1].Taken, isStatusTest || isOtherWay, reads&(deletion|conditionType) != 0:
+	case b.TestsError, !b.Edges[0].Taken || !b.Edges[1].Taken, isStatusTest || isOtherWay, reads&deletion != 0:
+		return free
+	case reads&conditionType != 0 && b.At.Context.Flow.InLoop(b.At.Block): // a search
 		return free
 	case reads&clock != 0, kinds&(trace.FromComparison|trace.FromSeen|trace.FromEventKind|trace.FromWriteResult) != 0:
 		return suspect
 	case kinds&explained != 0 && kinds&trace.FromLost == 0:
 		return free
-	case reads&status != 0 && kinds&trace.FromOtherStatus == 0:
+	case reads&(status|conditionType) != 0 && kinds&trace.FromOtherStatus == 0:
 		return suspect
-	case kinds&trace.FromOtherStatus != 0 && reads&(status|opaque) == status, reads == spec && comparesWithConstant(b):
+	case kinds&trace.FromOtherStatus != 0 && (reads&(status|opaque) == status || kinds&trace.FromLost == 0):
+		return free
+	case reads == spec && comparesWithConstant(b) && !p.updatesUnder(b):
 		return free
 	}
 	return unknown
@@ -211,4 +225,14 @@ func readsOf(ctx *trace.Context, op ir.Operand, depth int) reading {
 func comparesWithConstant(b *trace.Branch) bool {
 	def, ok := definition(b.At.Context, b.At.Instruction().Args[0])
 	return ok && (def.Instruction().Op != ir.OpCompare || slices.Min(def.Instruction().Args) < 0)
+}
+
+// updatesUnder reports whether the body of a branch updates the primary, and so may change what was tested.
+func (s *survey) updatesUnder(b *trace.Branch) bool {
+	for e, write := range trace.All[trace.Outdate](&s.Trace) {
+		if write.Rest && (b.IsBody(0) && b.Controls(0, e.At) || b.IsBody(1) && b.Controls(1, e.At)) {
+			return true
+		}
+	}
+	return false
 }

@@ -163,7 +163,7 @@ type FuncTaints struct {
 	Needs uint32
 }
 
-// A Fill is what a function puts behind the pointer that is one of its parameters.
+// A Fill is what a function puts behind the pointer or the slice that is one of its parameters.
 type Fill struct {
 	Param  int32
 	Taints Taints

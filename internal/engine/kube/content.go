@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -34,4 +35,11 @@ func noteMarked(c *interp.Call, condition trace.Condition) {
 	s.Record(c.At, trace.ListCondition{
 		Type: condition.Type, Reason: s.ExposeContent(s.Resolve(reason)), Status: s.ExposeContent(sym.StatusIn(condition.Set)), Timed: true,
 	})
+}
+
+// noteAdded records a call of a setter that edits in place, if the pass has left it nothing to edit.
+func noteAdded(c *interp.Call, previous trace.Condition) {
+	if c.Model().InPlace && previous.Set == ir.Absent && previous.Old == 0 {
+		c.State.Record(c.At, trace.AddCondition{Type: previous.Type})
+	}
 }

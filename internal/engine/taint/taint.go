@@ -93,7 +93,8 @@ func (f *follower) sumUp(fn *ssa.Function) {
 		for _, part := range f.sortedIn(p) {
 			out.Sorts = append(out.Sorts, ir.ParamPart{Param: int32(i), Part: part})
 		}
-		if _, ok := p.Type().Underlying().(*types.Pointer); ok && !model.IsObject(p.Type()) {
+		_, isPointer := p.Type().Underlying().(*types.Pointer)
+		if _, isSlice := p.Type().Underlying().(*types.Slice); isSlice || isPointer && !model.IsObject(p.Type()) {
 			if taints := f.written(place{root: p}); taints != nil {
 				out.Fills = append(out.Fills, ir.Fill{Param: int32(i), Taints: taints})
 			}

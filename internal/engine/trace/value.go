@@ -24,6 +24,13 @@ type (
 		Timed bool
 	}
 
+	// AddCondition is meta.SetStatusCondition on any list that the pass has made without that condition, or has
+	// removed it from. Unless the condition comes with a transition time, it is given the current one.
+	AddCondition struct {
+		event
+		Type string
+	}
+
 	// Assign comes with each [Store], and says what is stored.
 	Assign struct {
 		event

@@ -147,6 +147,71 @@ func (r *Staged) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
 }
 
+// Removed removes a condition before it sets it, so the setter has no old time to keep.
+type Removed struct {
+	client.Client
+}
+
+func (r *Removed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	meta.RemoveStatusCondition(&c.Status.Conditions, "Loaded")
+	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Loaded", Status: metav1.ConditionTrue, Reason: "Weighed", LastTransitionTime: metav1.Now()}) // expect: statusvalue/clock
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Removed) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Rebuilt has the setter fill a new list.
+type Rebuilt struct {
+	client.Client
+}
+
+func (r *Rebuilt) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var list []metav1.Condition
+	meta.SetStatusCondition(&list, metav1.Condition{Type: "Loaded", Status: metav1.ConditionTrue, Reason: "Weighed"}) // expect: statusvalue/clock
+	c.Status.Conditions = list
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Rebuilt) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Deferred sets the time in a deferred call.
+type Deferred struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Deferred) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	base := c.DeepCopy()
+	defer func() {
+		c.Status.CheckedAt = ptr.To(metav1.Now())            // expect: statusvalue/clock
+		_ = r.Status().Patch(ctx, c, client.MergeFrom(base)) // allow: requeue
+	}()
+	if err := r.Depot.Probe(ctx, c.Name); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: time.Minute}, nil
+}
+
+func (r *Deferred) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
 // Retried writes a fresh copy.
 type Retried struct {
 	client.Client

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/conversion"
@@ -239,6 +240,123 @@ func (r *Coarse) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 }
 
 func (r *Coarse) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Restored has a helper put the old times back in a new list.
+type Restored struct {
+	client.Client
+}
+
+func (r *Restored) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	list := []metav1.Condition{{Type: "Loaded", Status: metav1.ConditionTrue, Reason: "Weighed", LastTransitionTime: metav1.Now()}}
+	keepTimes(list, c.Status.Conditions)
+	c.Status.Conditions = list
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Restored) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+func keepTimes(list, old []metav1.Condition) {
+	for i := range list {
+		if o := meta.FindStatusCondition(old, list[i].Type); o != nil && o.Status == list[i].Status {
+			list[i].LastTransitionTime = o.LastTransitionTime
+		}
+	}
+}
+
+// Creating only gets there in the pass that creates something.
+type Creating struct {
+	client.Client
+}
+
+func (r *Creating) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Create(ctx, &corev1.Pod{}); err != nil {
+		return ctrl.Result{}, client.IgnoreAlreadyExists(err)
+	}
+	c.Status.CheckedAt = ptr.To(metav1.Now())
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Creating) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Capping changes the spec that it has tested.
+type Capping struct {
+	client.Client
+}
+
+func (r *Capping) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if c.Spec.Size > 3 {
+		c.Spec.Size = 3
+		if err := r.Update(ctx, c); err != nil {
+			return ctrl.Result{}, err
+		}
+		c.Status.CheckedAt = ptr.To(metav1.Now())
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Capping) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Logging adds a condition unless the last one is of that type.
+type Logging struct {
+	client.Client
+}
+
+func (r *Logging) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if n := len(c.Status.Conditions); n == 0 || c.Status.Conditions[n-1].Type != "Loaded" {
+		c.Status.Conditions = append(c.Status.Conditions, metav1.Condition{Type: "Loaded", Status: metav1.ConditionTrue, Reason: "Weighed", LastTransitionTime: metav1.Now()})
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Logging) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+// Searching leaves from a loop once its entry is there.
+type Searching struct {
+	client.Client
+}
+
+func (r *Searching) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	for _, t := range c.Status.Trucks {
+		if t.Name == c.Name {
+			return ctrl.Result{}, nil
+		}
+	}
+	c.Status.Trucks = append(c.Status.Trucks, shopv1.Truck{Name: c.Name})
+	c.Status.CheckedAt = ptr.To(metav1.Now())
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Searching) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
 }
 
