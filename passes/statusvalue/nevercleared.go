@@ -29,7 +29,7 @@ func (s *survey) neverCleared() []report.Finding {
 	var findings []report.Finding
 	var reported []*trace.Path
 	for _, x := range s.edits() {
-		if slices.Contains(reported, x.part) || !s.tellsOfTrouble(x) || s.othersMayClear(x.part) {
+		if slices.Contains(reported, x.part) || !s.tellsOfTrouble(x) || s.othersMayClear(x.part) || x.part.IsCondition() && s.picksUnseen() {
 			continue
 		}
 		// One line in the successful path mends all the failures, so the first stands for them.
@@ -63,6 +63,16 @@ func (s *survey) tellsOfTrouble(x *edit) bool {
 func (s *survey) isFinalByContract(part *trace.Path) bool {
 	return part.Name == "FailureMessage" && slices.ContainsFunc(s.fixer.Pass.Pkg.Imports(), func(p *types.Package) bool {
 		return strings.Contains(p.Path(), "sigs.k8s.io/cluster-api/")
+	})
+}
+
+// picksUnseen reports whether the pass picks conditions in a way that is not followed, and so may clear any:
+//
+//	if strings.HasSuffix(c.Type, "Failed") {
+func (s *survey) picksUnseen() bool {
+	return s.Conditions.Open || s.has(func(ctx *trace.Context, in *ir.Instr) bool {
+		asks := in.Op == ir.OpLookup || in.Call != nil && in.Call.Model.Effect == ir.NoEffect && in.Call.Harmless
+		return asks && slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return readsOf(ctx, op, 0) == conditionType })
 	})
 }
 
@@ -101,7 +111,7 @@ func (s *survey) leftInPlace(x *edit) (report.Finding, bool) {
 	const maxFailures = 8
 	tried := 0
 	for _, failure := range s.Exits {
-		if failure.Class != trace.Failure && failure.Class != trace.Waiting || !failure.Judged() || !stored.Has(failure.Last) ||
+		if !fellShort(failure) || !failure.Judged() || !stored.Has(failure.Last) ||
 			x.part.IsCondition() && failure.Condition(x.part.ConditionType()).Set&ir.True == 0 {
 			continue
 		}
@@ -121,6 +131,11 @@ func (s *survey) leftInPlace(x *edit) (report.Finding, bool) {
 		}
 	}
 	return report.Finding{}, false
+}
+
+// fellShort reports whether a pass failed or waits, or at least says so, as one does that refuses a spec.
+func fellShort(e *trace.Exit) bool {
+	return e.Class == trace.Failure || e.Class == trace.Waiting || e.Stored.Ready == trace.ReadyLowered
 }
 
 func conditionOf(e *trace.Event) string {

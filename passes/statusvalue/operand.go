@@ -59,6 +59,11 @@ func instructions(fn *ir.Func) func(func(*ir.Instr) bool) {
 
 // calls reports whether a function that the pass has entered has a call that passes a test.
 func (s *survey) calls(matches func(*trace.Context, *ir.Instr) bool) bool {
+	return s.has(func(ctx *trace.Context, in *ir.Instr) bool { return in.Call != nil && matches(ctx, in) })
+}
+
+// has is calls for any instruction.
+func (s *survey) has(matches func(*trace.Context, *ir.Instr) bool) bool {
 	seen := map[*ir.Func]bool{}
 	for _, ctx := range s.Contexts {
 		if seen[ctx.Func] {
@@ -66,7 +71,7 @@ func (s *survey) calls(matches func(*trace.Context, *ir.Instr) bool) bool {
 		}
 		seen[ctx.Func] = true
 		for in := range instructions(ctx.Func) {
-			if in.Call != nil && matches(ctx, in) {
+			if matches(ctx, in) {
 				return true
 			}
 		}

@@ -63,7 +63,7 @@ func (f fault) describe() string {
 
 // faultsOf returns what is wrong with a value for the reason or the status. That it is empty is only a fault if
 // it can be nothing else.
-func faultsOf(field string, v trace.Content) []fault {
+func (d *draft) faultsOf(field string, v trace.Content) []fault {
 	var faults []fault
 	constants := v.Constants()
 	for _, c := range constants {
@@ -75,20 +75,41 @@ func faultsOf(field string, v trace.Content) []fault {
 			faults = append(faults, fault{field: field, text: c.Text})
 		}
 	}
-	if made := v.Made(); field == reasonField && made.IsValid() {
-		in := made.Instruction()
-		isMessage := in.Call != nil && in.Call.Model.Effect == ir.Message
-		if isMessage && in.Call.Receiver {
-			return []fault{{field: field, made: made, errorText: true}}
-		}
-		for _, arg := range in.Args {
-			// fmt.Sprintf("Waiting for %s", name), or "Waiting for " + name
-			if text, ok := constantText(made.Context.Func, arg); ok && (isMessage || in.Op == ir.OpAdd) && foreign.MatchString(verb.ReplaceAllString(text, "")) {
-				return []fault{{field: field, made: made}}
-			}
-		}
+	if made := v.Made(); made.IsValid() {
+		return d.faultsMade(field, made)
 	}
 	return faults
+}
+
+// faultsMade is faultsOf for a text that is no constant, given where it is made.
+func (d *draft) faultsMade(field string, made trace.Site) []fault {
+	in := made.Instruction()
+	switch isMessage := effectAt(made) == ir.Message; {
+	case field == statusField && in.Call != nil && in.Call.Name == "strconv.FormatBool":
+		return []fault{{field: field, text: "true"}}
+	case field != reasonField || !isMessage && in.Op != ir.OpAdd:
+		return nil
+	case isMessage && in.Call.Receiver, slices.ContainsFunc(d.fills, func(e *trace.Event) bool {
+		return filling(e).Field == field && filling(e).Value.Made() == made && e.At.Taints(1).Only(ir.ErrorText) != nil && d.isOnlyText(made)
+	}):
+		return []fault{{field: field, made: made, errorText: true}}
+	}
+	for _, arg := range in.Args {
+		// fmt.Sprintf("Waiting for %s", name), or "Waiting for " + name
+		if text, ok := constantText(made.Context.Func, arg); ok && foreign.MatchString(verb.ReplaceAllString(text, "")) {
+			return []fault{{field: field, made: made}}
+		}
+	}
+	return nil
+}
+
+// isOnlyText reports whether each reason that the draft is given is a constant, or the text that is made at a site.
+// Taints are of all paths, so they may otherwise be those of another text.
+func (d *draft) isOnlyText(made trace.Site) bool {
+	return !slices.ContainsFunc(d.fills, func(e *trace.Event) bool {
+		fill := filling(e)
+		return fill.Field == reasonField && fill.Value.Constants() == nil && fill.Value.Made() != made
+	})
 }
 
 // A draft is a condition that one site declares, with the events that put it in a list.
@@ -137,8 +158,8 @@ func (s *survey) rejected() []report.Finding {
 		}
 		for _, e := range d.listed {
 			list := listing(e)
-			note(e, faultsOf(reasonField, list.Reason)...)
-			note(e, faultsOf(statusField, list.Status)...)
+			note(e, d.faultsOf(reasonField, list.Reason)...)
+			note(e, d.faultsOf(statusField, list.Status)...)
 			// Each library's setter gives a condition the time.
 			if !list.Timed && e.At.Instruction().Call == nil {
 				note(e, fault{field: timeField})
@@ -169,7 +190,7 @@ func (s *survey) rejectedElements(d *draft) []report.Finding {
 		if fill.Field == timeField || slices.Contains(seen, e.At) || !fillsElement(e.At) {
 			continue
 		}
-		for _, f := range faultsOf(fill.Field, fill.Value) {
+		for _, f := range d.faultsOf(fill.Field, fill.Value) {
 			seen = append(seen, e.At)
 			hasValue := func(other *trace.Event) bool { return other.At == e.At && !isEmpty(filling(other).Value) }
 			if f.isMissing() && (slices.ContainsFunc(d.fills, hasValue) || isReadFromField(e.At)) {
@@ -318,7 +339,7 @@ func (s *survey) blame(d *draft, f fault, e *trace.Event) (_ trace.Place, fill t
 		fill = e.At
 	}
 	for _, other := range d.fills {
-		if what := filling(other); !fill.IsValid() && what.Field == f.field && f.field != timeField && slices.Contains(faultsOf(f.field, what.Value), f) {
+		if what := filling(other); !fill.IsValid() && what.Field == f.field && f.field != timeField && slices.Contains(d.faultsOf(f.field, what.Value), f) {
 			fill = other.At
 		}
 	}

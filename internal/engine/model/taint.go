@@ -34,7 +34,7 @@ var passages = map[string]map[Passage]string{
 
 	"fmt":     {Prints: "Sprint Sprintf Sprintln", Writes: "Fprint Fprintf Fprintln"},
 	"strconv": {Keeps: "FormatInt Quote"},
-	"strings": {Prints: "Join", Writes: "Builder.WriteString", Keeps: "Builder.String TrimSpace TrimSuffix TrimPrefix Trim TrimRight ToLower ReplaceAll"},
+	"strings": {Prints: "Join", Writes: "Builder.WriteString", Keeps: "Builder.String TrimSpace TrimSuffix TrimPrefix Trim TrimRight ToLower"},
 	"bytes":   {Writes: "Buffer.WriteString", Keeps: "Buffer.String"},
 
 	"sort":                              {Sorts: "Sort Stable Slice SliceStable Strings Ints Float64s Reverse StringSlice.Sort"},

@@ -100,9 +100,22 @@ func (f *follower) indexCall(call ssa.CallInstruction) {
 			if !slices.Contains(f.handed[call.Parent()], at.root) {
 				f.handed[call.Parent()] = append(f.handed[call.Parent()], at.root)
 			}
+			if _, isNew := at.root.(*ssa.Alloc); isNew && passage == model.Sorts && i == 0 && model.Struct(at.root.Type()) != nil && at.part == "" {
+				f.indexHeld(call, at.root)
+			}
 			if passage == model.Sorts && i == 0 && at.part != "" && at.part.Last() != listItems {
 				f.sortedFields[at.part.Last()] = true
 			}
+		}
+	}
+}
+
+// indexHeld notes that a sort is handed the slices in a struct: sort.Sort(&byName{trucks}).
+func (f *follower) indexHeld(sort ssa.CallInstruction, holder ssa.Value) {
+	for _, w := range f.writes[holder] {
+		if store, ok := w.at.(*ssa.Store); ok && !isConstant(store.Val) {
+			at := f.locate(store.Val)
+			f.writes[at.root] = append(f.writes[at.root], write{at: sort, part: at.part})
 		}
 	}
 }
@@ -348,11 +361,14 @@ func (f *follower) sortedIn(root ssa.Value) []ir.Part {
 	}
 	f.sorted[root] = nil
 	for _, w := range f.writes[root] {
-		call, ok := w.at.(ssa.CallInstruction)
-		if !ok {
+		if store, ok := w.at.(*ssa.Store); ok {
+			// names[i], names[j] = names[j], names[i]
+			if slice, ok := strings.CutSuffix(string(w.part), string(ir.Elements)); ok && f.locate(store.Val).root == root && f.locate(store.Val).part == w.part {
+				parts = append(parts, ir.Part(slice))
+			}
 			continue
 		}
-		c := call.Common()
+		c := w.at.(ssa.CallInstruction).Common()
 		_, isSlice := c.Args[w.arg].Type().Underlying().(*types.Slice)
 		switch callee, passage := f.summary(c), f.passage(c); {
 		case passage == model.Sorts, isSlice && passage == model.NoPassage && (callee == nil || comparesSlices(c, w.arg)):

@@ -281,7 +281,7 @@ func (r *Creating) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	if err := r.Create(ctx, &corev1.Pod{}); err != nil {
+	if err := r.Create(ctx, &corev1.Pod{}); err != nil { // allow: createdupdated
 		return ctrl.Result{}, client.IgnoreAlreadyExists(err)
 	}
 	c.Status.CheckedAt = ptr.To(metav1.Now())

@@ -68,6 +68,35 @@ func (r *SortedByHelper) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 
 func tidy(names []string) { slices.Sort(names) }
 
+// SortedByHand sorts through a struct, and by swapping.
+type SortedByHand struct {
+	client.Client
+}
+
+func (r *SortedByHand) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	drivers, loads := keys(c.Labels), keys(c.Annotations)
+	sort.Sort(&byLength{drivers})
+	for i := range loads {
+		for j := range i {
+			if loads[j] > loads[i] {
+				loads[i], loads[j] = loads[j], loads[i]
+			}
+		}
+	}
+	c.Status.Drivers, c.Status.Message = drivers, strings.Join(loads, ", ")
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+type byLength struct{ names []string }
+
+func (s *byLength) Len() int           { return len(s.names) }
+func (s *byLength) Less(i, j int) bool { return len(s.names[i]) < len(s.names[j]) }
+func (s *byLength) Swap(i, j int)      { s.names[i], s.names[j] = s.names[j], s.names[i] }
+
 // SortedItems sorts a List before a helper goes through it.
 type SortedItems struct {
 	client.Client

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/fluxcd/pkg/runtime/conditions"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -87,6 +88,27 @@ func (r *Stepwise) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 		condition.Reason = err.Error() // expect: statusvalue/rejected
 	}
 	meta.SetStatusCondition(&c.Status.Conditions, condition)
+	return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
+}
+
+// Converted prints an error as the reason, and a boolean as the status.
+type Converted struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Converted) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	err := r.Depot.Probe(ctx, c.Name)
+	if err != nil {
+		mark(c, "Probed", fmt.Sprintf("%v", err), "") // expect: statusvalue/rejected
+	}
+	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{ // expect: statusvalue/rejected
+		Type: "Large", Status: metav1.ConditionStatus(strconv.FormatBool(c.Spec.Size > 3)), Reason: "Counted",
+	})
 	return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
 }
 

@@ -67,6 +67,25 @@ func (r *Awaited) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 	return ctrl.Result{}, r.Status().Update(ctx, c)
 }
 
+// Refusing has no error to return for a spec that it cannot use.
+type Refusing struct {
+	client.Client
+}
+
+func (r *Refusing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if c.Spec.Size < 0 {
+		mark(c, "InvalidSpec", metav1.ConditionTrue) // expect: statusvalue/never-cleared
+		mark(c, "Ready", metav1.ConditionFalse)
+		return ctrl.Result{}, r.Status().Update(ctx, c)
+	}
+	mark(c, "Ready", metav1.ConditionTrue)
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
 // Sometimes only clears the condition along with optional work.
 type Sometimes struct {
 	client.Client

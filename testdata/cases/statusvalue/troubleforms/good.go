@@ -3,6 +3,8 @@ package troubleforms
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -99,6 +101,27 @@ func (r *Final) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, e
 		mark(c, "Probed", metav1.ConditionFalse)
 		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
 	}
+	mark(c, "Probed", metav1.ConditionTrue)
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+// Swept removes all trouble by the end of its name.
+type Swept struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Swept) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Depot.Probe(ctx, c.Name); err != nil {
+		mark(c, "ProbeFailed", metav1.ConditionTrue)
+		mark(c, "Probed", metav1.ConditionFalse)
+		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
+	}
+	c.Status.Conditions = slices.DeleteFunc(c.Status.Conditions, func(old metav1.Condition) bool { return strings.HasSuffix(old.Type, "Failed") })
 	mark(c, "Probed", metav1.ConditionTrue)
 	return ctrl.Result{}, r.Status().Update(ctx, c)
 }
