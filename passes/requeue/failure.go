@@ -85,7 +85,7 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 		}
 	}
 	// What is stored after carrying on as if nothing had failed is no record of the failure.
-	isRecorded := slices.ContainsFunc(paths, func(c course) bool { return c.told || !c.movedOn && !changesObject(step) })
+	isRecorded := slices.ContainsFunc(paths, func(c course) bool { return c.told || !c.movedOn && !j.changesObject(step) })
 	if s.returned || isRecorded && j.isFinal(j.trace, step, s.edits) {
 		return
 	}
@@ -94,7 +94,7 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step):
 			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
 			return
-		case changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
+		case j.changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
 			j.add(catalog.RequeueDropped, c.holder.Place(), step, c, "the pass carries on when "+name+" fails, and ends with no error and no requeue, so nothing tries it again")
 			return
 		}
@@ -106,8 +106,9 @@ func (j *judge) endsPass(c course, step *trace.Step) bool {
 	if c.movedOn || c.holder.Context.Deferred {
 		return false
 	}
+	onlyDeletes := step.Kind == trace.WriteStep && !j.changesObject(step)
 	leaves := c.ret.IsValid() && c.ret.Context.Depth == 0 && j.handles(c, c.ret)
-	return c.gaveUp || c.told || leaves && step.Parts != trace.Deletes || c.cutShort && j.isAllTheWork(c.holder)
+	return c.gaveUp || c.told || leaves && !onlyDeletes || c.cutShort && j.isAllTheWork(c.holder)
 }
 
 // isAllTheWork reports whether a call is the body of the pass, and not a chore at its end:

@@ -2,6 +2,7 @@ package requeue
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -39,9 +40,7 @@ func (f *follower) callsOut(call *ir.Call) bool {
 	out, seen := f.outward[fn]
 	if !seen {
 		f.outward[fn] = false // for a recursive call
-		out = slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool {
-			return slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpCall && f.callsOut(in.Call) })
-		})
+		out = makes(fn, f.callsOut)
 		f.outward[fn] = out
 	}
 	return out
@@ -61,8 +60,28 @@ func (j *judge) onlyChecksInput(call trace.Site, step *trace.Step) bool {
 }
 
 // changesObject reports whether a step is a Create, an Update or a Patch of an object other than the primary.
-func changesObject(step *trace.Step) bool {
-	return step.Kind == trace.WriteStep && step.Parts&trace.Writes != 0
+func (f *follower) changesObject(step *trace.Step) bool {
+	return step.Kind == trace.WriteStep && f.changes(step.At.Instruction().Call, map[*ir.Func]bool{})
+}
+
+// changes reports whether a call makes any write but a Delete. A typed client's is known only by its name.
+func (f *follower) changes(call *ir.Call, seen map[*ir.Func]bool) bool {
+	if effect := call.Model.Effect; effect != ir.NoEffect {
+		return effect.Traits()&ir.WritesAPI != 0 && !strings.HasPrefix(ir.TypeName(call.Name).Short(), "Delete")
+	}
+	fn := f.program.Func(call.Name)
+	if fn == nil || fn.Traits&ir.WritesAPI == 0 || seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return makes(fn, func(inner *ir.Call) bool { return f.changes(inner, seen) })
+}
+
+// makes reports whether a function has a call that passes a test.
+func makes(fn *ir.Func, test func(*ir.Call) bool) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool {
+		return slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool { return in.Op == ir.OpCall && test(in.Call) })
+	})
 }
 
 func isEvent(step *trace.Step) bool {
