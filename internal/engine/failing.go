@@ -18,7 +18,7 @@ const maxFailingSteps = interp.MaxSteps / 2
 // double its paths at each write, for exits of which nothing can be asked.
 func (c *candidate) runFailingWrites(first *exit.Run) *trace.Trace {
 	plan, detail := first.Plan, first.Machine.Detail
-	if plan.Failing = doubtfulWrites(&c.found.Trace); plan.Failing == nil || detail.Budget == 0 || first.Machine.Steps > maxFailingSteps {
+	if plan.Failing = doubtfulWrites(c.code.Program, &c.found.Trace); plan.Failing == nil || detail.Budget == 0 || first.Machine.Steps > maxFailingSteps {
 		return nil
 	}
 	detail.MaxSteps = 2 * maxFailingSteps
@@ -35,7 +35,7 @@ func (c *candidate) runFailingWrites(first *exit.Run) *trace.Trace {
 }
 
 // doubtfulWrites returns the status writes whose failure may end a pass that is not retried.
-func doubtfulWrites(t *trace.Trace) map[*ir.Instr]bool {
+func doubtfulWrites(program *ir.Program, t *trace.Trace) map[*ir.Instr]bool {
 	if !trace.Has[trace.WriteStatus](t) {
 		return nil
 	}
@@ -51,7 +51,7 @@ func doubtfulWrites(t *trace.Trace) map[*ir.Instr]bool {
 		}
 		f, ok := fates[e.At]
 		if !ok {
-			f = fateOf(e.At)
+			f = fateOf(program, e.At)
 			fates[e.At] = f
 		}
 		if f == strays || f == rejoins && last.Has(e) {
@@ -74,7 +74,7 @@ const (
 	strays               // to a return of its own
 )
 
-func fateOf(call trace.Site) fate {
+func fateOf(program *ir.Program, call trace.Site) fate {
 	for at := range call.Stack {
 		in := at.Instruction()
 		switch {
@@ -83,7 +83,7 @@ func fateOf(call trace.Site) fate {
 		case in.Call == nil || in.Call == interp.CallbackCallee:
 			return returned // the framework writes
 		}
-		w := errorWalk{ctx: at.Context, holds: map[ir.Operand]bool{}, tests: map[ir.Operand]bool{}, seen: map[int32]bool{at.Block: true}}
+		w := errorWalk{program: program, ctx: at.Context, holds: map[ir.Operand]bool{}, tests: map[ir.Operand]bool{}, seen: map[int32]bool{at.Block: true}}
 		w.hold(in.Dst)
 		if w.block(at.Block, at.Index+1); w.fate != returned || w.shared {
 			return w.fate
@@ -94,7 +94,8 @@ func fateOf(call trace.Site) fate {
 
 // An errorWalk follows one function from a call that has failed, for a reason that no helper of apimachinery names.
 type errorWalk struct {
-	ctx *trace.Context
+	program *ir.Program
+	ctx     *trace.Context
 	// holds has the registers that hold the error, or point to it, and tests the outcomes of tests of those.
 	holds, tests map[ir.Operand]bool
 	seen         map[int32]bool
@@ -131,6 +132,7 @@ func (w *errorWalk) block(b, from int32) {
 			w.tests[in.Dst] = in.Relation == ir.NotEqual
 		case in.Op == ir.OpCall && in.Call.Model.Effect == ir.ErrorIs:
 			w.tests[in.Dst] = false
+		case in.Op == ir.OpCall && w.isInfallible(in.Call):
 		case in.Op == ir.OpStore && holds(in.Args[1]):
 			if int32(in.Args[0]) <= fn.Params+fn.FreeVars && w.ctx.Deferred && sharesResult(w.ctx) {
 				w.shared = true
@@ -153,6 +155,12 @@ func (w *errorWalk) block(b, from int32) {
 			w.block(next, 0)
 		}
 	}
+}
+
+// isInfallible reports whether a callee returns no error, whatever it is given.
+func (w *errorWalk) isInfallible(call *ir.Call) bool {
+	fn := w.program.Func(call.Name)
+	return fn != nil && fn.Infallible
 }
 
 // sharesResult reports whether the deferred call that a context is in was given the address of its function's error.

@@ -28,7 +28,7 @@ func unretried(fixer *fix.Fixer, r *trace.Reconciler) []report.Finding {
 		// Without a primary, the engine cannot tell whose status is written.
 		if r.Primary == "" && isStatusWrite(step.At) {
 			j.statusWrite(e, step)
-		} else if j.leavesProcess(step) {
+		} else if j.leavesProcess(step) && !j.isDryRun(step) {
 			j.step(e, step)
 		}
 	})
@@ -78,11 +78,8 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	if len(paths) == 0 || s.heeded {
 		return
 	}
-	for _, c := range paths {
-		if loss, ok := j.lossOf(c, s, step); ok {
-			j.add(catalog.RequeueLostError, loss.at, step, c, loss.how+", so the failure of "+c.holder.Callee()+" is not retried")
-			return
-		}
+	if j.addLoss(paths, s, step) {
+		return
 	}
 	// What is stored after carrying on as if nothing had failed is no record of the failure.
 	isRecorded := slices.ContainsFunc(paths, func(c course) bool { return c.told || !c.movedOn && !j.changesObject(step) })
@@ -91,7 +88,7 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	}
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
-		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step):
+		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step) && !(isRecorded && j.awaitsInput(step)):
 			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
 			return
 		case j.changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
@@ -99,6 +96,17 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 			return
 		}
 	}
+}
+
+// addLoss reports a failure as lost-error if a slip on one of its paths is to blame, and says whether one is.
+func (j *judge) addLoss(paths []course, s sequel, step *trace.Step) bool {
+	for _, c := range paths {
+		if loss, ok := j.lossOf(c, s, step); ok {
+			j.add(catalog.RequeueLostError, loss.at, step, c, loss.how+", so the failure of "+c.holder.Callee()+" is not retried")
+			return true
+		}
+	}
+	return false
 }
 
 // endsPass reports whether a failure is what ends the pass, as opposed to one that the code can do without.
@@ -158,7 +166,7 @@ func (j *judge) statusWrite(e *trace.Event, step *trace.Step) {
 		return
 	}
 	s := j.follow(e, step, true)
-	if paths := s.certain(); len(paths) > 0 && !s.heeded && !s.returned {
+	if paths := s.certain(); len(paths) > 0 && !s.heeded && !j.addLoss(paths, s, step) && !s.returned {
 		c := paths[0]
 		j.add(catalog.RequeueStatusError, c.holder.Place(), step, c, "the error of this status write is not returned, and the pass asks for no other, so a failed write leaves the old status")
 	}

@@ -33,7 +33,7 @@ func (j *judge) lossOf(c course, s sequel, step *trace.Step) (loss, bool) {
 	switch handled := c.test.branch != nil && c.test.branch.At.Context == c.ret.Context && j.handles(c, c.ret); {
 	case v == nil || returned == nil:
 	case returned != v:
-		if handled && !s.retried && j.isStale(returned, body, own, ret[0]) {
+		if handled && !s.retried && j.isStale(returned, body, own, ret[0]) || !s.returned && j.isHidden(returned, v, body) {
 			return loss{c.ret.Place(), returned.Name() + " is nil here, and the error is in " + v.Name()}, true
 		}
 	case c.repeated && own.Tok == token.ASSIGN && s.returned && !s.guessed:
@@ -42,7 +42,7 @@ func (j *judge) lossOf(c course, s sequel, step *trace.Step) (loss, bool) {
 			return loss{j.placeOf(own, c.ret), "the next turn of the loop overwrites " + v.Name()}, true
 		}
 	case !s.returned:
-		if assign := j.overwriter(v, body, own, ret, handled); assign != nil {
+		if assign := j.overwriter(v, body, own, ret[0], s, handled || c.told && !c.movedOn); assign != nil {
 			return loss{j.placeOf(assign, c.ret), "this assignment overwrites " + v.Name()}, true
 		}
 	}
@@ -99,41 +99,57 @@ func (j *judge) passesOn(e ast.Expr, v *types.Var) bool {
 	})
 }
 
-// overwriter returns the assignment that replaces an error in its handler, or before anything has looked at it.
-// One that follows a handler which carried on only uses the variable again.
-func (j *judge) overwriter(v *types.Var, body *ast.BlockStmt, own *ast.AssignStmt, ret fix.Path, handled bool) *ast.AssignStmt {
+// overwriter returns the assignment that replaces an error before anything has looked at it or, if the failure
+// ends the pass, with that of a status write. One that follows a handler which carried on only uses the variable again.
+func (j *judge) overwriter(v *types.Var, body *ast.BlockStmt, own *ast.AssignStmt, ret ast.Node, s sequel, ends bool) *ast.AssignStmt {
 	for _, assign := range j.fixer.Assignments(body, v) {
-		list, _ := j.fixer.SourceAt(assign.Pos()).PathOf(assign).Statement()
-		if assign.Pos() < own.End() || assign.Pos() > ret[0].Pos() || len(list) == 0 || list[len(list)-1].End() < ret[0].Pos() && !handled {
+		if assign.Pos() < own.End() || assign.Pos() > ret.Pos() {
 			continue
 		}
+		if ends && j.replaces(assign, v) && storesStatus(assign, s) {
+			return assign
+		}
+		// It must not be in another branch than the call.
+		list, _ := j.fixer.SourceAt(assign.Pos()).PathOf(assign).Statement()
+		follows := len(list) > 0 && list[0].Pos() <= own.Pos()
 		isRead := fix.Has(body, func(id *ast.Ident) bool {
 			return own.End() <= id.Pos() && id.Pos() < assign.Pos() && j.fixer.Info.Uses[id] == v
 		})
-		if j.replaces(assign, v) && (handled && j.storesStatus(assign) || !isRead) {
+		if follows && !isRead && j.replaces(assign, v) {
 			return assign
-		} else if !handled || !j.fixer.Mentions(assign.Rhs[0], v) { // otherwise it may only be wrapped
-			return nil
 		}
 	}
 	return nil
 }
 
-// storesStatus reports whether a statement leads to a status write. Any other step in a handler may be a way
-// round the failure, whose error then stands for both.
-func (j *judge) storesStatus(stmt ast.Stmt) bool {
-	return slices.ContainsFunc(j.trace.Events, func(e *trace.Event) bool {
-		_, own := e.What.(trace.WriteStatus)
-		if _, other := e.What.(trace.Write); !own && (!other || !isStatusWrite(e.At)) {
-			return false
-		}
+// storesStatus reports whether a statement leads to a status write that follows a failure. Any other step in a
+// handler may be a way round the failure, whose error then stands for both.
+func storesStatus(stmt ast.Stmt, s sequel) bool {
+	return slices.ContainsFunc(s.edits, func(e *trace.Event) bool {
 		for call := range e.At.Stack {
-			if fix.Holds(stmt, call.Place().Pos) {
+			if _, writes := e.What.(trace.WriteStatus); writes && fix.Holds(stmt, call.Place().Pos) {
 				return true
 			}
 		}
 		return false
 	})
+}
+
+// isHidden reports whether a returned variable is never given a value, because an inner one of its name is:
+//
+//	var err error
+//	if missing {
+//		err := r.Create(ctx, child)
+func (j *judge) isHidden(outer, inner *types.Var, body *ast.BlockStmt) bool {
+	spec := fix.Innermost[*ast.ValueSpec](j.fixer.SourceAt(outer.Pos()).PathTo(outer.Pos()))
+	uses := 0
+	for id := range fix.All[*ast.Ident](body) {
+		if j.fixer.Info.Uses[id] == outer {
+			uses++
+		}
+	}
+	// A named result that a deferred call reads, or that every return spells out, is there for other reasons.
+	return outer.Name() == inner.Name() && outer.Pos() < inner.Pos() && spec != nil && spec.Values == nil && uses == 1
 }
 
 // isStale reports whether a returned variable was last given a value before the failed call. One that collects
@@ -169,7 +185,7 @@ func (j *judge) returnedVariable(path fix.Path) *types.Var {
 		names := results.List[len(results.List)-1].Names
 		e = names[len(names)-1]
 	}
-	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) > 0 && j.fixer.Does(call, ir.IgnoreError, ir.NewError) {
+	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) > 0 && j.fixer.Does(call, ir.IgnoreError, ir.NewError, ir.JoinErrors) {
 		e = call.Args[0]
 	}
 	if v := j.fixer.Variable(e); v != nil && model.IsError(v.Type()) && v.Kind() != types.ParamVar {

@@ -82,7 +82,7 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 			case trace.End:
 				s.end(c, what, step)
 			case trace.WriteStatus:
-				goesOn = !untilWritten
+				goesOn, c.told = !untilWritten, c.told || f.handles(c, e.At) && !e.At.Context.Deferred
 				s.edits = trace.With(s.edits, e)
 			case trace.SetCondition:
 				c.told = c.told || f.handles(c, e.At) || what.After.Literal != nil && f.handles(c, *what.After.Literal)

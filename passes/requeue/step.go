@@ -59,6 +59,28 @@ func (j *judge) onlyChecksInput(call trace.Site, step *trace.Step) bool {
 	})
 }
 
+// awaitsInput reports whether a step gets an object of a kind that every controller of the reconciler watches.
+// The cache then answers with the object or with NotFound, and the object's arrival brings another pass.
+func (j *judge) awaitsInput(step *trace.Step) bool {
+	controllers := j.fixer.Engine.ControllersOf(j.r)
+	for e, fetch := range trace.All[trace.Fetch](j.trace) {
+		if e.At == step.At && step.Kind == trace.ReadStep {
+			return controllers != nil && !slices.ContainsFunc(controllers, func(c *trace.Controller) bool { return c.On(fetch.Object.Type) == nil })
+		}
+	}
+	return false
+}
+
+// isDryRun reports whether a write only asks whether the API server would accept it.
+func (j *judge) isDryRun(step *trace.Step) bool {
+	for e := range trace.All[trace.DryRun](j.trace) {
+		if e.At == step.At {
+			return true
+		}
+	}
+	return false
+}
+
 // changesObject reports whether a step is a Create, an Update or a Patch of an object other than the primary.
 func (f *follower) changesObject(step *trace.Step) bool {
 	return step.Kind == trace.WriteStep && f.changes(step.At.Instruction().Call, map[*ir.Func]bool{})

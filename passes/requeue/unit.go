@@ -24,7 +24,7 @@ import (
 type unitCheck struct {
 	*fix.Fixer
 	// tiny holds the calls that lead to a delay below a millisecond, with that delay.
-	tiny map[token.Pos]time.Duration
+	tiny     map[token.Pos]time.Duration
 	findings []report.Finding
 }
 

@@ -9,8 +9,13 @@ import (
 // recordHandedError notes that a call which is not entered may keep an error:
 //
 //	problems.Add(err)
+//	list = append(list, field.InternalError(path, err))
 func (c *Call) recordHandedError() {
-	if !c.Callee.Harmless && c.State.FirstError(c.Args, 1) != nil {
+	args := c.Args
+	if c.Callee.Method == "Error" {
+		args = args[1:]
+	}
+	if c.State.FirstError(args, 1) != nil {
 		c.State.Record(c.At, trace.HandError{})
 	}
 }

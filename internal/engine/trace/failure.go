@@ -23,6 +23,9 @@ type (
 	}
 )
 
+// DryRun comes before a write that the API server only validates.
+type DryRun struct{ event }
+
 // TestField compares a field of the primary's status, as the pass found it, with a constant.
 type TestField struct {
 	event

@@ -156,6 +156,27 @@ func (r *Verdict) provisioned(ctx context.Context, l *shopv1.Lamp) bool {
 	return true
 }
 
+// Whole logs the error of all its work.
+type Whole struct{ base }
+
+func (r *Whole) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.sync(ctx, l); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "syncing")
+	}
+	return ctrl.Result{}, nil // expect: requeue/dropped
+}
+
+func (r *Whole) sync(ctx context.Context, l *shopv1.Lamp) error {
+	if err := r.Depot.Provision(ctx, l.Name, l.Spec.Size); err != nil {
+		return err
+	}
+	return r.Depot.Publish(ctx, l.Name)
+}
+
 // Stranded leaves its finalizer in place for good.
 type Stranded struct{ base }
 

@@ -10,9 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	shopv1 "cases.example/cases/api/shop/v1"
 )
@@ -186,6 +188,57 @@ func (r *ReadsBack) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	}
 	if err := r.Get(ctx, req.NamespacedName, &corev1.ConfigMap{}); err != nil {
 		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, nil
+}
+
+// Tries asks whether a write would be accepted.
+type Tries struct{ base }
+
+func (r *Tries) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Create(ctx, notes(l, ""), client.DryRunAll); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "the notes would be refused")
+	}
+	return ctrl.Result{}, nil
+}
+
+// Awaits tells of an input that is missing, and watches for it.
+type Awaits struct{ base }
+
+func (r *Awaits) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, req.NamespacedName, &corev1.Secret{}); err != nil {
+		l.Status.State = shopv1.PhaseFailed
+		return ctrl.Result{}, r.Status().Update(ctx, l)
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+}
+
+func (r *Awaits) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Lamp{}).Watches(&corev1.Secret{}, &handler.EnqueueRequestForObject{}).Complete(r)
+}
+
+// Listed turns them into a list of another type.
+type Listed struct{ base }
+
+func (r *Listed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var problems field.ErrorList
+	if err := r.Create(ctx, notes(l, "")); err != nil {
+		problems = append(problems, field.InternalError(field.NewPath("spec"), err))
+	}
+	if all := problems.ToAggregate(); all != nil {
+		return ctrl.Result{}, all
 	}
 	return ctrl.Result{}, nil
 }

@@ -134,6 +134,80 @@ func (r *Shadowed) Reconcile(ctx context.Context, req ctrl.Request) (result ctrl
 	return result, err // expect: requeue/dropped
 }
 
+// Hidden declares the variable again where it means to assign it.
+type Hidden struct{ base }
+
+func (r *Hidden) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var err error
+	if l.Spec.Size > 0 {
+		err := r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+		if err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "provisioning")
+		}
+	}
+	return ctrl.Result{}, err // expect: requeue/lost-error
+}
+
+// AfterRecording stores either outcome, and returns only the error of that.
+type AfterRecording struct{ base }
+
+func (r *AfterRecording) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	err := r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+	if err != nil {
+		l.Status.State = shopv1.PhaseFailed
+	} else {
+		l.Status.State = shopv1.PhaseReady
+	}
+	err = r.Status().Update(ctx, l) // expect: requeue/lost-error
+	return ctrl.Result{}, err
+}
+
+// BothResults assigns both results in a deferred call.
+type BothResults struct{ base }
+
+func (r *BothResults) Reconcile(ctx context.Context, req ctrl.Request) (result ctrl.Result, err error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	defer func() {
+		result, err = r.end(ctx, l) // expect: requeue/lost-error
+	}()
+	return ctrl.Result{}, r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+}
+
+func (r *BothResults) end(ctx context.Context, l *shopv1.Lamp) (ctrl.Result, error) {
+	return ctrl.Result{}, r.Status().Update(ctx, l)
+}
+
+// OfTheWrite returns an older variable when its status write fails.
+type OfTheWrite struct{ base }
+
+func (r *OfTheWrite) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	l.Status.State = shopv1.PhaseIdle
+	err := r.Status().Update(ctx, l)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	l.Status.State = shopv1.PhaseReady
+	if updateErr := r.Status().Update(ctx, l); updateErr != nil {
+		return ctrl.Result{}, err // expect: requeue/lost-error
+	}
+	return ctrl.Result{}, nil
+}
+
 // ThroughHelper overwrites the error with that of its own status helper.
 type ThroughHelper struct{ base }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -91,6 +92,56 @@ func (r *Unnamed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 	}()
 	l.Status.State = shopv1.PhaseReady
 	return ctrl.Result{}, err
+}
+
+// Bare defers the write itself.
+type Bare struct{ base }
+
+func (r *Bare) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	defer r.Status().Update(ctx, l) // expect: requeue/status-error
+	l.Status.State = shopv1.PhaseReady
+	return ctrl.Result{}, r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+}
+
+// Swallowed returns what a helper makes of the error, which is nil.
+type Swallowed struct{ base }
+
+func (r *Swallowed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	l.Status.State = shopv1.PhaseReady
+	return ctrl.Result{}, logged(ctx, r.Status().Update(ctx, l)) // expect: requeue/status-error
+}
+
+func logged(ctx context.Context, err error) error {
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "storing")
+	}
+	return nil
+}
+
+// Switched requeues only for a conflict.
+type Switched struct{ base }
+
+func (r *Switched) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	l.Status.State = shopv1.PhaseReady
+	switch err := r.Status().Update(ctx, l); { // expect: requeue/status-error
+	case apierrors.IsConflict(err):
+		return ctrl.Result{Requeue: true}, nil
+	case err != nil:
+		ctrl.LoggerFrom(ctx).Error(err, "storing")
+	}
+	return ctrl.Result{}, nil
 }
 
 // Refused loses the only word of a bad spec.
