@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -103,11 +104,37 @@ func (p *paths) barred(o *obstacle) (trace.FinalizerEdit, bool) {
 			return ahead.Has(e) && edit.Name == removal.Name && !edit.Adds
 		})
 		holds := func(end ending) bool { return end.Deleting != trace.No && p.mayHold(end, removal.Name, o) }
-		if o.precedes(removal) && removes == nil && slices.ContainsFunc(ends, holds) {
+		if o.precedes(removal) && removes == nil && slices.ContainsFunc(ends, holds) && !p.isRemovedForOthers(removal) {
 			return removal, true
 		}
 	}
 	return trace.FinalizerEdit{}, false
+}
+
+// isRemovedForOthers reports whether the package also takes a finalizer from objects that are not being reconciled,
+// as the controller of a parent does for its dependents before it lets that go.
+func (p *paths) isRemovedForOthers(removal trace.FinalizerEdit) bool {
+	var own []trace.Place
+	for _, r := range p.pkg.Reconcilers {
+		for _, f := range r.Finalizers {
+			own = append(own, f.Removed...)
+		}
+	}
+	for _, fn := range p.Contexts[0].Func.Package().Funcs {
+		isName := func(op ir.Operand) bool {
+			return op < 0 && fn.Consts[-op-1].Text == removal.Name.Text && removal.Name.Text != ""
+		}
+		for _, b := range fn.Blocks {
+			for _, in := range b.Instrs {
+				if in.Op == ir.OpCall && in.Call.Model.Effect == ir.Finalizer && slices.ContainsFunc(in.Args, isName) && !fn.InTest() &&
+					model.UseOfList(ir.TypeName(in.Call.Name).Short()) == model.RemovesFromList &&
+					!slices.Contains(own, p.pkg.Source.PlaceIn(fn, in.Pos)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // supplies reports whether the pass may make the missing object, so that the next one gets further.

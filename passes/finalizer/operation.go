@@ -24,7 +24,7 @@ type operation struct {
 
 // The verbs that begin the names of operations.
 var (
-	makingVerbs = strings.Fields(`create provision put add register ensure apply upsert insert attach allocate reserve install
+	makingVerbs = strings.Fields(`create provision put post add register ensure apply upsert insert attach allocate reserve install
 		grant publish upload deploy launch bind associate claim acquire enroll subscribe import save store write reconcile sync`)
 	unmakingVerbs = strings.Fields(`delete remove release destroy deprovision deregister unregister drop revoke detach uninstall clean
 		cleanup teardown tear purge terminate unpublish unbind disassociate deallocate free unsubscribe finalize undeploy`)
@@ -84,7 +84,7 @@ func (p *paths) operations(e *trace.Event) []operation {
 				if in.Call == nil || in.Call.Model.Effect != ir.NoEffect || in.Op == ir.OpAssert {
 					continue
 				}
-				if callee := p.program.Func(in.Call.Name); callee != nil && callee.Traits&ir.Remote != 0 || callee == nil && in.Call.Remote {
+				if callee := p.pkg.Program.Func(in.Call.Name); callee != nil && callee.Traits&ir.Remote != 0 || callee == nil && mayCallOut(in.Call) {
 					visit(at, fn, in.Call, callee, true)
 				}
 			}
@@ -104,6 +104,11 @@ func (p *paths) operations(e *trace.Event) []operation {
 		}
 	}
 	return found
+}
+
+// mayCallOut reports whether a callee without a graph takes a context or is behind an interface, and can fail.
+func mayCallOut(call *ir.Call) bool {
+	return call.Remote || call.Method != "" && !call.Harmless && slices.Contains(call.Results, ir.SortError)
 }
 
 // isGetOrCreate reports whether a name goes on from reading to making.

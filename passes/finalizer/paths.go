@@ -11,7 +11,7 @@ import (
 type paths struct {
 	*trace.Trace
 	reconciler *trace.Reconciler
-	program    *ir.Program
+	pkg        *trace.Package
 	graph      *trace.Successors
 	// followed holds the events that some path comes to with the finalizers known.
 	followed trace.EventSet
@@ -21,7 +21,7 @@ type paths struct {
 }
 
 func pathsOf(pkg *trace.Package, r *trace.Reconciler) *paths {
-	p := &paths{Trace: r.Deletion, reconciler: r, program: pkg.Program, graph: r.Deletion.Successors()}
+	p := &paths{Trace: r.Deletion, reconciler: r, pkg: pkg, graph: r.Deletion.Successors()}
 	p.followed = p.graph.Avoiding(is[trace.LoseFinalizers])
 	p.sentLate = p.after(where(p, func(e *trace.Event, entrust trace.Entrust) bool {
 		call := e.At.Instruction().Call
@@ -108,7 +108,7 @@ func within(at, call trace.Site) bool { return at.In(call.Context) == call }
 // traitsAt returns those of the function that a site calls by name, or none.
 func (p *paths) traitsAt(at trace.Site) ir.Traits {
 	if call := at.Instruction().Call; call != nil {
-		if fn := p.program.Func(call.Name); fn != nil {
+		if fn := p.pkg.Program.Func(call.Name); fn != nil {
 			return fn.Traits
 		}
 	}

@@ -22,6 +22,8 @@ type Model struct {
 	scope *Scope
 	// names are the finalizers that any path has tested or edited.
 	names []trace.FinalizerName
+	// hasty is set once an edit that names no finalizer was taken to be of those that had been met so far.
+	hasty bool
 	// lists holds the lists that the pass has made, by the node that names each.
 	lists map[*sym.Node]*list
 	made  map[derivation]*list
@@ -29,9 +31,9 @@ type Model struct {
 	lookups map[*sym.Node]*trace.Step
 }
 
-// New adds finalizers to a model, and installs that.
-func New(k *kube.Model, scope *Scope) *Model {
-	m := &Model{Model: k, scope: scope, lists: map[*sym.Node]*list{}, made: map[derivation]*list{}, lookups: map[*sym.Node]*trace.Step{}}
+// New adds finalizers to a model, and installs that. The names are those that an earlier run has learned, if any.
+func New(k *kube.Model, scope *Scope, names []trace.FinalizerName) *Model {
+	m := &Model{Model: k, scope: scope, names: names, lists: map[*sym.Node]*list{}, made: map[derivation]*list{}, lookups: map[*sym.Node]*trace.Step{}}
 	k.Machine.Semantics = m
 	return m
 }
@@ -64,6 +66,9 @@ func (m *Model) Call(c *interp.Call) ([]*interp.State, bool) {
 			return out, true
 		}
 	case ir.NoEffect:
+		if c.Callee.Name == model.FinalizeAll && m.isCopy(s, c.Arg(1)) && addressIn(c.Arg(1)) != nil {
+			return m.finalizeAll(c, addressIn(c.Arg(1))), true
+		}
 		if slices.Equal(c.Callee.Results, []ir.Sort{ir.SortBool}) && speaksOfPause(c.Name()) && m.isGiven(c) && !m.scope.has(c.Func, testsDeletion) {
 			return c.Succeed(s.Fresh(c.At, 0).WithOrigin(trace.Origin{Kind: trace.FromPause, At: c.At})), true
 		}

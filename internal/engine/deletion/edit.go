@@ -38,6 +38,30 @@ func (m *Model) callHelper(c *interp.Call) []*interp.State {
 	return m.split(s, m.listOf(s.Load(addr)), nameOf(s, arg), c.At).Booleans()
 }
 
+// finalizeAll is controller-runtime's Finalizers.Finalize. It adds the registered finalizers in memory or, during
+// deletion, runs and removes them. One computed name stands for all, and none is taken to edit the status.
+func (m *Model) finalizeAll(c *interp.Call, addr *sym.Node) []*interp.State {
+	var out []*interp.State
+	for edge, living := range m.splitByDeletion(c.State, c.At).Taken {
+		for lacks, taken := range m.split(living.State, m.listOf(living.State.Load(addr)), trace.FinalizerName{}, c.At).Taken {
+			call, adds := *c, edge == 0
+			call.State = taken.State
+			updated := adds == (lacks == 1)
+			if updated && !adds {
+				out = append(out, call.Fail(interp.Remote)...)
+			}
+			m.edit(call.State, addr, trace.FinalizerEdit{Adds: adds, At: c.At})
+			out = append(out, call.Succeed(call.State.With(sym.Zero, "Updated", sym.Bool(updated)))...)
+		}
+	}
+	return out
+}
+
+// splitByDeletion divides a state into the paths on which the primary is not deleting, and those on which it is.
+func (m *Model) splitByDeletion(s *interp.State, at trace.Site) interp.Outcomes {
+	return s.Equal(interp.Test{X: m.Primary.Deletion.Symbol(), Y: sym.Zero, Literal: true, At: at})
+}
+
 // edit makes an edit of the list at an address. Its outcomes say whether that changed anything.
 func (m *Model) edit(s *interp.State, addr *sym.Node, e trace.FinalizerEdit) interp.Outcomes {
 	l := m.listOf(s.Load(addr))
@@ -104,7 +128,9 @@ func (m *Model) rebuilt(s *interp.State, l *list, v *sym.Value, at trace.Site) *
 		removed = nil
 	case v.IsZero() || v.Kind == sym.KindSlice && !v.Partial && len(v.Items) == 0:
 		if clears = len(removed) == 0; clears { // otherwise it is what a loop has kept
-			removed = m.names
+			if removed, m.hasty = m.names, true; removed == nil {
+				removed = []trace.FinalizerName{{}}
+			}
 		}
 	case !derived:
 		return nil
@@ -151,7 +177,7 @@ func (m *Model) callOnList(c *interp.Call) ([]*interp.State, bool) {
 	case len(names) == 0 && len(m.names) == 1:
 		names = m.names // the helper has the name inside it
 	case len(names) == 0:
-		names = []trace.FinalizerName{{}}
+		names, m.hasty = []trace.FinalizerName{{}}, true
 	}
 	switch {
 	case isTest && use == model.LacksInList:

@@ -19,6 +19,14 @@ func (m *Model) Finish(ends []*interp.State) *trace.Trace {
 	return new(m.Machine.Finish())
 }
 
+// Learned returns the finalizers that the code names, if the run would have gone otherwise had it known them from the start.
+func (m *Model) Learned() []trace.FinalizerName {
+	if !m.hasty {
+		return nil
+	}
+	return trace.Without(m.names, func(name trace.FinalizerName) bool { return name.Text == "" })
+}
+
 func (m *Model) describe(s *interp.State) trace.EndPass {
 	p, results := of(s), []*sym.Value{cmp.Or(s.Result, sym.Zero)}
 	if results[0].Kind == sym.KindTuple {

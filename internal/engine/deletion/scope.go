@@ -5,6 +5,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -73,7 +74,9 @@ func (sc *Scope) of(fn *ir.Func) concern {
 func concernOf(in *ir.Instr) concern {
 	var m ir.Model
 	if in.Call != nil {
-		m = in.Call.Model
+		if m = in.Call.Model; in.Call.Name == model.FinalizeAll {
+			return usesFinalizers
+		}
 	}
 	switch m.Effect {
 	case ir.Finalizer, ir.Housekeeping:

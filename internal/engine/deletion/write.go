@@ -177,7 +177,7 @@ func (m *Model) ensure(c *interp.Call) []*interp.State {
 	why := trace.Origin{Kind: trace.FromFinalizers, At: c.At}
 	var out []*interp.State
 	if name := c.Arg(c.Model().Object + 1); len(c.Callee.Results) > 1 {
-		deleting := s.Equal(interp.Test{X: m.Primary.Deletion.Symbol(), Y: sym.Zero, Literal: true, At: c.At})
+		deleting := m.splitByDeletion(s, c.At)
 		e.Name = nameOf(s, name)
 		if s := deleting[1].State; s != nil {
 			out = s.Return(c.Results(sym.Zero, sym.Zero.WithOrigin(why)))

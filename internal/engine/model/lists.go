@@ -7,6 +7,9 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
+// FinalizeAll is the method of controller-runtime's that adds, runs and removes the finalizers registered with it.
+const FinalizeAll ir.FuncName = ctrlRoot + "/pkg/finalizer.Finalizer.Finalize"
+
 // A ListUse is what a function does with a list of strings, such as the finalizers.
 type ListUse uint8
 
