@@ -81,13 +81,13 @@ func (a *analysis) calleeOf(c *ssa.CallCommon) *callee {
 	}
 	known = &callee{Callee: model.NewCallee(key.obj, c.Signature(), key.on)}
 	a.callees[key] = known
-	known.inert = model.Standard(known.Package) && key.obj.Pkg() != a.Types || model.Modelled(known.Package)
 	known.store = model.ReadsStore(known.Callee)
 	known.lister = key.on != nil && model.ReadsLister(known.Callee) && model.IsLister(key.on)
 	known.summary = model.AliasingOf(known.Callee)
-	if fn, ok := c.Value.(*ssa.Function); ok && known.summary == nil && !known.inert && key.obj.Pkg() != a.Types {
+	if fn, ok := c.Value.(*ssa.Function); ok && known.summary == nil && key.obj.Pkg() != a.Types {
 		known.summary = a.summaryNamed(a.Name(fn))
 	}
+	known.inert = key.obj.Pkg() != a.Types && (model.Standard(known.Package) || model.Modelled(known.Package))
 	return known
 }
 
@@ -142,6 +142,12 @@ func (r *run) dispatch(instr ssa.CallInstruction, known *callee, args []ssa.Valu
 		if fn := r.functionOf(c.Value); fn != nil {
 			return r.callFunction(instr, fn, args)
 		}
+		if steps := r.valueOf(c.Value).all(); areSteps(c.Value, steps) {
+			for _, step := range steps {
+				r.callFunction(instr, step.root.function, args)
+			}
+			return unknown
+		}
 	}
 	if name, args := r.target(c, args); name != "" {
 		if s := r.summaryNamed(name); s != nil {
@@ -152,6 +158,15 @@ func (r *run) dispatch(instr ssa.CallInstruction, known *callee, args []ssa.Valu
 		r.forgetCaptured()
 	}
 	return r.callUnknown(args)
+}
+
+// areSteps reports whether a value is each of some known functions in turn. One that a branch has chosen is not, since
+// the same branch may have made a copy for it.
+//
+//	for _, step := range []func(*corev1.Pod){label, bind} { step(pod) }
+func areSteps(v ssa.Value, refs []ref) bool {
+	_, chosen := v.(*ssa.Phi)
+	return !chosen && len(refs) > 1 && !slices.ContainsFunc(refs, func(x ref) bool { return x.root.function == nil || x.since != nil })
 }
 
 // functionOf returns the one function or closure that a value is, or nil.
@@ -191,7 +206,7 @@ func (r *run) callFunction(instr ssa.CallInstruction, v ssa.Value, args []ssa.Va
 	return r.apply(instr, s, args, fn.Object().Name())
 }
 
-// target returns the only function that a dynamic call can reach, if there is one, and its arguments.
+// target returns the function that stands for a dynamic call, if any does, and its arguments.
 func (r *run) target(c *ssa.CallCommon, args []ssa.Value) (ir.FuncName, []ssa.Value) {
 	matters := func(v ssa.Value) bool {
 		return r.isTracked(v.Type()) && r.valueOf(v).has(func(p *place) bool { return p != nowhere })
@@ -199,35 +214,33 @@ func (r *run) target(c *ssa.CallCommon, args []ssa.Value) (ir.FuncName, []ssa.Va
 	if results := c.Signature().Results(); !slices.ContainsFunc(c.Args, matters) && (results.Len() == 0 || !r.isTracked(results.At(0).Type())) {
 		return "", nil
 	}
-	// What a parameter is depends on the caller, and so do the caller's own objects.
+	targets := r.Targets(c.Value)
+	// Whatever a caller passes for a parameter is given the object that this function takes from the cache:
+	//
+	//	func (c *Controller) update(name string, edit func(*corev1.Pod)) { pod, _ := c.lister.Get(name); edit(pod) }
 	if _, given := c.Value.(*ssa.Parameter); given && slices.ContainsFunc(c.Args, func(v ssa.Value) bool {
 		return r.valueOf(v).has(func(p *place) bool { return p.root.kind == ir.RootCached })
 	}) {
-		return r.writerAmong(r.Targets(c.Value), c, args)
+		if i := slices.IndexFunc(targets, func(t ir.Target) bool { return r.writesArgument(t, c, args) }); i >= 0 {
+			return r.bind(targets[i], c, args)
+		}
 	}
-	targets := r.Targets(c.Value)
 	if c.IsInvoke() && (len(targets) != 1 || targets[0].Type.Name == "") {
 		targets = r.implementations(c.Value.Type())
 	}
-	if len(targets) != 1 {
+	// Of several, one speaks for all if they all write.
+	if len(targets) == 0 || len(targets) > 1 && slices.ContainsFunc(targets, func(t ir.Target) bool { return !r.writesArgument(t, c, args) }) {
 		return "", nil
 	}
 	return r.bind(targets[0], c, args)
 }
 
-// writerAmong returns the first of the targets that writes anything. Each of them is given the cached object:
-//
-//	func (c *Controller) update(name string, edit func(*corev1.Pod)) { pod, _ := c.lister.Get(name); edit(pod) }
-func (r *run) writerAmong(targets []ir.Target, c *ssa.CallCommon, args []ssa.Value) (ir.FuncName, []ssa.Value) {
-	for _, t := range targets {
-		name, bound := r.bind(t, c, args)
-		if s := r.summaryNamed(name); s != nil && slices.ContainsFunc(s.Writes, func(w ir.Mutation) bool {
-			return int(w.To.Index) < len(bound) && bound[w.To.Index] != nil
-		}) {
-			return name, bound
-		}
-	}
-	return "", nil
+func (r *run) writesArgument(t ir.Target, c *ssa.CallCommon, args []ssa.Value) bool {
+	name, bound := r.bind(t, c, args)
+	s := r.summaryNamed(name)
+	return s != nil && slices.ContainsFunc(s.Writes, func(w ir.Mutation) bool {
+		return int(w.To.Index) < len(bound) && bound[w.To.Index] != nil
+	})
 }
 
 // bind returns the function of a target, and its arguments. The receiver is not known.

@@ -141,8 +141,13 @@ func isState(cond ssa.Value) bool {
 		_, given := v.X.(*ssa.UnOp)
 		return !given || !isOfObject(v.X)
 	case *ssa.Extract:
-		lookup, ok := v.Tuple.(*ssa.Lookup)
-		return ok && isState(lookup)
+		switch tuple := v.Tuple.(type) {
+		case *ssa.Lookup:
+			return isState(tuple)
+		case *ssa.Call: // a helper's word on what it has done
+			tests, _ := guard{cond: v}.outcome()
+			return !tests && types.Identical(v.Type(), types.Typ[types.Bool])
+		}
 	case *ssa.UnOp:
 		if v.Op == token.MUL {
 			return !model.IsError(v.Type()) && !isOfObject(v)

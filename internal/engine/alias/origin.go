@@ -19,12 +19,17 @@ type origins struct {
 	narrowListers map[types.Type]bool
 	// ownStores are the fields and variables with a store that the package makes or fills itself.
 	ownStores map[any]bool
+	// dynamic is set if the package calls the dynamic client, whose informers hold unstructured objects.
+	dynamic bool
 	// implementers caches [analysis.implementations].
 	implementers map[types.Type][]ir.Target
 }
 
 func (a *analysis) findOrigins() {
-	a.origins = origins{map[*ssa.Function]ir.Dynamic{}, map[types.Type]bool{}, map[any]bool{}, map[types.Type][]ir.Target{}}
+	a.origins = origins{
+		handlers: map[*ssa.Function]ir.Dynamic{}, narrowListers: map[types.Type]bool{},
+		ownStores: map[any]bool{}, implementers: map[types.Type][]ir.Target{},
+	}
 	for _, fn := range a.Funcs {
 		for _, b := range fn.Blocks {
 			for _, instr := range b.Instrs {
@@ -65,6 +70,8 @@ func (a *analysis) noteOrigin(instr ssa.Instruction) {
 		case known == nil:
 		case model.TakesHandler(known.Callee) && len(in.Call.Args) > 0:
 			a.addHandlers(in.Call.Args[len(in.Call.Args)-1], in)
+		case model.IsDynamicClient(known.Callee):
+			a.dynamic = true
 		case model.FillsStore(known.Callee):
 			a.ownStores[variableOf(in.Call.Value)] = true
 		}
@@ -243,7 +250,7 @@ func (r *run) fromCache(instr ssa.CallInstruction, via ir.Via) *value {
 		return unknown
 	}
 	object := ref{place: r.rootAt(instr, 0, root{kind: ir.RootCached, source: ir.Source{Via: via, At: at}, got: at}), as: dynamicOf(t)}
-	if model.IsGenericLister(c.Value.Type()) && r.usesDynamicClient() {
+	if model.IsGenericLister(c.Value.Type()) && r.dynamic {
 		object.as = ir.LikelyUnstructured
 	}
 	v := valueOf(object)
@@ -252,12 +259,6 @@ func (r *run) fromCache(instr ssa.CallInstruction, via ir.Via) *value {
 		r.store(pointees(v, ir.StepElement), valueOf(object))
 	}
 	return orTuple(v, results.Len() > 1)
-}
-
-func (a *analysis) usesDynamicClient() bool {
-	return slices.ContainsFunc(a.Types.Imports(), func(p *types.Package) bool {
-		return strings.HasPrefix(model.Canonical(p.Path()), "k8s.io/client-go/dynamic")
-	})
 }
 
 // event returns one of controller-runtime's events, whose objects are the cache's.

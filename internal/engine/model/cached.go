@@ -45,6 +45,9 @@ func IsGenericLister(t types.Type) bool {
 	return Is(t, informerCache, "GenericLister") || Is(t, informerCache, "GenericNamespaceLister")
 }
 
+// IsDynamicClient reports whether a function belongs to the client or the informers for unstructured objects.
+func IsDynamicClient(c Callee) bool { return under(c.Package, "k8s.io/client-go/dynamic") }
+
 // ReadsLister reports whether a method of a lister returns the cache's objects.
 func ReadsLister(c Callee) bool {
 	return (c.Name == "Get" || c.Name == "List" || c.Name == "GetByIndex") && IsError(c.result(1))
