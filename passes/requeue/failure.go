@@ -88,6 +88,9 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	}
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
+		case !s.retried && c.overwrite.IsValid() && c.overwrite.Context.Deferred && !c.holder.Context.Deferred:
+			j.add(catalog.RequeueDropped, c.overwrite.Place(), step, c, "this clears the error when "+name+" fails, and the pass ends with no requeue, so nothing tries it again")
+			return
 		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step) && !(isRecorded && j.awaitsInput(step)):
 			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
 			return
@@ -168,7 +171,7 @@ func (j *judge) statusWrite(e *trace.Event, step *trace.Step) {
 	s := j.follow(e, step, true)
 	if paths := s.certain(); len(paths) > 0 && !s.heeded && !j.addLoss(paths, s, step) && !s.returned {
 		c := paths[0]
-		j.add(catalog.RequeueStatusError, c.holder.Place(), step, c, "the error of this status write is not returned, and the pass asks for no other, so a failed write leaves the old status")
+		j.add(catalog.RequeueStatusError, c.holder.Place(), step, c, "the error of a status write is not returned, and the pass asks for no other, so a failed write leaves the old status")
 	}
 }
 
@@ -185,7 +188,9 @@ func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, m
 	if failed := step.At.Place(); failed != at {
 		f.Path = append(f.Path, trace.Note{At: failed, Text: step.Failure()})
 	}
-	if held := c.holder.Place(); held != at && held != step.At.Place() {
+	if ctx := c.holder.Context; !ctx.IsOwn() {
+		f.Path = append(f.Path, trace.Note{At: j.fixer.Engine.Source.PlaceIn(ctx.Func, c.holder.Instruction().Pos), Text: "the error of this call goes no further"})
+	} else if held := c.holder.Place(); held != at && held != step.At.Place() {
 		f.Path = append(f.Path, trace.Note{At: held, Text: "its error gets as far as here"})
 	}
 	j.findings = append(j.findings, f)

@@ -16,6 +16,8 @@ type course struct {
 	ret  trace.Site
 	// overwrite is an assignment that took the error out of a variable.
 	overwrite trace.Site
+	// alias is the step that the error goes by, once paths with different errors have been joined.
+	alias *trace.Step
 	flags
 }
 
@@ -107,7 +109,7 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 func (s *sequel) end(c course, end trace.End, step *trace.Step) {
 	switch {
 	case !end.Retry.Never():
-		returned := end.Err != nil && isOf(end.Err.Step, step)
+		returned := end.Err != nil && c.isOf(end.Err.Step, step)
 		s.retried, s.returned, s.guessed = true, s.returned || returned, s.guessed || !returned && c.guessed
 		s.heeded = s.heeded || c.decided || c.recognized || c.handed || end.Retry.Kind == trace.RetryUnknown
 	case end.Err == nil && !c.recognized:
@@ -128,7 +130,7 @@ func (f *follower) advance(c *course, e *trace.Event, step *trace.Step) bool {
 	case trace.HandError:
 		c.guessed, c.handed = true, true
 	case trace.OverwriteError:
-		if isOf(what.Old.Step, step) {
+		if c.isOf(what.Old.Step, step) {
 			c.overwrite = e.At
 		}
 	case trace.Took:
@@ -169,7 +171,7 @@ func (f *follower) work(c *course, at trace.Site, step *trace.Step) bool {
 
 func (f *follower) take(c *course, took trace.Took, step *trace.Step) bool {
 	c.guessed = c.guessed || took.IsGuess()
-	if !slices.ContainsFunc(took.Provenance, func(o *trace.Origin) bool { return o.Kind == trace.FromFailure && isOf(o.Step, step) }) {
+	if !slices.ContainsFunc(took.Provenance, func(o *trace.Origin) bool { return o.Kind == trace.FromFailure && c.isOf(o.Step, step) }) {
 		return true
 	}
 	taken, ctx := edge{took.Branch, took.Edge}, took.Branch.At.Context
@@ -194,7 +196,11 @@ func (f *follower) take(c *course, took trace.Took, step *trace.Step) bool {
 }
 
 func (f *follower) leave(c *course, at trace.Site, ret trace.Return, step *trace.Step) {
-	if err := ret.Results[len(ret.Results)-1].Err(); err != nil && isOf(err.Step, step) {
+	err := ret.Results[len(ret.Results)-1].Err()
+	if err != nil && !err.Signal && at.Context == c.holder.Context && !c.movedOn && !c.isOf(err.Step, step) {
+		c.alias = err.Step // nothing else has failed on this path
+	}
+	if err != nil && c.isOf(err.Step, step) {
 		if caller := at.Context.Caller; at.Context == c.holder.Context && caller.IsValid() {
 			c.holder, c.test, c.overwrite = caller, edge{}, trace.Site{}
 			c.gaveUp, c.cutShort = false, c.cutShort || c.gaveUp
@@ -229,7 +235,9 @@ func (f *follower) blocks(e edge) []int32 {
 
 // isOf reports whether an error's step is a failed one, or a call that led to it. The engine renames the
 // failures of a helper that has nothing to do with status.
-func isOf(named, failed *trace.Step) bool { return failed.At.In(named.At.Context) == named.At }
+func (c course) isOf(named, failed *trace.Step) bool {
+	return failed.At.In(named.At.Context) == named.At || c.alias != nil && c.alias.At.In(named.At.Context) == named.At
+}
 
 // isIncidental reports whether a site is part of ending the pass: in a deferred call, or in a helper that
 // stores the status.

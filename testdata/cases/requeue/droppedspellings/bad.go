@@ -177,6 +177,23 @@ func (r *Whole) sync(ctx context.Context, l *shopv1.Lamp) error {
 	return r.Depot.Publish(ctx, l.Name)
 }
 
+// Cleared clears its error once it has logged it.
+type Cleared struct{ base }
+
+func (r *Cleared) Reconcile(ctx context.Context, req ctrl.Request) (result ctrl.Result, err error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	defer func() {
+		if err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "reconciling")
+		}
+		err = nil // expect: requeue/dropped
+	}()
+	return ctrl.Result{}, r.Depot.Provision(ctx, l.Name, l.Spec.Size)
+}
+
 // Stranded leaves its finalizer in place for good.
 type Stranded struct{ base }
 
