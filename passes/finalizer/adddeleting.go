@@ -2,6 +2,7 @@ package finalizer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
@@ -14,7 +15,7 @@ func (p *paths) addedWhileDeleting() []report.Finding {
 	judged := map[trace.FinalizerEdit]trace.EventSet{}
 	for e, store := range trace.All[trace.StoreFinalizer](p.Trace) {
 		removal, removed := p.removalOf(store.Name)
-		if !store.Adds || store.Deleting == trace.No || !removed {
+		if !store.Adds || store.Deleting == trace.No || !removed || p.marksUse(store.FinalizerEdit) {
 			continue
 		}
 		sure, ok := judged[store.FinalizerEdit]
@@ -39,6 +40,22 @@ func (p *paths) addedWhileDeleting() []report.Finding {
 		})
 	}
 	return findings
+}
+
+// marksUse reports whether an addition is one arm of a test whose other arm removes the finalizer, deleting or not.
+// The object then only lacks it once it is out of use, which deletion does not undo:
+//
+//	if len(w.Status.Users) == 0 {
+//		controllerutil.RemoveFinalizer(w, inUse)
+//	} else {
+//		controllerutil.AddFinalizer(w, inUse)
+func (p *paths) marksUse(addition trace.FinalizerEdit) bool {
+	return !slices.ContainsFunc(p.removals, func(removal trace.FinalizerEdit) bool {
+		isArm := removal.At.Context == addition.At.Context && !removal.At.LeadsTo(addition.At) && !addition.At.LeadsTo(removal.At)
+		return removal.Name == addition.Name && (!isArm || where(p, func(e *trace.Event, _ trace.EditFinalizer) bool {
+			return !e.Deleting && e.At.Instruction() == removal.At.Instruction()
+		}) == nil)
+	})
 }
 
 // mayRuleOutDeletion reports whether an event may keep a deleting object from an addition, in a way that is not followed.

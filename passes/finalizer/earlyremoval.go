@@ -31,20 +31,26 @@ func (p *paths) removedEarly() []report.Finding {
 
 // returnedFailure returns a step of cleanup for whose failure the pass asks to be retried, with a removal stored.
 func (p *paths) returnedFailure(removal trace.FinalizerEdit) *trace.Step {
-	ends := p.endsIn(p.followed)
-	for _, end := range ends {
+	for _, end := range p.endsIn(p.followed) {
 		step := end.Failure
-		if step == nil || !end.Retried || !isGone(end, removal) || !p.isCleanup(step) || p.hasOwnFinalizer(step, removal, end) {
-			continue
-		}
-		// Where other failures of the step keep the finalizer, this one has been given up on: if expired(w) || force {
-		if !slices.ContainsFunc(ends, func(other ending) bool {
-			return other.Failure != nil && other.Failure.At == step.At && keeps(other, removal) && !removal.At.LeadsTo(step.At)
-		}) {
+		if step != nil && end.Retried && isGone(end, removal) && p.isCleanup(step) && !p.hasOwnFinalizer(step, removal, end) &&
+			(removal.At.LeadsTo(step.At) || !p.decidesAfter(step, removal)) {
 			return step
 		}
 	}
 	return nil
+}
+
+// decidesAfter reports whether some failures of a step keep the finalizer. The code has then given up on the others,
+// or has another way to tell that nothing is left:
+//
+//	if expired(w) || len(children) == 0 {
+//		controllerutil.RemoveFinalizer(w, name)
+func (p *paths) decidesAfter(step *trace.Step, removal trace.FinalizerEdit) bool {
+	failures := where(p, func(e *trace.Event, _ trace.Fail) bool { return within(e.At, step.At) })
+	return slices.ContainsFunc(p.endsIn(p.after(failures)), func(end ending) bool {
+		return keeps(end, removal) && (end.Failure == nil || end.Failure.At == step.At)
+	})
 }
 
 // abandonedCleanup returns a step of cleanup on whose failure a function leaves, although it has deferred a removal:
@@ -93,10 +99,11 @@ func (p *paths) hasOwnFinalizer(step *trace.Step, removal trace.FinalizerEdit, e
 func (p *paths) isCleanup(step *trace.Step) bool {
 	leaves := false
 	for e, fail := range trace.All[trace.Fail](p.Trace) {
-		if !within(e.At, step.At) {
-			continue
-		} else if !e.Deleting {
+		// A helper may have been entered during deletion only.
+		if !e.Deleting && (within(e.At, step.At) || within(step.At, e.At)) {
 			return false
+		} else if !within(e.At, step.At) {
+			continue
 		}
 		switch fail.Step.Kind {
 		case trace.ReadStep, trace.WriteStep, trace.RemoteStep:

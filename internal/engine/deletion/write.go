@@ -2,6 +2,7 @@ package deletion
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -65,7 +66,11 @@ func (m *Model) write(c *interp.Call) ([]*interp.State, bool) {
 	case ir.CreateOrUpdate, ir.CreateOrPatch:
 		return m.mutate(c), true
 	case ir.SubUpdate, ir.SubPatch, ir.UpdateStatus:
-		m.drop(s, m.listIn(s, object), trace.DroppedByStatusWrite, c.At)
+		if strings.HasPrefix(string(m.Primary.Shape.Name), "k8s.io/api/") {
+			m.entrust(s, c.At) // unlike a custom resource's, the endpoint of a built-in kind may take metadata
+		} else {
+			m.drop(s, m.listIn(s, object), trace.DroppedByStatusWrite, c.At)
+		}
 	case ir.PatcherPatch:
 		m.patchWithHelper(c)
 		return c.Succeed(), true // it sends copies
