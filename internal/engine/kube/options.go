@@ -7,6 +7,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
 // option returns what a write is certainly given for an option, or nil. That is a value of controller-runtime's
@@ -43,6 +44,7 @@ func isDryRun(c *interp.Call) bool {
 
 // dryRun stores nothing, but replies as if it had.
 func (k *Model) dryRun(c *interp.Call) []*interp.State {
+	c.State.Record(c.At, trace.DryRun{})
 	switch effect := c.Model().Effect; {
 	case !k.isPrimary(c):
 		return k.write(c)
