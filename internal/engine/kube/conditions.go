@@ -142,6 +142,7 @@ func (k *Model) set(c *interp.Call, condition trace.Condition) []*interp.State {
 	}
 	before := s.View(s.Load(addr))
 	previous := s.Condition(before, condition.Type)
+	noteAdded(c, previous)
 	if condition = setEntry(s, addr, condition, c.At); stamping || managed && c.Model().Effect == ir.MarkCondition {
 		k.propagate(s, addr, c.Object().Items[0], condition, c.At)
 	}
