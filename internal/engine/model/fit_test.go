@@ -227,6 +227,8 @@ func misfit(m ir.Model, c Callee) string {
 		use.result = having("DeepCopyObject") // a decoder first returns what it has filled
 	case m.Effect == ir.SetNested && m.Operand == NoValue:
 		m.Operand, use.operand = m.Object, nil // the path comes right after the map
+	case m.Effect == ir.SetMetaField && m.Operand == NoValue:
+		use.operand = nil // it sets one entry of a map
 	case m.Operand == NoOptions && use.operand == options:
 		use.operand = nil
 	case m.Operand == ReadyOfSet && aCondSet.accepts(c.On), m.Text != "" && (use.operand == aString || use.operand == aCondType):
