@@ -95,7 +95,7 @@ func (p *paths) barred(o *obstacle) (trace.FinalizerEdit, bool) {
 		return trace.FinalizerEdit{}, false
 	}
 	ahead := p.after(o.events)
-	if p.supplies(o) || among[trace.LoseFinalizers](p, ahead) != nil || where(p, func(e *trace.Event, what trace.Entrust) bool { return ahead.Has(e) && what.MayTest }) != nil {
+	if p.supplies(o) || p.isKeptAlive(o) || among[trace.LoseFinalizers](p, ahead) != nil || where(p, func(e *trace.Event, what trace.Entrust) bool { return ahead.Has(e) && what.MayTest }) != nil {
 		return trace.FinalizerEdit{}, false
 	}
 	ends := p.endsIn(ahead)
@@ -135,6 +135,24 @@ func (p *paths) isRemovedForOthers(removal trace.FinalizerEdit) bool {
 		}
 	}
 	return false
+}
+
+// isKeptAlive reports whether the missing object is of a kind whose own reconciler, in this package, may hold it
+// back in deletion although nothing has failed. That is how it waits for those that use it.
+func (p *paths) isKeptAlive(o *obstacle) bool {
+	kind := p.kindOf(o.lookup)
+	return kind != "" && slices.ContainsFunc(p.pkg.Reconcilers, func(r *trace.Reconciler) bool {
+		if r.Primary != string(kind) || r.Deletion == nil || r == p.reconciler {
+			return false
+		}
+		for _, end := range trace.All[trace.EndPass](r.Deletion) {
+			holds := func(f trace.Finalizer) bool { return f.OnDeletion && end.Stored[f.Name] != trace.No }
+			if end.Deleting == trace.Yes && end.Failure == nil && slices.ContainsFunc(r.Finalizers, holds) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // supplies reports whether the pass may make the missing object, so that the next one gets further.
@@ -220,14 +238,22 @@ func (p *paths) missing(lookup *trace.Step) string {
 	if isOwnerLookup(lookup) {
 		return lookup.Name + " finds nothing"
 	}
+	if kind := p.kindOf(lookup); kind != "" {
+		return "the " + kind.Short() + " is missing"
+	}
+	return "what " + lookup.Name + " reads is missing"
+}
+
+// kindOf returns the kind that a lookup, which may be nil, gets. It returns "" unless that is known to be one.
+func (p *paths) kindOf(lookup *trace.Step) ir.TypeName {
 	var kinds []ir.TypeName
 	for e, fetch := range trace.All[trace.Fetch](p.Trace) {
-		if within(e.At, lookup.At) {
+		if lookup != nil && within(e.At, lookup.At) {
 			kinds = trace.With(kinds, fetch.Object.Type)
 		}
 	}
-	if len(kinds) == 1 && kinds[0] != "" {
-		return "the " + kinds[0].Short() + " is missing"
+	if len(kinds) != 1 {
+		return ""
 	}
-	return "what " + lookup.Name + " reads is missing"
+	return kinds[0]
 }
