@@ -18,20 +18,23 @@ func (c *candidate) followFinalizers(first *exit.Run) {
 		return
 	}
 	plan := kube.Plan{Reconciles: true, Kind: first.Kind, FixedKey: first.FixedKey, Subresource: true}
-	run := func(names []trace.FinalizerName) (m *deletion.Model, ends []*interp.State, stopped *interp.Limit) {
+	var names []trace.FinalizerName
+	for {
 		k := exit.New(kube.New(interp.New(c.code, interp.Detail{Budget: interp.FullBudget, MaxSteps: maxDeletionSteps}), plan))
-		if m = deletion.New(k.Model, scope, names); c.isImported() {
+		m := deletion.New(k.Model, scope, names)
+		if c.isImported() {
 			c.anchor(k.Machine)
 		}
-		stopped = interp.Within(func() { ends = c.run(k) })
-		return m, ends, stopped
-	}
-	m, ends, stopped := run(nil)
-	if names := m.Learned(); len(names) > 0 && stopped == nil {
-		m, ends, stopped = run(names)
-	}
-	record := m.Finish(ends)
-	if c.found.Finalizers = deletion.Finalizers(record); stopped == nil && len(c.found.Finalizers) > 0 {
-		c.found.Deletion = record
+		var ends []*interp.State
+		stopped := interp.Within(func() { ends = c.run(k) })
+		if learned := m.Learned(); names == nil && len(learned) > 0 && stopped == nil {
+			names = learned
+			continue
+		}
+		record := m.Finish(ends, func(s *interp.State) trace.Retry { return k.ReturnedRetry(s, c.entry) })
+		if c.found.Finalizers = deletion.Finalizers(record); stopped == nil && len(c.found.Finalizers) > 0 {
+			c.found.Deletion = record
+		}
+		return
 	}
 }

@@ -9,12 +9,18 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
-// Finish takes the states that left the reconciler, and returns the record of the run.
-func (m *Model) Finish(ends []*interp.State) *trace.Trace {
+// Finish takes the states that left the reconciler, with what their results ask for, and returns the record of the run.
+func (m *Model) Finish(ends []*interp.State, returned func(*interp.State) trace.Retry) *trace.Trace {
 	for _, s := range ends {
-		if of(s).Stored != nil {
-			s.Record(s.Returned, m.describe(s))
+		if of(s).Stored == nil {
+			continue
 		}
+		s.Escaped = false // here that mostly stands for a helper that writes the status, and was not worth entering
+		retry := returned(s)
+		if of(s).Requeued && !retry.Asked() {
+			retry = trace.Retry{Kind: trace.AtOnce}
+		}
+		s.Record(s.Returned, m.describe(s, retry))
 	}
 	return new(m.Machine.Finish())
 }
@@ -27,45 +33,24 @@ func (m *Model) Learned() []trace.FinalizerName {
 	return trace.Without(m.names, func(name trace.FinalizerName) bool { return name.Text == "" })
 }
 
-func (m *Model) describe(s *interp.State) trace.EndPass {
+func (m *Model) describe(s *interp.State, retry trace.Retry) trace.EndPass {
 	p, results := of(s), []*sym.Value{cmp.Or(s.Result, sym.Zero)}
 	if results[0].Kind == sym.KindTuple {
 		results = results[0].Items
 	}
-	end := trace.EndPass{Deleting: p.Deleting, Edits: p.edits, Stored: map[trace.FinalizerName]trace.Truth{}}
+	end := trace.EndPass{Deleting: p.Deleting, Retried: retry.Asked(), Final: retry.Never(), Edits: p.edits, Stored: map[trace.FinalizerName]trace.Truth{}}
 	for _, name := range m.names {
 		end.Stored[name] = p.holds(m.stored(s), name)
 	}
-	end.Retried, end.Final = retries(s, results)
 	if err := s.FirstError(results, 1); err != nil && err.IsFailure() {
 		end.Failure = err.Err.Step
-	} else if why := results[0].Provenance.Direct(trace.FromFailure); why != nil && end.Retried {
+	} else if why := results[0].Provenance.Direct(trace.FromFailure); why != nil && retry.Asked() {
 		end.Failure = why.Step
 	}
 	if end.Failure != nil {
 		end.Reasons = s.Reasons(end.Failure)
 	}
 	return end
-}
-
-// retries says whether a pass asks for another, and whether it certainly does not.
-func retries(s *interp.State, results []*sym.Value) (retried, final bool) {
-	if i := slices.IndexFunc(results, (*sym.Value).IsFailure); i >= 0 {
-		results = results[i:] // beside an error, the Result is ignored
-	}
-	retried, final = of(s).Requeued, true
-	for _, v := range results {
-		switch v = s.Deref(v); {
-		case v.Kind == sym.KindError:
-			retried = retried || v.Err.Requeue || !v.Err.Signal && !v.Err.Terminal && !s.Terminal
-		case v.Kind == sym.KindUnknown || v.Base() != nil:
-			final = false
-		}
-		retried = retried || slices.ContainsFunc(v.Fields, func(f sym.Field) bool {
-			return (f.Name == "Requeue" || f.Name == "RequeueAfter") && !s.Resolve(f.Value).IsZero()
-		})
-	}
-	return retried, final && !retried
 }
 
 // Finalizers lists what a run has edited.
