@@ -89,29 +89,9 @@ func returnUnder(b *trace.Branch, edge int) trace.Place {
 	return trace.Place{}
 }
 
-// isSeen reports whether some watch may end a wait, be it one on the kind itself or on a kind that changes with it.
+// isSeen reports whether some watch may end a wait.
 func isSeen(w trace.Wait, controllers []*trace.Controller) bool {
-	return slices.ContainsFunc(controllers, func(c *trace.Controller) bool {
-		return c.Sees(w) != trace.No || slices.ContainsFunc(c.Watches, func(other trace.Watch) bool {
-			return !other.Primary && other.Kind != w.Kind && other.Updates.Passing(trace.StatusChange) != trace.No && movesWith(w, other.Kind)
-		})
-	})
-}
-
-// movesWith reports whether the status of a watched kind may change when a wait ends: a workload's does with its
-// pods, and another operator's object, such as a Certificate, with what that operator makes for it.
-func movesWith(w trace.Wait, watched ir.TypeName) bool {
-	runsPods := model.IsWorkload(watched) || model.IsBuiltIn(watched) && slices.Contains([]string{"Job", "Pod"}, watched.Short())
-	switch w.Kind.Short() {
-	case "Pod", "ReplicaSet", "Endpoints", "EndpointSlice", "PersistentVolumeClaim":
-		return runsPods
-	case "Deployment", "StatefulSet", "DaemonSet", "Job":
-		if watched.Short() == "Pod" {
-			return true
-		}
-	}
-	isMadeForUs := !w.Created && w.Name.Source != trace.InputName && w.Name.Source != trace.ConstantName
-	return isMadeForUs && model.IsBuiltIn(w.Kind) && (!model.IsBuiltIn(watched) || w.Missing && watched.Short() == "Job")
+	return slices.ContainsFunc(controllers, func(c *trace.Controller) bool { return c.Ending(w) != "" })
 }
 
 // isPolled reports whether another exit that waits for the same thing asks for a retry. The one that does not is

@@ -108,3 +108,17 @@ func LacksGeneration(kind ir.TypeName) bool {
 func AnnotationsRaiseGeneration(kind ir.TypeName) bool {
 	return IsWorkload(kind) && kind.Short() == "Deployment"
 }
+
+// ChangesWith reports whether the status of one built-in kind follows the objects of another, as a workload's does
+// its pods and their claims, or comes ahead of them, as a pod's does of its workload and its endpoints.
+func ChangesWith(watched, other ir.TypeName) bool {
+	if !IsBuiltIn(watched) || !IsBuiltIn(other) || watched == other {
+		return false
+	}
+	runsPods := func(kind ir.TypeName) bool { return IsWorkload(kind) || kind.Short() == "Job" }
+	switch other.Short() {
+	case "Pod", "ReplicaSet", "Endpoints", "EndpointSlice", "PersistentVolumeClaim":
+		return runsPods(watched) || watched.Short() == "Pod"
+	}
+	return runsPods(other) && watched.Short() == "Pod"
+}

@@ -1,9 +1,12 @@
 package trace
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
 // A Waker is what starts the next pass for an object. The values are published in JSON.
@@ -61,19 +64,20 @@ func (c *Controller) wake(r *Reconciler, e *Exit, waits []Wait, own Changes) Wak
 		none.By = WokenByUnknown
 	}
 	for _, w := range waits {
-		if c.Sees(w) != No {
-			return Wake{By: WokenByWatch, Kind: w.Kind}
+		if kind := c.Ending(w); kind != "" {
+			return Wake{By: WokenByWatch, Kind: kind}
 		}
 	}
 	switch {
-	case len(waits) > 0 && !waits[0].Created:
+	case len(waits) > 0 && (!waits[0].Created || own == 0):
 		return none
-	case e.Class == Waiting && len(waits) == 0:
+	case len(waits) > 0:
+	case e.Class == Waiting:
 		if why := e.Reason; why != nil && why.Ground == WroteChild && len(c.On(why.Child)) > 0 {
 			return Wake{By: WokenByWatch, Kind: why.Child}
 		}
 		return Wake{By: WokenByUnknown}
-	case e.Class != Failure && e.Class != Waiting && (e.Exempt == Deleting || own&^StatusChange == 0):
+	case e.Exempt == Race, e.Class != Failure && (e.Exempt == Deleting || own&^StatusChange == 0):
 		return Wake{By: WokenByWatch}
 	case own == 0:
 		return none
@@ -87,51 +91,95 @@ func (c *Controller) wake(r *Reconciler, e *Exit, waits []Wait, own Changes) Wak
 	return Wake{By: WokenByUnknown}
 }
 
-// Sees says whether one of the watches that are listed passes the event that ends a wait.
-func (c *Controller) Sees(wait Wait) Truth {
-	truth := No
-	for _, w := range c.On(wait.Kind) {
-		if passing := w.Updates.Passing(StatusChange); wait.Missing || passing == Yes {
-			return Yes
-		} else if passing == Maybe {
-			truth = Maybe
+// Ending returns the kind of a watch that may pass an event when a wait ends, or "" if none of those listed does.
+// That is the awaited kind itself, or one whose status changes along with it.
+func (c *Controller) Ending(wait Wait) ir.TypeName {
+	passesStatus := func(w Watch) bool { return w.Updates.Passing(StatusChange) != No }
+	if on := c.On(wait.Kind); len(on) > 0 && (wait.Missing || slices.ContainsFunc(on, passesStatus)) {
+		return wait.Kind
+	}
+	// A built-in object whose name is derived from the primary's may be made for a child, as a Certificate's Secret is.
+	mayBeGrandchild := model.IsBuiltIn(wait.Kind) && !wait.Created && wait.Name.Source != InputName && wait.Name.Source != ConstantName
+	for _, w := range c.Watches {
+		makesObjects := !model.IsBuiltIn(w.Kind) || wait.Missing && w.Kind.Short() == "Job"
+		if !w.Primary && passesStatus(w) && (model.ChangesWith(w.Kind, wait.Kind) || mayBeGrandchild && makesObjects) {
+			return w.Kind
 		}
 	}
-	return truth
+	return ""
 }
 
 // ownUpdates returns what each exit may have changed in the primary on the API server. Beyond the status, only paths
-// that do no other work count. A plain write that follows no edit that is recorded is taken for one of the finalizers.
+// that stop for it and do no other work count. A plain write after no recorded edit is taken for one of the finalizers.
 func (r *Reconciler) ownUpdates() map[*Exit]Changes {
-	type state struct{ edited, stored Changes }
-	updates := map[*Exit]Changes{}
+	type state struct {
+		edited, stored Changes
+		stops          bool
+	}
+	updates, stopsAt := map[*Exit]Changes{}, map[Site]bool{}
+	for e := range All[Return](&r.Trace) {
+		if _, known := stopsAt[e.At]; !known && e.At.Context.EndsPass() {
+			stopsAt[e.At] = r.leavesForEdit(e.At)
+		}
+	}
 	for exit, states := range Fold(r, []state{{}}, func(states []state, e *Event) []state {
-		switch e.What.(type) {
+		var step func(*state)
+		switch what := e.What.(type) {
 		case Write, Work:
 			return nil
+		case EditObject:
+			step = func(s *state) { s.edited |= what.Change }
+		case Outdate:
+			if what.Rest {
+				step = func(s *state) { s.stored |= cmp.Or(s.edited, FinalizerChange) }
+			}
+		case Return:
+			if stopsAt[e.At] {
+				step = func(s *state) { s.stops = true }
+			}
 		}
-		edit, edits := e.What.(EditObject)
-		write, writes := e.What.(Outdate)
-		if !edits && !writes {
+		if step == nil {
 			return states
 		}
 		var next []state
 		for _, s := range states {
-			if s.edited |= edit.Change; write.Rest && s.edited == 0 {
-				s.stored |= FinalizerChange
-			} else if write.Rest {
-				s.stored |= s.edited
-			}
+			step(&s)
 			next = With(next, s)
 		}
 		return next
 	}) {
 		for _, s := range states {
-			updates[exit] |= s.stored
+			if s.stops {
+				updates[exit] |= s.stored
+			}
 		}
 		if exit.Changed {
 			updates[exit] |= StatusChange
 		}
 	}
 	return updates
+}
+
+// leavesForEdit reports whether a return is in the body of a branch that tests the finalizers or edits the primary.
+func (r *Reconciler) leavesForEdit(ret Site) bool {
+	for _, block := range ret.Context.Blocks {
+		b := block.Branch
+		if b == nil {
+			continue
+		}
+		for edge := range b.Edges {
+			if !b.IsBody(edge) || !ret.Context.Flow.Dominates(b.Target(edge), ret.Block) {
+				continue
+			}
+			if b.Edges[edge].Provenance.Kinds()&FromFinalizers != 0 {
+				return true
+			}
+			for edit := range All[EditObject](&r.Trace) {
+				if call := edit.At.In(ret.Context); call.IsValid() && (b.Controls(edge, call) || slices.Contains(b.At.Inputs(), call)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
