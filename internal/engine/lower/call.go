@@ -102,6 +102,9 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	path := obj.Pkg().Path()
 	lowered := obj.Pkg() == l.Types || l.Imports.Declaring(qualified(obj)) != nil
 	call.Harmless = !lowered && (model.Modelled(path) || model.Standard(path))
+	if !lowered && call.Model.Effect == ir.NoEffect {
+		call.Model = model.PointerHelper(obj, sig)
+	}
 	call.Remote = call.Remote && path != "context" || model.LeavesProcess(path) && returnsError(call)
 	return call
 }

@@ -91,9 +91,7 @@ func Package(src Source) *ir.Package {
 // build builds the package's SSA and lists its functions in source order.
 func (l *lowerer) build() {
 	prog := ssa.NewProgram(l.Fset, 0)
-	for _, imported := range l.Types.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
+	createImports(prog, l.Types, l.Info)
 	files := make([]*ast.File, len(l.Files))
 	for i, f := range l.Files {
 		files[i] = l.withoutBoilerplate(f)

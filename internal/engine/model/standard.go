@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -119,4 +120,26 @@ func FillsArgument(pkg, name string, hasClient bool) bool {
 // IsMocking reports whether a package is one with which generated mocks record their calls.
 func IsMocking(path string) bool {
 	return path == "go.uber.org/mock/gomock" || path == "github.com/golang/mock/gomock" || path == "github.com/stretchr/testify/mock"
+}
+
+// PointerHelper returns the model of a function such as each SDK has for its optional numbers and flags, or none:
+//
+//	func Int64(v int64) *int64
+//	func ToInt64(p *int64) int64
+func PointerHelper(obj types.Object, sig *types.Signature) ir.Model {
+	if sig.Recv() != nil || sig.Params().Len() != 1 || sig.Results().Len() != 1 {
+		return ir.Model{}
+	}
+	pointsTo := func(p, t types.Type) bool {
+		basic, ok := t.(*types.Basic)
+		name := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(obj.Name(), "To"), "Value"), "Ptr")
+		return ok && (name == "" || strings.EqualFold(name, basic.Name())) && types.Identical(p, types.NewPointer(t))
+	}
+	switch in, out := sig.Params().At(0).Type(), sig.Results().At(0).Type(); {
+	case pointsTo(out, in):
+		return on(ir.PointerTo, 0)
+	case pointsTo(in, out):
+		return on(ir.Deref, 0)
+	}
+	return ir.Model{}
 }
