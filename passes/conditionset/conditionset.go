@@ -1,6 +1,7 @@
 package conditionset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -22,7 +24,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(m, r), absentDiffers(r), notInList(r))
+		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(m, r, ownsKind(pass, r)), absentDiffers(r), notInList(r))
 	}
 	for _, helper := range pkg.Helpers {
 		findings = append(findings, nilDereferences(m, helper)...)
@@ -77,7 +79,7 @@ type read struct {
 // conditions itself and writes none unseen:
 //
 //	if meta.IsStatusConditionTrue(w.Status.Conditions, "Synched") {
-func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
+func neverSet(m *fix.Fixer, r *trace.Reconciler, ownsKind bool) []report.Finding {
 	if all := &r.Conditions; all.Writes[r.Ready] == nil && len(all.Initial) == 0 || all.Open || r.Escaped {
 		return nil
 	}
@@ -89,7 +91,8 @@ func neverSet(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	}
 	var findings []report.Finding
 	for name := range sites {
-		if isProvided(m, r, name) {
+		// The conditions of another project's kind have writers out of sight, so only a slip of the hand is known.
+		if isProvided(m, r, name) || !ownsKind && nearSpelling(name, r.Conditions.Written()) == "" {
 			continue
 		}
 		for _, at := range trace.Places(sites[name], name) {
@@ -142,4 +145,8 @@ func isForOtherKinds(program *ir.Program, r *trace.Reconciler, at trace.Site, na
 		}
 	}
 	return false
+}
+
+func ownsKind(pass *analysis.Pass, r *trace.Reconciler) bool {
+	return model.SameProject(pass.Pkg.Path(), ir.PackageOf(r.Primary), cmp.Or(pass.Module, &analysis.Module{}).Path)
 }

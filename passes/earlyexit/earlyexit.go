@@ -68,7 +68,7 @@ func judge(r *trace.Reconciler, e *trace.Exit, x *excuses) (catalog.ID, string) 
 	switch stored := e.Stored.Ready; {
 	case !e.Judged() || x.told(e):
 	case e.Memory.Ready == trace.ReadyLowered && (stored == trace.ReadyInherited || stored == trace.ReadyRaised):
-		if !e.Compared {
+		if !e.Compared && !x.onlyReset(e) {
 			return catalog.EarlyExitUnsaved, fmt.Sprintf("%s exit lowers %s's %s in memory but does not store that, so it still reads as ready", e.Class, r.Kind, r.Ready)
 		}
 	case stored != trace.ReadyInherited || e.Memory.Ready != stored || e.Class == trace.Done || x.unready(e) || x.decided(e):

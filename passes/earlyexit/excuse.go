@@ -85,3 +85,13 @@ func (x *excuses) decided(e *trace.Exit) bool {
 	}
 	return false
 }
+
+// onlyReset reports whether nothing went wrong on an exit that had removed the ready condition, to compute it anew:
+//
+//	meta.RemoveStatusCondition(&w.Status.Conditions, "Ready")
+func (x *excuses) onlyReset(e *trace.Exit) bool {
+	return e.Class != trace.Failure && e.Class != trace.Waiting && slices.ContainsFunc(x.r.Events, func(event *trace.Event) bool {
+		set, ok := event.What.(trace.SetCondition)
+		return ok && event.At == e.LoweringSite && set.After.Type == x.r.Ready && set.After.Set == ir.Absent
+	})
+}

@@ -19,13 +19,13 @@ func wrongValues(r *trace.Reconciler) []report.Finding {
 		return nil
 	}
 	var findings []report.Finding
-	reported := map[trace.Site]bool{}
+	reported, actedOn := map[trace.Site]bool{}, fetchesActedOn(r)
 	trace.Fold(r, nil, func(late []lateFetch, e *trace.Event) []lateFetch {
 		switch what := e.What.(type) {
 		case trace.Work, trace.Write:
 			return []lateFetch{{work: e.At}}
 		case trace.Refetch:
-			if len(late) > 0 {
+			if len(late) > 0 && !actedOn[e.At] {
 				return trace.With(late, lateFetch{late[0].work, e.At})
 			}
 		case trace.Stamp:
@@ -63,4 +63,28 @@ func judgeStamp(r *trace.Reconciler, stamp trace.Stamp, late []lateFetch) (repor
 	}
 	f.Message = fmt.Sprintf("%s is given %s, so %s", what, value, effect)
 	return f, true
+}
+
+// fetchesActedOn returns the re-fetches that some path follows with work, before it records their generation. The
+// paths that do not have left early, or found nothing to do.
+func fetchesActedOn(r *trace.Reconciler) map[trace.Site]bool {
+	type fetched struct {
+		at     trace.Site
+		worked bool
+	}
+	actedOn := map[trace.Site]bool{}
+	trace.Fold(r, nil, func(fetches []fetched, e *trace.Event) []fetched {
+		switch what := e.What.(type) {
+		case trace.Refetch:
+			return []fetched{{at: e.At}}
+		case trace.Work, trace.Write:
+			for _, f := range fetches {
+				fetches = trace.With(fetches, fetched{f.at, true})
+			}
+		case trace.Stamp:
+			actedOn[what.Fetch] = actedOn[what.Fetch] || slices.Contains(fetches, fetched{what.Fetch, true})
+		}
+		return fetches
+	})
+	return actedOn
 }

@@ -3,6 +3,7 @@ package stalechild
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -49,7 +50,7 @@ func (s *survey) judge(pass *analysis.Pass, program *ir.Program, x *reliance) (r
 	}
 	raise := trace.Note{At: x.raise.PlaceAbout(x.condition), Text: made + " here"}
 	f := report.Finding{At: x.from.At.PlaceAbout(x.from.Text), Subject: child}
-	if shape := program.Shape(x.child.kind); shape != nil && shape.Generation != nil {
+	if shape := program.Shape(x.child.kind); shape != nil && shape.Generation != nil && x.child.kind != model.Pod {
 		changed := func(write trace.Site) trace.Note {
 			return trace.Note{At: write.Place(), Text: "the " + child + "'s spec may be changed here"}
 		}
@@ -85,7 +86,7 @@ func (s *survey) isUnchecked(pass *analysis.Pass, x *reliance, write trace.Site)
 	case before:
 		// That answer still holds on the paths without the write, which a branch may pick out.
 		return len(s.choicesBetween(write, x.raise)) == 0 && editsSpec(pass, write, x.child.kind)
-	case slices.Contains(x.doubtful, write) && !model.IsWorkload(x.child.kind):
+	case !model.IsWorkload(x.child.kind) && (slices.Contains(x.doubtful, write) || isPatch(write)):
 		return editsSpec(pass, write, x.child.kind)
 	}
 	return true
@@ -118,4 +119,10 @@ func (x *reliance) place() trace.Place {
 		at = ctx.Caller
 	}
 	return at.PlaceAbout(x.from.Text)
+}
+
+// isPatch reports whether a write sends only what has been edited.
+func isPatch(write trace.Site) bool {
+	call := write.Instruction().Call
+	return call != nil && strings.HasSuffix(string(call.Name), ".Patch")
 }

@@ -22,16 +22,42 @@ func (c *Classifier) findParts() {
 			below[call] |= own[step]
 		}
 	}
+	built := builtBelow(c.Machine.Table.Steps())
 	for _, step := range c.Machine.Table.Steps() {
 		// The failures in a helper that was entered are one step for each kind, and those that are neither a
 		// read nor an error of its own making are all called remote.
 		if step.Parts = own[step]; step.Kind == trace.RemoteStep {
 			step.Parts |= below[step.At] &^ trace.Reads
+		} else if step.Kind == trace.BuiltStep && built[step.At] == trace.UsesConsts {
+			step.Parts = trace.UsesConsts
 		}
 		if step.Parts == 0 {
 			step.Parts = partsOfKind(step.Kind)
 		}
 	}
+}
+
+// builtBelow sums up, for each site, the errors that are made at it or in the calls below it.
+func builtBelow(steps []*trace.Step) map[trace.Site]trace.StepParts {
+	built, passesOn := map[trace.Site]trace.StepParts{}, map[trace.Site]bool{}
+	steps = trace.Without(steps, func(step *trace.Step) bool { return step.Kind != trace.BuiltStep })
+	for _, step := range steps {
+		for call := range step.At.Context.Caller.Stack {
+			passesOn[call] = true
+		}
+	}
+	for _, step := range steps {
+		parts := trace.Computes
+		if passesOn[step.At] {
+			continue
+		} else if checksWiring(step.At.Context.Func, step.At.Block) {
+			parts = trace.UsesConsts
+		}
+		for call := range step.At.Stack {
+			built[call] |= parts
+		}
+	}
+	return built
 }
 
 func partsOfKind(kind trace.StepKind) trace.StepParts {
@@ -54,6 +80,7 @@ type partReader struct {
 
 func (p partReader) ofStep(step *trace.Step) trace.StepParts {
 	in, usual := step.At.Instruction(), partsOfKind(step.Kind)
+
 	if in.Call == nil || step.Kind != trace.LocalStep && step.Kind != trace.WriteStep {
 		return usual
 	}
@@ -80,7 +107,7 @@ func (p partReader) ofCall(caller *ir.Func, in *ir.Instr) trace.StepParts {
 		return trace.CallsOut
 	case effect == ir.IgnoreError, effect == ir.JoinErrors, effect == ir.FilterError:
 		return 0
-	case model.AsksScheme(calleeName(caller, in)):
+	case effect == ir.NewPatcher, model.AsksScheme(calleeName(caller, in)):
 		return trace.UsesConsts
 	case call.Name == "" || call.Method != "":
 		return trace.CallsOut
@@ -108,6 +135,8 @@ func (p partReader) ofFunc(fn *ir.Func) trace.StepParts {
 					parts |= trace.Computes // an error of the project's own type, or a sentinel
 				}
 			case !slices.Contains(in.Call.Results, ir.SortError):
+			case in.Call.Model.Effect == ir.NewError && checksWiring(fn, int32(b)):
+				parts |= trace.UsesConsts
 			case in.Call.Model.Effect != ir.NewError || !followsErrorTest(fn, int32(b)):
 				parts |= p.ofCall(fn, in)
 			}
@@ -142,4 +171,15 @@ func calleeName(caller *ir.Func, in *ir.Instr) string {
 		}
 	}
 	return ""
+}
+
+// checksWiring reports whether a block is the body of a constructor's test of what it is given. That is the
+// caller's doing, so it fails on every pass or on none:
+//
+//	func NewScope(p Params) (*Scope, error) {
+//		if p.Client == nil {
+//			return nil, errors.New("a client is needed")
+func checksWiring(fn *ir.Func, block int32) bool {
+	b := &fn.Blocks[block]
+	return b.Body && fn.Blocks[b.Idom].ChecksArgument
 }

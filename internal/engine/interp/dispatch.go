@@ -42,6 +42,9 @@ func (c *Code) possibleCallees(call *Call) []*ir.Func {
 		for _, target := range c.targets(call.from) {
 			callees = append(callees, c.Func(target.Func))
 		}
+		if slices.Contains(callees, nil) {
+			return trace.Without(c.values[call.Callee.Signature], func(fn *ir.Func) bool { return !takesObject(fn) })
+		}
 	}
 	if slices.Contains(callees, nil) {
 		return nil
@@ -64,7 +67,12 @@ func (c *Code) index() {
 			}
 			for _, name := range fn.Values {
 				if value := c.Func(name); value != nil {
-					c.values[value.Signature] = append(c.values[value.Signature], value)
+					c.values[value.Signature] = trace.With(c.values[value.Signature], value)
+				}
+			}
+			for _, yield := range fn.Yields {
+				if value := c.Func(yield.Func); takesObject(value) {
+					c.values[value.Signature] = trace.With(c.values[value.Signature], value)
 				}
 			}
 		}
@@ -237,4 +245,10 @@ func (c *Call) isForOtherKind(fn *ir.Func) bool {
 		}
 	}
 	return false
+}
+
+// takesObject reports whether a function, which may be nil, takes a kind of object. Few have such a signature, so
+// those in sight are likely all.
+func takesObject(fn *ir.Func) bool {
+	return fn != nil && slices.ContainsFunc(fn.Objects, func(t ir.TypeName) bool { return t != "" })
 }

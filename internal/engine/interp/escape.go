@@ -10,6 +10,9 @@ import (
 
 // Escape notes that the primary's status may from now on be changed or written unseen.
 func (s *State) Escape(at trace.Site, how string) {
+	if at.IsValid() && at.Context.Deferred {
+		at.Mark(trace.WritesStatus) // so a path that fails on its way here is not said to write nothing
+	}
 	s.Record(at, trace.Escape{How: how})
 	s.Escaped = true
 }

@@ -232,6 +232,8 @@ type Block struct {
 	LoopHead bool
 	// LoopTest is set for a head that only decides whether the loop goes on.
 	LoopTest bool
+	// ChecksArgument is set if it ends by testing whether an argument, or a field of a struct of them, is missing.
+	ChecksArgument bool
 	// Body is set for the body of an if, else or case, as opposed to the code after one.
 	Body bool
 }

@@ -109,6 +109,7 @@ func (k *Model) write(c *interp.Call) []*interp.State { return k.writeOther(c, s
 // escapeByWrite notes a write that may be of the primary's status, and that is not followed.
 func (k *Model) escapeByWrite(c *interp.Call, how string) {
 	k.WritesStatus = true
+	c.At.Mark(trace.WritesStatus)
 	c.State.Escape(c.At, how)
 }
 
@@ -175,6 +176,9 @@ func (k *Model) writeSubresource(c *interp.Call) []*interp.State {
 		}
 		k.WroteOther = true
 		return k.writeOther(c, object, false)
+	}
+	if out, ok := k.withOwnPatch(c); ok {
+		return out
 	}
 	k.WroteSubresource = true
 	addr, isPatch := object.Address(), c.Model().Effect == ir.SubPatch

@@ -29,6 +29,9 @@ func encode(k *Model, c *interp.Call) []*interp.State {
 		}
 		return c.Succeed(sym.NewHandle(sym.Encoded, s.Deref(v)))
 	}
+	if k.Primary.Shape != nil && s.PartBehind(v) == k.Primary.Status && c.Callee.Results[0] != ir.SortJSON {
+		return c.Succeed(sym.NewHandle(sym.EncodedStatus, s.Deref(v)).WithOrigins(c.ProvenanceOf(v)).Lost())
+	}
 	if k.Primary.Shape != nil && k.Machine.Code.Shape(v.TypeName()) == nil {
 		if patch := fieldsOf(s, s.Plain(v, "", c.At), c.At); patch != nil {
 			return c.Succeed(patch)
@@ -202,4 +205,37 @@ func (k *Model) partNamed(name string) *sym.Node {
 		}
 	}
 	return p.Status.Child(name)
+}
+
+// withOwnPatch makes a write whose patch is of a project's own type, as the raw patch that its methods return. It
+// reports false for any other.
+//
+//	func (p applyPatch) Type() types.PatchType              { return types.ApplyPatchType }
+//	func (p applyPatch) Data(client.Object) ([]byte, error) { return json.Marshal(p.configuration) }
+func (k *Model) withOwnPatch(c *interp.Call) ([]*interp.State, bool) {
+	patch := c.Operand()
+	if fn, _ := k.Machine.Code.Method(patch.Type.Name, "Data"); fn == nil || c.Model().Effect != ir.SubPatch {
+		return nil, false
+	}
+	call := func(s *interp.State, method string, args ...*sym.Value) []*interp.State {
+		callee := &ir.Call{Name: ir.FuncName(string(patch.Type.Name) + "." + method), Method: method, Receiver: true, Results: []ir.Sort{ir.SortOther}}
+		return s.Callback(c.At, &sym.Value{Kind: sym.KindBound, Call: callee, Items: []*sym.Value{patch}}, args, c.Args...)
+	}
+	var out []*interp.State
+	for _, s := range call(c.State, "Type") {
+		patchType := s.Result
+		for _, s := range call(s, "Data", c.Object()) {
+			raw, data := *c, sym.Unknown
+			if results := s.Result.Items; s.Result.Kind == sym.KindTuple && len(results) == 2 {
+				if results[1].IsFailure() {
+					continue // the write fails, and nothing is claimed of that
+				}
+				data = results[0]
+			}
+			raw.State, raw.Args = s, slices.Clone(c.Args)
+			raw.Args[slices.Index(c.Args, patch)] = decoded(&raw, data, patchType).WithType(ir.Type{})
+			out = append(out, k.writeSubresource(&raw)...)
+		}
+	}
+	return out, true
 }

@@ -148,6 +148,7 @@ func (k *Model) Adopt(shape *ir.Shape) {
 	p.Status = p.Object.Status()
 	meta := p.Object.Child(objectMeta)
 	p.Name, p.Generation, p.Deletion = meta.Child("Name"), meta.Child("Generation"), meta.Child("DeletionTimestamp")
+	p.Name.NonEmpty = true
 	for _, name := range []string{"Name", "UID", "CreationTimestamp"} {
 		meta.Child(name).NonEmpty = true // it has been stored
 	}

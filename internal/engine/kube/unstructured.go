@@ -61,6 +61,10 @@ func fromContent(k *Model, c *interp.Call) []*interp.State {
 		s.Put(to.Node.Child(contentField), contentOf(c, from.Items[0]), s.Edit(c.At))
 		return c.Succeed()
 	}
+	if from.IsHandle(sym.EncodedStatus) && to.Kind == sym.KindPointer && !s.Reaches(to) && to.TypeName().Short() == k.Primary.Shape.Status.Short()+model.ApplyConfiguration {
+		s.Put(to.Node, from.Items[0], s.Edit(c.At))
+		return c.Succeed()
+	}
 	if !from.IsHandle(sym.Content) || s.Content(from.Node).Base() != k.Primary.Object || s.PartBehind(c.Object()) != k.Primary.Object {
 		return overwrite(k, c)
 	}

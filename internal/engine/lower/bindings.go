@@ -23,6 +23,13 @@ func (l *lowerer) bindFields() {
 			if update, ok := instr.(*ssa.MapUpdate); ok {
 				l.noteValues(fn, update.Value)
 			}
+			if call, ok := instr.(*ssa.Call); ok && !l.inTest(fn) {
+				for _, arg := range call.Call.Args {
+					if named, ok := unconverted(arg).(*ssa.Function); ok && named.Parent() == nil && takesObject(named.Signature) {
+						l.noteValues(fn, named) // registry.Register("snapshot", snapshot.New)
+					}
+				}
+			}
 			store, ok := instr.(*ssa.Store)
 			if !ok || l.inTest(fn) {
 				continue
@@ -235,4 +242,8 @@ func (l *lowerer) elements(v ssa.Value) []ssa.Value {
 		}
 	}
 	return elements
+}
+
+func takesObject(sig *types.Signature) bool {
+	return slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(p *types.Var) bool { return model.IsObject(p.Type()) })
 }

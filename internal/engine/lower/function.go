@@ -247,7 +247,7 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 	for i, b := range blocks {
 		out := &s.f.Blocks[i]
 		out.Idom = index[b.Idom()]
-		out.Body = isBody(b)
+		out.Body, out.ChecksArgument = isBody(b), checksArgument(b)
 		for _, pred := range b.Preds {
 			out.Preds = append(out.Preds, index[pred])
 			out.LoopHead = out.LoopHead || index[pred] >= int32(i)

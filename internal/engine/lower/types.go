@@ -242,7 +242,7 @@ func (l *lowerer) describe(shape *ir.Shape, object *types.Named, status types.Ty
 			shape.ConditionGeneration = own != nil
 		case wire == "observedGeneration" && shape.Generation == nil:
 			shape.Generation = at
-			shape.GenerationInherited = f.Pkg() != nil && !l.sameModule(f.Pkg(), object.Obj().Pkg())
+			shape.GenerationInherited = f.Pkg() != nil && !model.SameProject(f.Pkg().Path(), object.Obj().Pkg().Path(), l.Module)
 		case wire == "ready" && sortOf(f.Type()) == ir.SortBool && shape.Ready == nil:
 			shape.Ready = at
 		case wire == "phase" || wire == "state":
@@ -254,21 +254,6 @@ func (l *lowerer) describe(shape *ir.Shape, object *types.Named, status types.Ty
 			l.describe(shape, object, f.Type(), append(slices.Clip(path), f.Name()))
 		}
 	}
-}
-
-// sameModule guesses from the paths alone, so that every driver gives the same answer: a module
-// starts with a host and a name, and on the big forges with an owner between them.
-func (l *lowerer) sameModule(a, b *types.Package) bool {
-	root := func(p *types.Package) string {
-		parts := strings.Split(model.Canonical(p.Path()), "/")
-		n := 2
-		if strings.HasPrefix(parts[0], "git") || parts[0] == "bitbucket.org" {
-			n = 3
-		}
-		return strings.Join(parts[:min(n, len(parts))], "/")
-	}
-	within := func(p *types.Package) bool { return l.Module != "" && strings.HasPrefix(p.Path()+"/", l.Module+"/") }
-	return root(a) == root(b) || within(a) && within(b)
 }
 
 // declareTypes records, for each struct of the package, its embedded fields and its markers.

@@ -25,3 +25,6 @@ func NamesSpec(field string) bool {
 		return slices.Contains([]string{"generation", "version", "revision", "hash", "checksum", "digest", "image"}, word)
 	})
 }
+
+// Pod is the type of a pod, whose spec is all but fixed once it is created.
+const Pod ir.TypeName = "k8s.io/api/core/v1.Pod"

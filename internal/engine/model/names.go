@@ -83,3 +83,19 @@ func NamesActivity(conditionType string) bool {
 	words := ir.Words(conditionType)
 	return len(words) > 0 && strings.HasSuffix(words[len(words)-1], "ing") && !slices.Contains(lasting, words[len(words)-1])
 }
+
+// SameProject reports whether two packages are in a module, which may be "", or else seem to be in one repository.
+// It goes by the paths alone, so that every driver gives the same answer: that starts with a host and a name, and
+// on the big forges with an owner between them.
+func SameProject(a, b, module string) bool {
+	root := func(path string) string {
+		parts := strings.Split(Canonical(path), "/")
+		n := 2
+		if strings.HasPrefix(parts[0], "git") || parts[0] == "bitbucket.org" {
+			n = 3
+		}
+		return strings.Join(parts[:min(n, len(parts))], "/")
+	}
+	within := func(path string) bool { return module != "" && strings.HasPrefix(path+"/", module+"/") }
+	return root(a) == root(b) || within(a) && within(b)
+}

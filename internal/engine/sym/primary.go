@@ -169,7 +169,7 @@ func (m *Memory) reaches(v *Value, pointers int) bool {
 		// Below a pointer, a field that holds the primary by value is a way to it too.
 		return slices.ContainsFunc(v.Fields, func(f Field) bool { return pointers > 0 && f.Value.Base() == p.Object || m.reaches(f.Value, pointers) })
 	case KindSlice, KindTuple, KindClosure, KindBound, KindHandle:
-		return !v.IsHandle(MergeFrom, Encoded, Fields, Diff) && slices.ContainsFunc(v.Items, func(item *Value) bool { return m.reaches(item, pointers) })
+		return !v.IsHandle(MergeFrom, Encoded, EncodedStatus, Fields, Diff) && slices.ContainsFunc(v.Items, func(item *Value) bool { return m.reaches(item, pointers) })
 	}
 	return false
 }

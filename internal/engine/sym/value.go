@@ -60,6 +60,7 @@ const (
 	Builder                         // N is the number of its controller
 	Encoded                         // Items[0] is an object of the primary's type; Text is the type of patch that it is sent as
 	Fields                          // likewise, and it has only the fields that were named
+	EncodedStatus                   // Items[0] is a status of the primary
 	Content                         // Node holds the copy of the primary that a map was made from, or is unknown after an edit that is not followed
 	Diff                            // Items are two objects of the primary's type
 	Errors                          // Node holds the first failure that was put in a channel or a slice, or else the last value
