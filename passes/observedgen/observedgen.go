@@ -27,8 +27,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		stamps := generation.StampsOf(r)
-		findings = append(findings, unstampedConditions(m, r, stamps)...)
-		findings = append(findings, wrongValues(r)...)
+		findings = slices.Concat(findings, unstampedConditions(m, r, stamps), keptGenerations(r), wrongValues(r))
 		if r.GenerationField == "" {
 			continue
 		}

@@ -72,7 +72,7 @@ func OnlyAsks(method string) bool {
 // NamesBacklog reports whether a field that is given the generation says that work is outstanding, and not that it
 // has been seen to: NeedsRestart, PendingGeneration.
 func NamesBacklog(field string) bool {
-	return slices.ContainsFunc(ir.Words(field), func(word string) bool {
+	return NegativePolarity(field) || slices.ContainsFunc(ir.Words(field), func(word string) bool {
 		return slices.Contains([]string{"needs", "has", "pending", "waiting", "failed", "target", "desired"}, word)
 	})
 }
