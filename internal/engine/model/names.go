@@ -72,7 +72,7 @@ func OnlyAsks(method string) bool {
 // NamesBacklog reports whether a field that is given the generation says that work is outstanding, and not that it
 // has been seen to: NeedsRestart, PendingGeneration.
 func NamesBacklog(field string) bool {
-	return slices.ContainsFunc(ir.Words(field), func(word string) bool {
+	return NegativePolarity(field) || slices.ContainsFunc(ir.Words(field), func(word string) bool {
 		return slices.Contains([]string{"needs", "has", "pending", "waiting", "failed", "target", "desired"}, word)
 	})
 }
@@ -82,4 +82,20 @@ func NamesActivity(conditionType string) bool {
 	lasting := []string{"running", "serving", "working", "listening"}
 	words := ir.Words(conditionType)
 	return len(words) > 0 && strings.HasSuffix(words[len(words)-1], "ing") && !slices.Contains(lasting, words[len(words)-1])
+}
+
+// SameProject reports whether two packages are in a module, which may be "", or else seem to be in one repository.
+// It goes by the paths alone, so that every driver gives the same answer: that starts with a host and a name, and
+// on the big forges with an owner between them.
+func SameProject(a, b, module string) bool {
+	root := func(path string) string {
+		parts := strings.Split(Canonical(path), "/")
+		n := 2
+		if strings.HasPrefix(parts[0], "git") || parts[0] == "bitbucket.org" {
+			n = 3
+		}
+		return strings.Join(parts[:min(n, len(parts))], "/")
+	}
+	within := func(path string) bool { return module != "" && strings.HasPrefix(path+"/", module+"/") }
+	return root(a) == root(b) || within(a) && within(b)
 }
