@@ -8,6 +8,7 @@ package alias
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -30,7 +31,7 @@ type Source struct {
 
 // A Result is what was found in a package.
 type Result struct {
-	// Summaries has one for each function that has anything to tell its callers.
+	// Summaries has one for each exported function that has anything to tell its callers.
 	Summaries map[ir.FuncName]*ir.Aliasing
 	Writes    []ir.CacheWrite
 }
@@ -67,12 +68,20 @@ func Package(src Source) Result {
 		if fn.Synthetic != "" && fn.Parent() == nil {
 			continue // the initializer of the package's variables, which runs before any informer
 		}
-		// Only its own package can call a closure by name.
-		if s := a.summaryOf(fn); s != noEffect && fn.Parent() == nil {
-			a.out.Summaries[a.names[fn]] = s
+		if s := a.summaryOf(fn); s != noEffect && fn.Parent() == nil && token.IsExported(fn.Name()) {
+			a.out.Summaries[a.names[fn]] = forImporters(*s)
 		}
 	}
 	return a.out
+}
+
+// forImporters returns a summary without what each call replaces, since every importer pays for a fact.
+func forImporters(s ir.Aliasing) *ir.Aliasing {
+	s.Writes = slices.Clone(s.Writes)
+	for i := range s.Writes {
+		s.Writes[i].At, s.Writes[i].Callee = ir.Spot{}, ""
+	}
+	return &s
 }
 
 // noEffect is the summary of a function that writes nothing, and whose results are unknown.

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -99,6 +100,8 @@ func (a *analysis) summaryNamed(name ir.FuncName) *ir.Aliasing {
 	switch fn := a.Imports.Func(name); {
 	case fn == nil:
 		return nil
+	case fn.Aliasing == nil && !token.IsExported(ir.TypeName(name).Short()):
+		return nil // facts leave it out
 	case fn.Aliasing == nil:
 		return noEffect
 	default:

@@ -121,7 +121,9 @@ func (s *summarizer) addResults(j *join) {
 			known = i + 1
 		}
 	}
-	s.out.Results = s.out.Results[:known]
+	if s.out.Results = s.out.Results[:known]; known == 0 {
+		s.out.Results = nil // as it is once it has been through a fact
+	}
 }
 
 func (s *summarizer) addStores() {
