@@ -38,8 +38,8 @@ func unretried(fixer *fix.Fixer, r *trace.Reconciler) []report.Finding {
 			writes[e.At] = true
 		}
 		j.each(t, func(e *trace.Event, step *trace.Step) {
-			// A plain Update stores the status of a kind with no subresource, but may be meant for a finalizer.
-			if writes[step.At] && (e.Unsaved || isStatusWrite(step.At)) {
+			// A patch helper, or a plain Update of a kind with no subresource, may be there for a finalizer.
+			if writes[step.At] && (e.Unsaved || isStatusWrite(step.At) && step.At.Instruction().Call.Model.Effect != ir.PatcherPatch) {
 				j.statusWrite(e, step)
 			}
 		})
@@ -86,12 +86,15 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	if s.returned || isRecorded && j.isFinal(j.trace, step, s.edits) {
 		return
 	}
+	// A failure that some path gets past does not end the pass: the others leave for reasons of their own.
+	stops := !s.retried && !slices.ContainsFunc(paths, func(c course) bool { return c.movedOn }) && !(isRecorded && j.awaitsInput(step))
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
-		case !s.retried && c.overwrite.IsValid() && c.overwrite.Context.Deferred && !c.holder.Context.Deferred:
+		case e.Deleting && !c.strands: // cleanup may log and carry on
+		case !s.retried && c.isClearedLate():
 			j.add(catalog.RequeueDropped, c.overwrite.Place(), step, c, "this clears the error when "+name+" fails, and the pass ends with no requeue, so nothing tries it again")
 			return
-		case !s.retried && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step) && !(isRecorded && j.awaitsInput(step)):
+		case stops && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step):
 			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
 			return
 		case j.changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
@@ -114,12 +117,18 @@ func (j *judge) addLoss(paths []course, s sequel, step *trace.Step) bool {
 
 // endsPass reports whether a failure is what ends the pass, as opposed to one that the code can do without.
 func (j *judge) endsPass(c course, step *trace.Step) bool {
-	if c.movedOn || c.holder.Context.Deferred {
+	ctx := c.holder.Context
+	switch {
+	case ctx.Deferred:
 		return false
+	case c.told || c.strands:
+		return true
+	case ctx.Depth > 0 && !c.ret.IsValid() && !ctx.Func.Predicate:
+		return c.gaveUp && j.isAllTheWork(ctx.Caller) // a helper without results ends only itself
 	}
 	onlyDeletes := step.Kind == trace.WriteStep && !j.changesObject(step)
-	leaves := c.ret.IsValid() && c.ret.Context.Depth == 0 && j.handles(c, c.ret)
-	return c.gaveUp || c.told || leaves && !onlyDeletes || c.cutShort && j.isAllTheWork(c.holder)
+	leaves := ctx.Depth == 0 && j.handles(c, c.ret)
+	return c.gaveUp || leaves && !onlyDeletes || c.cutShort && j.isAllTheWork(c.holder)
 }
 
 // isAllTheWork reports whether a call is the body of the pass, and not a chore at its end:
@@ -133,8 +142,6 @@ func (j *judge) isAllTheWork(call trace.Site) bool {
 		switch e.What.(type) {
 		case trace.Write, trace.Work, trace.WriteStatus:
 			return e.At.In(call.Context) != call && e.At.LeadsTo(call) && !e.Deleting
-		case trace.Outdate:
-			return e.Deleting && e.At.LeadsTo(call) // the finalizer is gone
 		}
 		return false
 	})

@@ -20,7 +20,7 @@ type loss struct {
 }
 
 func (j *judge) lossOf(c course, s sequel, step *trace.Step) (loss, bool) {
-	if c.overwrite.IsValid() && c.overwrite.Context.Deferred && !c.holder.Context.Deferred {
+	if c.isClearedLate() {
 		return j.deferredLoss(c.overwrite)
 	}
 	call, ret := j.syntaxAt(c.holder), j.syntaxAt(c.ret)

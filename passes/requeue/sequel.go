@@ -33,8 +33,15 @@ type flags struct {
 	gaveUp, cutShort bool
 	// told is set if it put the failure in the status.
 	told bool
+	// strands is set if it passed up the removal of a finalizer.
+	strands bool
 	// decided is set if the handler of the failure returned a result of its own, or queued something.
 	decided bool
+}
+
+// isClearedLate reports whether a deferred call took away an error that was being returned.
+func (c course) isClearedLate() bool {
+	return c.overwrite.IsValid() && c.overwrite.Context.Deferred && !c.holder.Context.Deferred
 }
 
 // An edge is one way out of a branch. The zero edge is none.
@@ -134,7 +141,7 @@ func (f *follower) advance(c *course, e *trace.Event, step *trace.Step) bool {
 			c.overwrite = e.At
 		}
 	case trace.Took:
-		return f.take(c, what, step)
+		return f.take(c, what, step, e.Deleting)
 	case trace.Return:
 		f.leave(c, e.At, what, step)
 	case trace.Enqueue:
@@ -169,7 +176,7 @@ func (f *follower) work(c *course, at trace.Site, step *trace.Step) bool {
 	return true
 }
 
-func (f *follower) take(c *course, took trace.Took, step *trace.Step) bool {
+func (f *follower) take(c *course, took trace.Took, step *trace.Step, deleting bool) bool {
 	c.guessed = c.guessed || took.IsGuess()
 	if !slices.ContainsFunc(took.Provenance, func(o *trace.Origin) bool { return o.Kind == trace.FromFailure && c.isOf(o.Step, step) }) {
 		return true
@@ -181,6 +188,7 @@ func (f *follower) take(c *course, took trace.Took, step *trace.Step) bool {
 	}
 	for _, b := range f.blocks(edge{took.Branch, 1 - took.Edge}) {
 		c.gaveUp = c.gaveUp || ctx.Blocks[b].Did&needed != 0
+		c.strands = c.strands || deleting && f.removesFinalizer(ctx.Func.Blocks[b], map[*ir.Func]bool{})
 	}
 	// A helper that is handed the error is part of its caller's handler.
 	if c.test.branch == nil || ctx.Depth <= c.test.branch.At.Context.Depth && !f.handles(*c, took.Branch.At) {

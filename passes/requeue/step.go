@@ -99,6 +99,26 @@ func (f *follower) changes(call *ir.Call, seen map[*ir.Func]bool) bool {
 	return makes(fn, func(inner *ir.Call) bool { return f.changes(inner, seen) })
 }
 
+// removesFinalizer reports whether a block, or a function that it calls, may take a finalizer off an object.
+func (f *follower) removesFinalizer(b ir.Block, seen map[*ir.Func]bool) bool {
+	return slices.ContainsFunc(b.Instrs, func(in ir.Instr) bool {
+		if in.Op != ir.OpCall {
+			return in.Op == ir.OpStore && in.Field != nil && in.Field.Role == ir.RoleFinalizers
+		}
+		switch m, fn := in.Call.Model, f.program.Func(in.Call.Name); {
+		case m.Effect == ir.Finalizer:
+			return strings.HasPrefix(ir.TypeName(in.Call.Name).Short(), "Remove")
+		case m.Effect != ir.NoEffect:
+			return m.Effect == ir.Housekeeping || m.Effect == ir.SetMetaField && m.Text == "Finalizers"
+		case fn == nil || seen[fn]:
+			return false
+		default:
+			seen[fn] = true
+			return slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool { return f.removesFinalizer(b, seen) })
+		}
+	})
+}
+
 // makes reports whether a function has a call that passes a test.
 func makes(fn *ir.Func, test func(*ir.Call) bool) bool {
 	return slices.ContainsFunc(fn.Blocks, func(b ir.Block) bool {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
@@ -240,6 +241,46 @@ func (r *Listed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 	if all := problems.ToAggregate(); all != nil {
 		return ctrl.Result{}, all
 	}
+	return ctrl.Result{}, nil
+}
+
+// Chore ends with a chore that it can do without.
+type Chore struct{ base }
+
+func (r *Chore) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Depot.Provision(ctx, l.Name, l.Spec.Size); err != nil {
+		return ctrl.Result{}, err
+	}
+	r.announce(ctx, l)
+	return ctrl.Result{}, nil
+}
+
+func (r *base) announce(ctx context.Context, l *shopv1.Lamp) {
+	if err := r.Get(ctx, client.ObjectKeyFromObject(l), &corev1.Secret{}); err != nil {
+		return
+	}
+	_ = r.Depot.Publish(ctx, l.Name)
+}
+
+// LetsGo removes its finalizer whatever became of the cleanup.
+type LetsGo struct{ base }
+
+func (r *LetsGo) Reconcile(ctx context.Context, req ctrl.Request) (result ctrl.Result, err error) {
+	l := &shopv1.Lamp{}
+	if err := r.Get(ctx, req.NamespacedName, l); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if l.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, nil
+	}
+	before := client.MergeFrom(l.DeepCopy())
+	defer func() { err = errors.Join(err, r.Patch(ctx, l, before)) }()
+	r.announce(ctx, l)
+	controllerutil.RemoveFinalizer(l, "shop.cases.example/release")
 	return ctrl.Result{}, nil
 }
 
