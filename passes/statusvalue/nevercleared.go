@@ -280,7 +280,9 @@ func (s *survey) success(y, trouble *edit, failure *trace.Exit) string {
 			set := e.What.(trace.SetCondition)
 			return set.After.Set != ir.True || set.Failing || set.After.Touched
 		})
-		if name == s.Ready || s.Ready == "" && !model.NegativePolarity(name) && failure.Condition(name).Set&ir.True == 0 {
+		// One with a longer name is about a part of the work, which the failure may have nothing to do with.
+		was := failure.Condition(name).Set
+		if name == s.Ready || s.Ready == "" && !model.NegativePolarity(name) && was&ir.True == 0 && (was != 0 || len(ir.Words(name)) == 1) {
 			return "makes " + name + " True"
 		}
 		return ""

@@ -11,10 +11,17 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
+// unsorted holds where the orders that have been reported come from, and where they go.
+type unsorted struct {
+	origins map[ir.Taint]bool
+	lists   map[string]bool
+}
+
 // order goes through the instructions that some path came to, and not through the events. A list is often put
 // where edits are not followed: behind a pointer, in an element of another list, or in a second list of conditions.
 func (s *survey) order() []report.Finding {
 	var findings []report.Finding
+	seen := unsorted{map[ir.Taint]bool{}, map[string]bool{}}
 	for _, ctx := range s.Contexts {
 		if len(ctx.Func.Taints.Uses) == 0 {
 			continue
@@ -23,7 +30,7 @@ func (s *survey) order() []report.Finding {
 			for i := range ctx.Blocks[b].Reached {
 				at := trace.Site{Context: ctx, Block: int32(b), Index: i}
 				for use := range at.Uses {
-					findings = append(findings, s.unordered(at, use)...)
+					findings = append(findings, s.unordered(at, use, seen)...)
 				}
 			}
 		}
@@ -31,12 +38,14 @@ func (s *survey) order() []report.Finding {
 	return findings
 }
 
-func (s *survey) unordered(at trace.Site, use ir.Use) []report.Finding {
+func (s *survey) unordered(at trace.Site, use ir.Use, seen unsorted) []report.Finding {
 	var effect ir.Effect
 	if use.Call {
 		effect = at.Instruction().Call.Model.Effect
 	}
-	setsCondition, writes := effect == ir.SetCondition || effect == ir.MarkCondition, effect.Traits()&ir.WritesStatus != 0
+	// A setter that may give any status sums up other objects, and sorts them itself.
+	setsCondition := effect == ir.SetCondition || effect == ir.MarkCondition && at.Instruction().Call.Model.States != ir.Present
+	writes := effect.Traits()&ir.WritesStatus != 0
 	if !use.Status && !setsCondition && !writes && effect != ir.CopyInto {
 		return nil
 	}
@@ -56,6 +65,12 @@ func (s *survey) unordered(at trace.Site, use ir.Use) []report.Finding {
 		if s.isSortedLater(part.Last()) || !writes && !s.isWrittenAfter(at) || s.happensOnce(at) {
 			continue
 		}
+		// One sort mends all the uses of one order, and one all the orders in one list.
+		origin, list := ir.Taint{Func: t.Func, Pos: t.Pos}, at.Place().Position.String()+string(part)
+		if seen.origins[origin] || seen.lists[list] {
+			continue
+		}
+		seen.origins[origin], seen.lists[list] = true, true
 		source := "a map"
 		if t.Kind == ir.ListOrder {
 			source = "a List from the cache"

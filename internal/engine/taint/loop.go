@@ -104,7 +104,7 @@ func (f *follower) orderAround(at ssa.Instruction, counts func(*loop) bool) ir.T
 		}
 		depth++
 		subject := l.subject()
-		if subject == nil || !counts(l) || f.picksOne(l, at.Block()) {
+		if subject == nil || !counts(l) || f.picksFew(l, at.Block()) {
 			continue
 		}
 		order := ir.Taints{{Kind: ir.MapOrder}}
@@ -140,10 +140,12 @@ func loopPos(at ssa.Instruction, depth int) token.Pos {
 	return pos
 }
 
-// picksOne reports whether a block of a loop only runs for one key, or for the object of one name:
+// picksFew reports whether a block of a loop only runs for one key or for the object of one name, or in the turns
+// that fail. There are seldom two of those.
 //
 //	if pod.Name == leader {
-func (f *follower) picksOne(l *loop, b *ssa.BasicBlock) bool {
+//	if err := drain(pod); err != nil {
+func (f *follower) picksFew(l *loop, b *ssa.BasicBlock) bool {
 	identifies := func(v ssa.Value) bool {
 		at := f.locate(v)
 		if key, ok := at.root.(*ssa.Extract); ok && at.part == "" {
@@ -157,10 +159,13 @@ func (f *follower) picksOne(l *loop, b *ssa.BasicBlock) bool {
 		if !ok || len(b.Preds) != 1 {
 			continue
 		}
-		if test, ok := branch.Cond.(*ssa.BinOp); ok && (test.Op == token.EQL && b == b.Idom().Succs[0] || test.Op == token.NEQ && b == b.Idom().Succs[1]) {
-			if identifies(test.X) || identifies(test.Y) {
-				return true
-			}
+		test, ok := branch.Cond.(*ssa.BinOp)
+		if !ok || test.Op != token.EQL && test.Op != token.NEQ {
+			continue
+		}
+		equal := (test.Op == token.EQL) == (b == b.Idom().Succs[0])
+		if equal && (identifies(test.X) || identifies(test.Y)) || !equal && model.IsError(test.X.Type()) {
+			return true
 		}
 	}
 	return false

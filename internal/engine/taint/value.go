@@ -62,12 +62,14 @@ func (f *follower) oneOf(values []ssa.Value) ir.Taints {
 	}
 	for _, t := range all {
 		lacks := func(v ssa.Value) bool {
+			if isElement(t.In) && isNew(v, map[ssa.Value]bool{}) {
+				return false // a slice that is still empty has no other time
+			}
 			return !slices.ContainsFunc(f.of(v), func(u ir.Taint) bool {
 				return u.Kind == t.Kind && u.In == t.In && u.Param == t.Param && u.From == t.From
 			})
 		}
-		// A slice that is empty on some path has no other time.
-		if t.Kind&ir.Clock != 0 && (t.Param == 0 || model.IsTime(values[0].Type())) && !strings.Contains(string(t.In), string(ir.Elements)) && slices.ContainsFunc(values, lacks) {
+		if t.Kind&ir.Clock != 0 && (t.Param == 0 || model.IsTime(values[0].Type())) && slices.ContainsFunc(values, lacks) {
 			all = all.Union(ir.Taints{{Kind: ir.OtherTime, In: t.In}})
 		}
 	}

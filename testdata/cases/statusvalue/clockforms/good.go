@@ -224,6 +224,33 @@ func amend(status *shopv1.ConvoyStatus, kind string, to metav1.ConditionStatus, 
 	status.Conditions = append(status.Conditions, metav1.Condition{Type: kind, Status: to, Reason: reason, LastTransitionTime: now})
 }
 
+// Returned has a setter that returns the list, with the time only in a condition that it adds.
+type Returned struct {
+	client.Client
+}
+
+func (r *Returned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	c.Status.Conditions = with(c.Status.Conditions, "Loaded", "Weighed")
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Returned) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
+func with(list []metav1.Condition, kind, reason string) []metav1.Condition {
+	if old := meta.FindStatusCondition(list, kind); old != nil {
+		old.Reason = reason
+	} else {
+		list = append(list, metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, LastTransitionTime: metav1.Now()})
+	}
+	return list
+}
+
 // Coarse stores the day, and a time that it has rounded.
 type Coarse struct {
 	client.Client

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shopv1 "cases.example/cases/api/shop/v1"
+	"cases.example/cases/internal/depot"
 )
 
 // SortedInPlace sorts the field after assigning it.
@@ -178,6 +180,27 @@ func (r *AtMostOne) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	}
 	c.Status.Drivers, c.Status.Message = append(lead, first...), fmt.Sprintf("%d drivers", len(all))
 	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+// Failures lists only what has failed, which is seldom more than one.
+type Failures struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Failures) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var failed []string
+	for name := range c.Labels {
+		if err := r.Depot.Probe(ctx, name); err != nil {
+			failed = append(failed, name)
+		}
+	}
+	c.Status.Drivers = failed
+	return ctrl.Result{RequeueAfter: time.Minute}, r.Status().Update(ctx, c)
 }
 
 // ComparedAsSet keeps the stored list while it has the same members.
