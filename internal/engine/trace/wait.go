@@ -25,51 +25,62 @@ type Wait struct {
 // Waits returns what each exit waits for. Nothing is returned for one that does other work after it has looked, or
 // that is reached by a guess.
 func (r *Reconciler) Waits() map[*Exit][]Wait {
-	began, reads := map[*Event]Wait{}, r.reads()
+	// The fold carries numbers, which cost far less to unite. An odd one is for the wait after its object was written.
+	var all []Wait
+	began, numbers, reads := map[*Event]int16{}, map[Wait]int16{}, r.reads()
 	for e, took := range All[Took](&r.Trace) {
-		if w := reads.waitOf(took); w.Kind != "" && !model.HoldsAnyKind(w.Kind) && !e.Exempt {
-			began[e] = w
+		w := reads.waitOf(took)
+		if w.Kind == "" || model.HoldsAnyKind(w.Kind) || e.Exempt {
+			continue
 		}
+		if _, known := numbers[w]; !known {
+			if len(all) >= maxWaits {
+				continue
+			}
+			created := w
+			created.Created = true
+			numbers[w], all = int16(len(all)), append(all, w, created)
+		}
+		began[e] = numbers[w]
 	}
-	if len(began) == 0 {
+	if len(all) == 0 {
 		return nil
 	}
 	waits := map[*Exit][]Wait{}
-	for exit, open := range Fold(r, nil, func(open []Wait, e *Event) []Wait {
+	for exit, open := range Fold(r, nil, func(open []int16, e *Event) []int16 {
 		switch what := e.What.(type) {
 		case Took:
-			if w, ok := began[e]; ok {
+			if n, ok := began[e]; ok {
 				// A helper's verdict is tested again by its caller, which is where the pass stops.
-				return With(Without(open, func(earlier Wait) bool { return earlier.At.In(w.At.Context) == w.At }), w)
+				at := all[n].At
+				return With(Without(open, func(earlier int16) bool { return earlier != n && all[earlier].At.In(at.Context) == at }), n)
 			} else if what.IsGuess() {
 				return nil
 			}
 		case Write:
-			return afterWrite(open, what.Step.Object)
+			var kept []int16
+			for _, n := range open {
+				if all[n].Missing && all[n].Kind == what.Step.Object {
+					kept = With(kept, n|1)
+				}
+			}
+			return kept
 		case Work:
 			return nil
 		}
 		return open
 	}) {
-		for _, w := range open {
-			if exit.Exempt == NotExempt && r.stopsFor(exit, w) {
-				waits[exit] = append(waits[exit], w)
+		for _, n := range open {
+			if exit.Exempt == NotExempt && r.stopsFor(exit, all[n]) {
+				waits[exit] = append(waits[exit], all[n])
 			}
 		}
 	}
 	return waits
 }
 
-// afterWrite keeps the waits for an object that a write may have created.
-func afterWrite(open []Wait, written ir.TypeName) []Wait {
-	var kept []Wait
-	for _, w := range open {
-		if w.Created = true; w.Missing && w.Kind == written {
-			kept = With(kept, w)
-		}
-	}
-	return kept
-}
+// maxWaits keeps their numbers in range.
+const maxWaits = 1 << 14
 
 // reads says which other objects a run has read.
 type reads struct {
