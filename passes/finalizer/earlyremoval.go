@@ -97,9 +97,13 @@ func (p *paths) hasOwnFinalizer(step *trace.Step, removal trace.FinalizerEdit, e
 
 // isCleanup reports whether a step leaves the process, and does so only for an object that is being deleted.
 func (p *paths) isCleanup(step *trace.Step) bool {
+	// A helper may have been entered during deletion only, and have been known by its traits on the other paths.
+	if where(p, func(e *trace.Event, _ trace.Work) bool { return !e.Deleting && within(step.At, e.At) }) != nil ||
+		step.At.Context.Deferred && step.Kind == trace.ReadStep {
+		return false
+	}
 	leaves := false
 	for e, fail := range trace.All[trace.Fail](p.Trace) {
-		// A helper may have been entered during deletion only.
 		if !e.Deleting && (within(e.At, step.At) || within(step.At, e.At)) {
 			return false
 		} else if !within(e.At, step.At) {

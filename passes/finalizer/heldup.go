@@ -137,11 +137,14 @@ func (p *paths) isRemovedForOthers(removal trace.FinalizerEdit) bool {
 	return false
 }
 
-// isKeptAlive reports whether the missing object is of a kind whose own reconciler, in this package, may hold it
-// back in deletion although nothing has failed. That is how it waits for those that use it.
+// isKeptAlive reports whether a finalizer may keep the missing object for those that use it. This reconciler adds
+// one to that kind, or the kind's own, in this package, can hold it back in deletion although nothing has failed.
 func (p *paths) isKeptAlive(o *obstacle) bool {
 	kind := p.kindOf(o.lookup)
-	return kind != "" && slices.ContainsFunc(p.pkg.Reconcilers, func(r *trace.Reconciler) bool {
+	if kind == "" {
+		return false
+	}
+	return where(p, func(_ *trace.Event, hold trace.HoldOther) bool { return hold.Kind == kind }) != nil || slices.ContainsFunc(p.pkg.Reconcilers, func(r *trace.Reconciler) bool {
 		if r.Primary != string(kind) || r.Deletion == nil || r == p.reconciler {
 			return false
 		}

@@ -53,6 +53,8 @@ func (m *Model) Call(c *interp.Call) ([]*interp.State, bool) {
 			return m.callHelper(c), true
 		} else if _, may := m.NamesPrimary(c); may && m.Primary.IsType(c.Object().TypeName()) && model.UseOfList(c.Name()) != model.ReadsList {
 			m.lose(s, c.At) // it may be the primary, fetched in a way that is not followed
+		} else if model.UseOfList(c.Name()) == model.AddsToList {
+			s.Record(c.At, trace.HoldOther{Kind: c.Object().TypeName()})
 		}
 	case ir.Search, ir.Seen:
 		if out, ok := m.Unentered(c); ok {

@@ -67,6 +67,12 @@ type (
 		By DropKind
 	}
 
+	// HoldOther adds a finalizer to another object, in memory.
+	HoldOther struct {
+		event
+		Kind ir.TypeName // empty if not known
+	}
+
 	// CallOut is a call that is not entered, and that may leave the process other than for the API server.
 	CallOut struct {
 		event
