@@ -47,6 +47,9 @@ func unretried(fixer *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	return j.findings
 }
 
+// maxTries is for how many kinds of path the failure of one step is followed.
+const maxTries = 4
+
 // each calls visit for the failures in a trace from which a pass can end with no retry, if nothing else fails.
 func (j *judge) each(t *trace.Trace, visit func(*trace.Event, *trace.Step)) {
 	j.trace, j.follower = t, follower{program: j.fixer.Engine.Program, exclusive: map[edge][]int32{}, outward: map[*ir.Func]bool{}}
@@ -55,27 +58,51 @@ func (j *judge) each(t *trace.Trace, visit func(*trace.Event, *trace.Step)) {
 		_, fails := e.What.(trace.Fail)
 		return fails || isTest && recognized.Reasons&ir.OtherReason == 0
 	})
+	type attempt struct {
+		step *trace.Step
+		trace.Knowledge
+	}
+	tries := map[attempt]int{}
 	for e, fail := range trace.All[trace.Fail](t) {
-		if open.Has(e) && fail.Step.Reasons&ir.OtherReason != 0 {
-			if j.next == nil {
-				j.next = t.Successors()
-			}
-			visit(e, fail.Step)
+		key := attempt{fail.Step, e.Knowledge}
+		if !open.Has(e) || fail.Step.Reasons&ir.OtherReason == 0 || tries[key] >= maxTries {
+			continue
+		}
+		if j.next == nil {
+			j.link()
+		}
+		found := len(j.findings)
+		if visit(e, fail.Step); len(j.findings) > found {
+			tries[key] = maxTries
+		}
+		tries[key]++
+	}
+}
+
+// link prepares the search of a trace, which most reconcilers never need.
+func (j *judge) link() {
+	j.next, j.early = j.trace.Successors(), map[*trace.Event]bool{}
+	if j.trace != &j.r.Trace {
+		return
+	}
+	for _, exit := range j.r.Exits {
+		for _, end := range j.next.Next(exit.Last) {
+			j.early[end] = j.early[end] || exit.Tracked && (exit.Class == trace.Skip || exit.Class == trace.Waiting)
 		}
 	}
 }
 
 // certain returns the unretried paths that can be relied on: those without a guess or, if no path at all is
-// retried, any.
+// retried, any. Nor is a failure to blame if the pass goes on, and stops polling for a reason of its own.
 func (s sequel) certain() []course {
-	return trace.Without(s.unretried, func(c course) bool { return c.guessed && s.retried })
+	return trace.Without(s.unretried, func(c course) bool { return s.retried && (c.guessed || c.movedOn && c.sidetracked) })
 }
 
 // step judges the failure of anything but a write of the primary's status.
 func (j *judge) step(e *trace.Event, step *trace.Step) {
 	s := j.follow(e, step, false)
 	paths := s.certain()
-	if len(paths) == 0 || s.heeded {
+	if len(paths) == 0 {
 		return
 	}
 	if j.addLoss(paths, s, step) {
@@ -176,7 +203,7 @@ func (j *judge) statusWrite(e *trace.Event, step *trace.Step) {
 		return
 	}
 	s := j.follow(e, step, true)
-	if paths := s.certain(); len(paths) > 0 && !s.heeded && !j.addLoss(paths, s, step) && !s.returned {
+	if paths := s.certain(); len(paths) > 0 && !j.addLoss(paths, s, step) && !s.returned {
 		c := paths[0]
 		j.add(catalog.RequeueStatusError, c.holder.Place(), step, c, "the error of a status write is not returned, and the pass asks for no other, so a failed write leaves the old status")
 	}

@@ -17,14 +17,14 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 		return nil
 	}
 	fixer := fix.New(pass, pkg)
-	findings := missingUnits(fixer)
+	findings, delays := missingUnits(fixer), &delayFixer{Fixer: fixer}
 	for _, r := range pkg.Reconcilers {
 		// One with a primary that is not outermost has a caller out of sight, which may change what it returns.
 		if r.Framework == trace.ControllerRuntime && r.Primary != "" && !r.Outermost {
 			continue
 		}
 		if r.Framework == trace.ControllerRuntime {
-			findings = append(findings, ignoredDelays(fixer, r)...)
+			findings = append(findings, ignoredDelays(delays, r)...)
 		}
 		findings = append(findings, unretried(fixer, r)...)
 	}

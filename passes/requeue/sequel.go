@@ -33,6 +33,8 @@ type flags struct {
 	gaveUp, cutShort bool
 	// told is set if it put the failure in the status.
 	told bool
+	// sidetracked is set if it left before the end of the pass, as for a pause.
+	sidetracked bool
 	// strands is set if it passed up the removal of a finalizer.
 	strands bool
 	// decided is set if the handler of the failure returned a result of its own, or queued something.
@@ -59,7 +61,8 @@ type sequel struct {
 	// returned is set if one returns the error, and guessed if one that is not known to is retried after a guess.
 	returned, guessed bool
 	// edits are those of the status that some path made.
-	edits []*trace.Event
+	edits  []*trace.Event
+	edited map[*trace.Event]bool
 }
 
 // maxVisits bounds the search from one failure. Past it, nothing is claimed.
@@ -71,6 +74,8 @@ type follower struct {
 	next      *trace.Successors
 	exclusive map[edge][]int32
 	outward   map[*ir.Func]bool
+	// early holds the ends of the exits that skip the rest of the pass, or wait.
+	early map[*trace.Event]bool
 }
 
 // follow returns the sequel of a failure. With untilWritten, it leaves out the paths that write the status again.
@@ -79,7 +84,7 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 		event *trace.Event
 		course
 	}
-	var s sequel
+	s := sequel{edited: map[*trace.Event]bool{}}
 	seen, todo := map[visit]bool{}, []visit{{failure, course{holder: step.At}}}
 	for len(todo) > 0 {
 		v := todo[len(todo)-1]
@@ -89,18 +94,27 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 			switch what := e.What.(type) {
 			case nil:
 			case trace.End:
+				c.sidetracked = f.early[e]
 				s.end(c, what, step)
 			case trace.WriteStatus:
 				goesOn, c.told = !untilWritten, c.told || f.handles(c, e.At) && !e.At.Context.Deferred
-				s.edits = trace.With(s.edits, e)
+				s.edit(e)
 			case trace.SetCondition:
 				c.told = c.told || f.handles(c, e.At) || what.After.Literal != nil && f.handles(c, *what.After.Literal)
-				s.edits = trace.With(s.edits, e)
+				s.edit(e)
 			case trace.Store, trace.SetGeneration:
 				c.told = c.told || f.handles(c, e.At)
-				s.edits = trace.With(s.edits, e)
+				s.edit(e)
+			case trace.Took:
+				// Paths that set a condition differently may have been joined since.
+				c.guessed = c.guessed || slices.ContainsFunc(what.Provenance, s.mayHaveSet)
+				goesOn = f.take(&c, what, step, e.Deleting)
 			default:
 				goesOn = f.advance(&c, e, step)
+			}
+			// Nothing is reported of a failure that is heeded, or of a read that the pass does without.
+			if s.heeded || step.Kind == trace.ReadStep && c.movedOn && c.test.branch != nil {
+				return sequel{}
 			}
 			if next := (visit{e, c}); goesOn && !seen[next] {
 				seen[next], todo = true, append(todo, next)
@@ -111,6 +125,20 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 		}
 	}
 	return s
+}
+
+func (s *sequel) edit(e *trace.Event) {
+	if !s.edited[e] {
+		s.edited[e], s.edits = true, append(s.edits, e)
+	}
+}
+
+// mayHaveSet reports whether a test is of a condition that has been written since the failure.
+func (s *sequel) mayHaveSet(tested *trace.Origin) bool {
+	return tested.Kind == trace.FromCondition && slices.ContainsFunc(s.edits, func(e *trace.Event) bool {
+		set, ok := e.What.(trace.SetCondition)
+		return ok && set.After.Type == tested.Text
+	})
 }
 
 func (s *sequel) end(c course, end trace.End, step *trace.Step) {
@@ -140,8 +168,6 @@ func (f *follower) advance(c *course, e *trace.Event, step *trace.Step) bool {
 		if c.isOf(what.Old.Step, step) {
 			c.overwrite = e.At
 		}
-	case trace.Took:
-		return f.take(c, what, step, e.Deleting)
 	case trace.Return:
 		f.leave(c, e.At, what, step)
 	case trace.Enqueue:
