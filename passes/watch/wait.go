@@ -35,7 +35,7 @@ func waits(f *fix.Fixer, r *trace.Reconciler, controllers []*trace.Controller) [
 			case w.Created && (e.Changed || r.Finalizers != nil) && f.Engine.WakesItself(r, trace.StatusChange) != trace.No:
 			case len(watches) > 0:
 				findings = append(findings, statusFiltered(e, w, watches))
-			case !isIncidental(f, r, w):
+			case !isIncidental(f, r, w) && !(w.Listed && isShared(f.Engine, r, w.At)):
 				findings = append(findings, unwatched(r, e, w, controllers[0]))
 			}
 		}
@@ -131,6 +131,13 @@ func givesUp(r *trace.Reconciler, e *trace.Exit, w trace.Wait) bool {
 		}
 	}
 	return slices.ContainsFunc(work, func(at trace.Site) bool { return !anyway[at] })
+}
+
+// isShared reports whether a site is in code that serves other reconcilers too. What that lists may be for them alone.
+func isShared(pkg *trace.Package, r *trace.Reconciler, at trace.Site) bool {
+	return !at.Context.IsOwn() || slices.ContainsFunc(pkg.Reconcilers, func(other *trace.Reconciler) bool {
+		return other != r && slices.ContainsFunc(other.Contexts, func(ctx *trace.Context) bool { return ctx.Func == at.Context.Func })
+	})
 }
 
 // isIncidental reports whether the absence of an object more likely means that it is gone than that it is to come:

@@ -14,6 +14,8 @@ type Wait struct {
 	Missing bool
 	// Created is set if the pass then wrote an object of that kind.
 	Created bool
+	// Listed is set if the pass did not fetch it by name, as for an item of a list. There may never be one.
+	Listed bool
 	// At is the read of the object or of its status, and Name what is known of the name that it was read by.
 	At   Site
 	Name Name
@@ -114,7 +116,8 @@ func (r reads) waitOf(took Took) Wait {
 			w.Kind, w.Missing, w.At, w.Name = fetch.Object.Type, true, o.Step.At, fetch.Name
 		}
 	} else if o := took.Provenance.Direct(FromOtherStatus); o != nil && o.Path != nil && o.At.IsValid() {
-		if w.At, w.Kind, w.Name = o.At, o.Path.Root.Type, r.names[o.Path.Root]; w.Kind == "" {
+		name, fetched := r.names[o.Path.Root]
+		if w.At, w.Kind, w.Name, w.Listed = o.At, o.Path.Root.Type, name, !fetched; w.Kind == "" {
 			if _, known := r.kinds[o.At]; !known {
 				r.kinds[o.At] = kindRead(o.At)
 			}

@@ -104,7 +104,26 @@ func (r *recorder) add(to *controller, c *interp.Call, w trace.Watch, values []*
 	case len(values) > 0:
 		w.Route = cmp.Or(routeOf(c.State, values[0]), w.Route)
 	}
+	if last := len(values) - 1; covered && last >= 0 {
+		values = append(slices.Clone(values[:last]), inEffect(values[last]))
+	}
 	to.Watches, to.sources = append(to.Watches, w), append(to.sources, source{argumentOf(c, values), covered})
+}
+
+// inEffect returns a builder's options without those that a later one replaces, as each WithPredicates does.
+func inEffect(options *sym.Value) *sym.Value {
+	if options.Kind != sym.KindSlice {
+		return options
+	}
+	out, replaced := options.Clone(), false
+	out.Items = nil
+	for _, option := range slices.Backward(options.Items) {
+		if !replaced || !option.IsHandle(sym.Predicates) {
+			out.Items = slices.Insert(out.Items, 0, option)
+		}
+		replaced = replaced || option.IsHandle(sym.Predicates)
+	}
+	return out
 }
 
 // ownsRoute returns whom Owns wakes, given its options. One that is not known may be MatchEveryOwner.

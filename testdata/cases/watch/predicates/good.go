@@ -58,6 +58,14 @@ func Widened(mgr ctrl.Manager, r reconcile.Reconciler) error {
 		Complete(r)
 }
 
+// Replaced gives the option twice, and the last one stands.
+func Replaced(mgr ctrl.Manager, r reconcile.Reconciler) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Owns(&corev1.Secret{}, builder.WithPredicates(ignoreStatus), builder.WithPredicates(predicate.NewPredicateFuncs(isOurs))).
+		Complete(r)
+}
+
 // MadeUpFor has a second source for the kind, which the event filter does not cover.
 func MadeUpFor(mgr ctrl.Manager, r reconcile.Reconciler) error {
 	return ctrl.NewControllerManagedBy(mgr).

@@ -49,6 +49,60 @@ func (r *ThroughWorkload) SetupWithManager(mgr ctrl.Manager) error {
 		Complete(r)
 }
 
+func (r *base) allRunning(ctx context.Context, g *shopv1.Gadget) (bool, error) {
+	pods := &corev1.PodList{}
+	if err := r.List(ctx, pods, client.MatchingLabels{"gadget": g.Name}); err != nil {
+		return false, err
+	}
+	for _, pod := range pods.Items {
+		if pod.Status.Phase != corev1.PodRunning {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// WithPods uses a shared helper for its pods.
+type WithPods struct{ base }
+
+func (r *WithPods) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if ok, err := r.allRunning(ctx, g); !ok {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *WithPods) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Owns(&corev1.Pod{}).
+		Complete(r)
+}
+
+// WithoutPods uses that helper too, and has none.
+type WithoutPods struct{ base }
+
+func (r *WithoutPods) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if ok, err := r.allRunning(ctx, g); !ok {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Depot.Provision(ctx, g.Name, g.Spec.Size)
+}
+
+func (r *WithoutPods) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&shopv1.Gadget{}).
+		Complete(r)
+}
+
 // Counted passes the one field that it reads.
 type Counted struct{ base }
 
