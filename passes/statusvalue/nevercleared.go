@@ -70,7 +70,14 @@ func (s *survey) isFinalByContract(part *trace.Path) bool {
 //
 //	if strings.HasSuffix(c.Type, "Failed") {
 func (s *survey) picksUnseen() bool {
-	return s.Conditions.Open || s.has(func(ctx *trace.Context, in *ir.Instr) bool {
+	if s.Conditions.Open {
+		// A loop over types that is not followed may also be seen to run for none.
+		after := s.graph().After(trace.Without(s.Events, func(e *trace.Event) bool { return !is[trace.SetUnknownCondition](e) }), none)
+		if slices.ContainsFunc(s.Exits, func(e *trace.Exit) bool { return e.Class == trace.Done && e.Clean && after.Has(e.Last) }) {
+			return true
+		}
+	}
+	return s.has(func(ctx *trace.Context, in *ir.Instr) bool {
 		asks := in.Op == ir.OpLookup || in.Call != nil && in.Call.Model.Effect == ir.NoEffect && in.Call.Harmless
 		return asks && slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return readsOf(ctx, op, 0) == conditionType })
 	})
@@ -181,7 +188,7 @@ func (s *survey) recovery(x *edit, failure *trace.Exit) (*trace.Event, string) {
 		writes := trace.Without(s.writesAfter(events, avoid), func(e *trace.Event) bool { return !keeps(e.What.(trace.WriteStatus), x.part) })
 		ends := s.graph().After(writes, either(avoid, y.isUndoneBy))
 		if slices.ContainsFunc(s.Exits, func(e *trace.Exit) bool {
-			return e.Class == trace.Done && e.Judged() && e.Clean && ends.Has(e.Last) && (!x.part.IsCondition() || e.Condition(x.part.ConditionType()).Old&ir.True != 0)
+			return e.Class == trace.Done && e.Judged() && e.Clean && ends.Has(e.Last) && (!x.part.IsCondition() || keepsTrue(e, x.part.ConditionType()))
 		}) {
 			return events[0], how
 		}
@@ -210,6 +217,13 @@ func (x *edit) isUndoneBy(e *trace.Event) bool {
 // keeps reports whether a write leaves a field as it is stored. For a condition the exit tells.
 func keeps(write trace.WriteStatus, part *trace.Path) bool {
 	return part.IsCondition() || write.After.SameAt(write.Before, part)
+}
+
+// keepsTrue reports whether a condition that was True may still be, after a pass that edited none of unknown type.
+func keepsTrue(e *trace.Exit, conditionType string) bool {
+	return e.Condition(conditionType).Old&ir.True != 0 && !slices.ContainsFunc(e.Conditions, func(c trace.Condition) bool {
+		return !trace.IsConstantType(c.Type) && c.Set != 0
+	})
 }
 
 // isGuessRoundEdit picks out the branches on a lost value whose other edge may edit a part.

@@ -58,6 +58,13 @@ func Follow(src Source) {
 		f.sumUp(fn)
 		f.listUses(fn)
 	}
+	// Only importers need a summary from now on, and it travels in each fact.
+	for _, fn := range f.Funcs {
+		if obj := fn.Object(); obj == nil || !obj.Exported() {
+			taints := &f.Graphs[fn].Taints
+			taints.Results, taints.Fills, taints.Needs = nil, nil, 0
+		}
+	}
 }
 
 // summary returns the graph of a call's static callee, once that has been summed up, or nil.
