@@ -33,7 +33,11 @@ func (p *paths) removedEarly() []report.Finding {
 func (p *paths) returnedFailure(removal trace.FinalizerEdit) *trace.Step {
 	for _, end := range p.endsIn(p.followed) {
 		step := end.Failure
-		if step != nil && end.Retried && isGone(end, removal) && p.isCleanup(step) && !p.hasOwnFinalizer(step, removal, end) &&
+		// A call that runs a list of steps has one error for all, be they cleanup or steps that every object gets.
+		if step == nil || within(removal.At, step.At) && removal.At.Repeats() {
+			continue
+		}
+		if end.Retried && isGone(end, removal) && p.isCleanup(step) && !p.hasOwnFinalizer(step, removal, end) &&
 			(removal.At.LeadsTo(step.At) || !p.decidesAfter(step, removal)) {
 			return step
 		}
