@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -58,8 +59,8 @@ func (r *VaultReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl
 		controllerutil.AddFinalizer(v, inUse)
 		return ctrl.Result{}, r.Update(ctx, v)
 	}
-	users := &shopv1.GadgetList{}
-	if err := r.List(ctx, users, client.MatchingFields{"spec.source": v.Name}); err != nil {
+	users := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "shop.cases.example/v1", Kind: "GadgetList"}}
+	if err := r.List(ctx, users, client.MatchingLabels{"source": v.Name}); err != nil {
 		return ctrl.Result{}, err
 	}
 	if len(users.Items) > 0 {
