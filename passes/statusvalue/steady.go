@@ -51,7 +51,7 @@ func (p *nextPass) reachesBlock(ctx *trace.Context, target int32, steady bool) b
 		}
 		if block.LoopHead {
 			// The body of a loop that comes before the target may run, and leave.
-			sure[b] = !leads(slices.Max(block.Succs)) || leads(slices.Min(block.Succs))
+			sure[b] = !ctx.Flow.AfterLoop(b).Has(target) || leads(block.Succs[0]) && leads(block.Succs[1])
 			continue
 		}
 		how, some, all := p.footing(branch), false, true

@@ -212,6 +212,30 @@ func (r *Deferred) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
 }
 
+// Looping sets the time once it has been through a loop.
+type Looping struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Looping) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	for name := range c.Labels {
+		if err := r.Depot.Probe(ctx, name); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	c.Status.CheckedAt = ptr.To(metav1.Now()) // expect: statusvalue/clock
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *Looping) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
 // Retried writes a fresh copy.
 type Retried struct {
 	client.Client

@@ -82,6 +82,32 @@ func isDue(c *shopv1.Convoy) bool {
 	return c.Status.CheckedAt == nil || time.Now().After(c.Status.CheckedAt.Add(time.Hour))
 }
 
+// AfterLoop asks the same helper once it has been through a loop.
+type AfterLoop struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *AfterLoop) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	c := &shopv1.Convoy{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	for name := range c.Labels {
+		if err := r.Depot.Probe(ctx, name); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	if isDue(c) {
+		c.Status.CheckedAt = ptr.To(metav1.Now())
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, c)
+}
+
+func (r *AfterLoop) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&shopv1.Convoy{}).Complete(r)
+}
+
 // Finished never comes back to a convoy that has arrived.
 type Finished struct {
 	client.Client
