@@ -31,8 +31,10 @@ type returnKey struct {
 }
 
 type returnFate struct {
-	// isOutermost is set for a reconciler's own return, and maySucceed if some pass goes on from it to no error.
-	isOutermost, maySucceed bool
+	// isOutermost is set for a reconciler's own return.
+	isOutermost bool
+	// matters is set if some pass goes on from it to no error, or to code that goes by its Result.
+	matters bool
 }
 
 // dropDelay empties the Result of a return. That changes nothing but controller-runtime's warning, provided that
@@ -53,7 +55,9 @@ func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
 	}
 	signature, _ := path.Function()
 	typ := signature.Results.List[0].Type
-	if lit, ok := result.(*ast.CompositeLit); ok {
+	if lit, ok := result.(*ast.CompositeLit); ok && len(lit.Elts) == 0 {
+		return nil
+	} else if ok {
 		typ = lit.Type
 	}
 	name, _ := typ.(*ast.Ident)
@@ -85,8 +89,8 @@ func (d *delayFixer) alwaysFails(ret trace.Site) bool {
 		d.findFates()
 	}
 	fn := ret.Context.Func
-	if fate := d.fates[returnKey{fn, ret.Instruction().Pos}]; fate.maySucceed || fate.isOutermost {
-		return !fate.maySucceed
+	if fate := d.fates[returnKey{fn, ret.Instruction().Pos}]; fate.matters || fate.isOutermost {
+		return !fate.matters
 	}
 	// Callers that no reconciler enters, or that are in other packages, have not been seen.
 	return !token.IsExported(ir.TypeName(fn.Name).Short()) && !slices.ContainsFunc(fn.Package().Funcs, func(caller *ir.Func) bool {
@@ -101,17 +105,59 @@ func (d *delayFixer) findFates() {
 			end, ok := e.What.(trace.End)
 			return ok && end.Err == nil
 		}, func(*trace.Event) bool { return false })
+		consulted := consultedResults(r)
 		for e, ret := range trace.All[trace.Return](&r.Trace) {
 			if len(ret.Results) == 2 {
 				key := returnKey{e.At.Context.Func, e.At.Instruction().Pos}
 				fate := d.fates[key]
-				d.fates[key] = returnFate{fate.isOutermost || e.At.Context.Depth == 0, fate.maySucceed || succeeds.Has(e)}
+				d.fates[key] = returnFate{fate.isOutermost || e.At.Context.Depth == 0, fate.matters || succeeds.Has(e) || consulted[e.At.Context]}
 			}
 		}
 		for _, ctx := range r.Contexts {
 			d.entered[ctx.Func] = true
 		}
 	}
+}
+
+// consultedResults returns the calls whose Result a deferred call may use, or a caller may read beside an error.
+func consultedResults(r *trace.Reconciler) map[*trace.Context]bool {
+	consulted := map[*trace.Context]bool{}
+	for _, ctx := range r.Contexts {
+		if !ctx.Deferred || !slices.ContainsFunc(ctx.Func.Blocks, func(b ir.Block) bool { return slices.ContainsFunc(b.Instrs, usesResult) }) {
+			continue
+		}
+		for call := range ctx.Caller.Stack {
+			consulted[call.Context] = consulted[call.Context] || call.IsDefer()
+		}
+	}
+	for _, ctx := range r.Contexts { // callers come first
+		if call := ctx.Caller; call.IsValid() && ctx.Func.Fallible {
+			consulted[ctx] = consulted[ctx] || consulted[call.Context] || readsResultFirst(call)
+		}
+	}
+	return consulted
+}
+
+// readsResultFirst reports whether a function looks at a Result after a call, before it has tested an error:
+//
+//	result, err := r.publish(ctx, w)
+//	if result.RequeueAfter > 0 || err != nil {
+func readsResultFirst(call trace.Site) bool {
+	ctx := call.Context
+	for b, from := call.Block, call.Index; ; from = 0 {
+		block, branch := ctx.Func.Blocks[b], ctx.Blocks[b].Branch
+		switch {
+		case slices.ContainsFunc(block.Instrs[from:], usesResult) && len(block.Succs) > 0:
+			return true
+		case branch != nil && branch.TestsError || len(block.Succs) == 0 || slices.Max(block.Succs) <= b:
+			return false
+		}
+		b = slices.Max(block.Succs)
+	}
+}
+
+func usesResult(in ir.Instr) bool {
+	return selectsDelay(&in) || in.Call != nil && in.Call.Name == ir.FuncName(resultType)+".IsZero"
 }
 
 // isRemovable reports whether a file can do without an expression that gives a Result. One that sets Priority

@@ -210,6 +210,8 @@ func (c *unitCheck) addUnit(delay ast.Expr, n time.Duration) []analysis.Suggeste
 	if sum, ok := delay.(*ast.BinaryExpr); ok && sum.Op != token.MUL {
 		number = "(" + number + ")"
 	}
+	// gofmt would change the spaces in time.Duration(5 * 60).
+	d.Require(!fix.Has(delay, func(call *ast.CallExpr) bool { return fix.Has(call, fix.AnyNode[*ast.BinaryExpr]) }))
 	times := " * "
 	if _, isArgument := src.PathOf(delay)[1].(*ast.CallExpr); isArgument && len(src.PathOf(delay)[1].(*ast.CallExpr).Args) > 1 {
 		times = "*" // as gofmt has it
