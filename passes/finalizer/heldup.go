@@ -175,7 +175,9 @@ func (p *paths) supplies(o *obstacle) bool {
 // mayHold reports whether an object that leaves by an obstacle can have a finalizer. An object can be deleted after a
 // pass has found it. An owner reference is rarely taken away, so there the finalizer must be added ahead of the test.
 func (p *paths) mayHold(end ending, name trace.FinalizerName, o *obstacle) bool {
-	if o.lookup == nil || !isOwnerLookup(o.lookup) {
+	if o.lookup == nil && end.Failure != nil {
+		return false // a check that refuses a paused object is no pause
+	} else if o.lookup == nil || !isOwnerLookup(o.lookup) {
 		return end.Stored[name] != trace.No
 	}
 	return end.Stored[name] != trace.No && where(p, func(e *trace.Event, edit trace.EditFinalizer) bool {
