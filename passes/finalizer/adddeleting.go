@@ -43,7 +43,7 @@ func (p *paths) addedWhileDeleting() []report.Finding {
 }
 
 // marksUse reports whether an addition is one arm of a test whose other arm removes the finalizer, deleting or not.
-// The object then only lacks it once it is out of use, which deletion does not undo:
+// That test, of use or of what is still wanted, stands in for one of deletion:
 //
 //	if len(w.Status.Users) == 0 {
 //		controllerutil.RemoveFinalizer(w, inUse)
@@ -51,9 +51,10 @@ func (p *paths) addedWhileDeleting() []report.Finding {
 //		controllerutil.AddFinalizer(w, inUse)
 func (p *paths) marksUse(addition trace.FinalizerEdit) bool {
 	return !slices.ContainsFunc(p.removals, func(removal trace.FinalizerEdit) bool {
-		isArm := removal.At.Context == addition.At.Context && !removal.At.LeadsTo(addition.At) && !addition.At.LeadsTo(removal.At)
+		isArm := !removal.At.LeadsTo(addition.At) && !addition.At.LeadsTo(removal.At)
 		return removal.Name == addition.Name && (!isArm || where(p, func(e *trace.Event, _ trace.EditFinalizer) bool {
-			return !e.Deleting && e.At.Instruction() == removal.At.Instruction()
+			// A helper that holds both arms may be called from two places. One that only removes tells nothing.
+			return !e.Deleting && (e.At == removal.At || removal.At.Context == addition.At.Context && e.At.Instruction() == removal.At.Instruction())
 		}) == nil)
 	})
 }
