@@ -56,6 +56,15 @@ func (p *passes) absences() []absence {
 //	if err := r.Get(ctx, key, &found); apierrors.IsNotFound(err) {
 //		err = r.Create(ctx, child)
 func (p *passes) notFound(get *call) absence {
+	var sides []side
+	for _, took := range p.failures {
+		if slices.ContainsFunc(took.Provenance, get.blamedBy) {
+			sides = trace.With(sides, side{took.Branch, took.Edge, took.Branch})
+		}
+	}
+	if !p.mayHaveSequel(sides, p.creates) {
+		return absence{}
+	}
 	var creates []*call
 	last := map[*call]*call{}
 	for _, c := range p.creates {
@@ -73,7 +82,7 @@ func (p *passes) notFound(get *call) absence {
 		return absence{}
 	}
 	otherwise := p.graph.Avoiding(func(e *trace.Event) bool { _, fails := e.What.(trace.Fail); return fails && get.made(e) })
-	a := absence{key: p.nameFor(get)}
+	a := absence{key: p.nameFor(get), sides: sides}
 	a.creates = p.ending(a.key, trace.Without(creates, func(c *call) bool { return c.isIn(otherwise) }))
 	if get.kind == "" && (a.creates == nil || p.nameFor(a.creates[0]).like(a.key) != same) {
 		return absence{}
@@ -81,11 +90,7 @@ func (p *passes) notFound(get *call) absence {
 	if len(a.creates) > 0 && !slices.Contains(a.creates, last[a.creates[0]]) {
 		a.rest = last[a.creates[0]]
 	}
-	for _, took := range trace.All[trace.Took](&p.Trace) {
-		if slices.ContainsFunc(took.Provenance, get.blamedBy) {
-			a.sides = trace.With(a.sides, side{took.Branch, took.Edge, took.Branch})
-		}
-	}
+
 	return a
 }
 
@@ -144,7 +149,7 @@ func (p *passes) followsLookup(create *call) bool {
 func (p *passes) alreadyExists(create *call) absence {
 	var failing []side
 	var singledOut *trace.Branch
-	for _, took := range trace.All[trace.Took](&p.Trace) {
+	for _, took := range p.failures {
 		if slices.ContainsFunc(took.Provenance, create.blamedBy) && took.Reasons&ir.AlreadyExists != 0 {
 			failing = trace.With(failing, side{branch: took.Branch, edge: took.Edge})
 			if singledOut == nil && took.Reasons == ir.AlreadyExists {

@@ -3,6 +3,7 @@ package createdupdated
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -17,6 +18,9 @@ type passes struct {
 	*trace.Reconciler
 	graph          *trace.Successors
 	calls, creates []*call
+	// failures has each edge that is taken for a failure once, and stores each site that assigns a field of the status.
+	failures []trace.Took
+	stores   []trace.Site
 }
 
 func newPasses(c *code, r *trace.Reconciler) *passes {
@@ -24,7 +28,51 @@ func newPasses(c *code, r *trace.Reconciler) *passes {
 	p.creates = trace.Without(p.calls, func(c *call) bool {
 		return !c.does(ir.Create) || c.succeeded == nil || c.cleansUp()
 	})
+	if len(p.creates) > 0 {
+		p.index()
+	}
 	return p
+}
+
+// index sums up the events, of which a large reconciler has too many to go through for each Create.
+func (p *passes) index() {
+	type failure struct {
+		side
+		step     *trace.Step
+		reasons  ir.Reasons
+		indirect bool
+	}
+	failures, stores := map[failure]bool{}, map[trace.Site]bool{}
+	for _, e := range p.Events {
+		switch what := e.What.(type) {
+		case trace.Store:
+			stores[e.At] = true
+		case trace.Took:
+			for _, o := range what.Provenance {
+				if key := (failure{side{what.Branch, what.Edge, nil}, o.Step, what.Reasons, o.Indirect}); o.Kind == trace.FromFailure && !failures[key] {
+					failures[key], p.failures = true, append(p.failures, what)
+				}
+			}
+		}
+	}
+	p.stores = slices.Collect(maps.Keys(stores))
+}
+
+// mayHaveSequel reports whether some sides lead to any work or assignment but one of some Creates. That is
+// quick to tell, and seldom so.
+func (p *passes) mayHaveSequel(sides []side, creates []*call) bool {
+	return slices.ContainsFunc(sides, func(s side) bool {
+		controls := func(at trace.Site) bool { return at.Within(s.branch.At.Context) && s.branch.Controls(s.edge, at) }
+		others := 0
+		for _, c := range p.calls {
+			if c.step.Kind != trace.ReadStep && controls(c.at) && c.works(p.Program, p.Reconciler, s.branch.At.Context) {
+				if others++; others > 1 || c.at.Repeats() || !slices.ContainsFunc(creates, func(create *call) bool { return create.at == c.at }) {
+					return true
+				}
+			}
+		}
+		return slices.ContainsFunc(p.stores, controls)
+	})
 }
 
 // judgeCreates finds work that only follows the Create of an object which was missing. Once that exists, no
@@ -35,7 +83,7 @@ func (p *passes) judgeCreates() []report.Finding {
 	}
 	var findings []report.Finding
 	for _, a := range p.absences() {
-		if len(a.sides) == 0 {
+		if !p.mayHaveSequel(a.sides, a.creates) {
 			continue
 		}
 		if f, ok := p.sequelOf(a).judge(); ok && !slices.ContainsFunc(findings, func(other report.Finding) bool { return other.At == f.At }) {
