@@ -9,12 +9,16 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	webv1 "example.com/website/api/v1"
 	"example.com/website/cdn"
@@ -30,7 +34,10 @@ type WebsiteReconciler struct {
 
 // SetupWithManager registers the controller.
 func (r *WebsiteReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).For(&webv1.Website{}).Owns(&appsv1.Deployment{}).Complete(r)
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&webv1.Website{}).
+		Owns(&appsv1.Deployment{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: beyondScan})). // watch/not-controller
+		Complete(r)
 }
 
 // Reconcile handles one pass for one Website.
@@ -58,7 +65,8 @@ func (r *WebsiteReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 		return ctrl.Result{RequeueAfter: time.Minute}, nil // earlyexit/waiting
 	}
 	if err != nil {
-		return ctrl.Result{}, errors.Join(err, r.report(ctx, site, metav1.ConditionFalse, "SecretUnreadable", err.Error()))
+		// A reason may have no space, so the API server refuses the whole status.
+		return ctrl.Result{}, errors.Join(err, r.report(ctx, site, metav1.ConditionFalse, "Secret unreadable", err.Error())) // statusvalue/rejected
 	}
 
 	server := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: site.Namespace, Name: site.Name}}
@@ -96,17 +104,19 @@ func (r *WebsiteReconciler) shape(server *appsv1.Deployment, site *webv1.Website
 	server.Spec.Selector = &metav1.LabelSelector{MatchLabels: labels}
 	server.Spec.Template.Labels = labels
 	server.Spec.Template.Spec.Containers = []corev1.Container{{Name: "server", Image: site.Spec.Image}}
-	return controllerutil.SetControllerReference(site, server, r.Scheme())
+	// Owns follows only a controller's reference, so the end of a rollout wakes nothing.
+	return controllerutil.SetOwnerReference(site, server, r.Scheme())
 }
 
 func (r *WebsiteReconciler) finalize(ctx context.Context, site *webv1.Website) error {
-	if !controllerutil.RemoveFinalizer(site, finalizer) {
+	if !controllerutil.RemoveFinalizer(site, finalizer) { // finalizer/early-removal
 		return nil
 	}
-	if err := r.CDN.Withdraw(ctx, site.Spec.Host); err != nil {
+	if err := r.Update(ctx, site); err != nil {
 		return err
 	}
-	return r.Update(ctx, site)
+	// If this fails, the retry finds no Website, and the host stays on the CDN.
+	return r.CDN.Withdraw(ctx, site.Spec.Host)
 }
 
 // report stores the outcome of this pass together with the generation that it is about.
@@ -124,4 +134,19 @@ func setReady(site *webv1.Website, ready metav1.ConditionStatus, reason, message
 		Message:            message,
 		ObservedGeneration: site.Generation,
 	})
+}
+
+// beyondScan drops the updates in which an image scanner only notes its visit.
+func beyondScan(e event.UpdateEvent) bool {
+	// These are the cache's own objects, so the next Get has lost the annotation too.
+	before, after := e.ObjectOld, e.ObjectNew
+	forgetScan(before) // cachewrite/event
+	forgetScan(after)
+	return !equality.Semantic.DeepEqual(before, after)
+}
+
+func forgetScan(obj client.Object) {
+	delete(obj.GetAnnotations(), "example.com/scanned-at")
+	obj.SetResourceVersion("")
+	obj.SetManagedFields(nil)
 }

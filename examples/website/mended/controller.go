@@ -8,12 +8,16 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	webv1 "example.com/website/api/v1"
 	"example.com/website/cdn"
@@ -29,7 +33,10 @@ type WebsiteReconciler struct {
 
 // SetupWithManager registers the controller.
 func (r *WebsiteReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).For(&webv1.Website{}).Owns(&appsv1.Deployment{}).Complete(r)
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&webv1.Website{}).
+		Owns(&appsv1.Deployment{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: beyondScan})).
+		Complete(r)
 }
 
 // Reconcile handles one pass for one Website.
@@ -117,4 +124,18 @@ func setReady(site *webv1.Website, ready metav1.ConditionStatus, reason, message
 		Message:            message,
 		ObservedGeneration: site.Generation,
 	})
+}
+
+// beyondScan drops the updates in which an image scanner only notes its visit.
+func beyondScan(e event.UpdateEvent) bool {
+	before, after := e.ObjectOld.DeepCopyObject().(client.Object), e.ObjectNew.DeepCopyObject().(client.Object)
+	forgetScan(before)
+	forgetScan(after)
+	return !equality.Semantic.DeepEqual(before, after)
+}
+
+func forgetScan(obj client.Object) {
+	delete(obj.GetAnnotations(), "example.com/scanned-at")
+	obj.SetResourceVersion("")
+	obj.SetManagedFields(nil)
 }
