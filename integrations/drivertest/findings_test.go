@@ -89,9 +89,9 @@ const (
 	customProfile  profile = "custom"
 )
 
-// customSettings adds a finding and removes two, one of them through a key and a value that
+// customSettings adds two findings and removes two, one of them through a key and a value that
 // golangci-lint's reader could mangle.
-const customSettings = `enable: [earlyexit/skip]
+const customSettings = `enable: [earlyexit/skip, finalizer/blocked]
 disable: [createdupdated]
 eachExit: true
 types:

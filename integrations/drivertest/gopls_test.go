@@ -35,11 +35,30 @@ func TestGoplsChecksUnsavedText(t *testing.T) {
 	}
 }
 
+func TestGoplsFollowsAWriterInAnotherPackage(t *testing.T) {
+	t.Parallel()
+	const controller, helper, id = "controller/slot.go", "scan/scan.go", "cachewrite/event"
+	op := newOperator(t)
+	e := startEditor(t, op, nil)
+	defer e.quit()
+	e.await(controller, id)
+
+	e.edit(helper, replaceOnce(t, op.read(t, helper), "delete(", "println("))
+	for _, d := range e.diagnostics(controller) {
+		if d.Code == id {
+			t.Errorf("the helper no longer writes, but got %s", d.Message)
+		}
+	}
+}
+
 func TestGoplsAnalysesTurnsEachRuleOff(t *testing.T) {
 	t.Parallel()
 	op := newOperator(t)
 	all := op.marked(t, defaultProfile)
-	for _, rule := range []string{"observedgen", "earlyexit", "createdupdated", "conditionset", "statuslost", "stalechild", "requeue"} {
+	for _, rule := range []string{
+		"observedgen", "earlyexit", "createdupdated", "conditionset", "statuslost", "stalechild",
+		"requeue", "finalizer", "watch", "statusvalue", "cachewrite",
+	} {
 		t.Run(rule, func(t *testing.T) {
 			want := slices.DeleteFunc(slices.Clone(all), func(place string) bool { return strings.Contains(place, " "+rule+"/") })
 			if len(want) == len(all) {

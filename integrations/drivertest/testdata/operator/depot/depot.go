@@ -6,4 +6,5 @@ import "context"
 type Client interface {
 	Reserve(ctx context.Context, name string) error
 	Provision(ctx context.Context, name string) error
+	Release(ctx context.Context, name string) error
 }

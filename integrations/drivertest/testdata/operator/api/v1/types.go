@@ -24,7 +24,8 @@ type Gadget struct {
 }
 
 type Spec struct {
-	Size int32 `json:"size"`
+	Size   int32 `json:"size"`
+	Paused bool  `json:"paused"`
 }
 
 type WidgetStatus struct {

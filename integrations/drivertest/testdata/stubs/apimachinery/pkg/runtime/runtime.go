@@ -1,3 +1,5 @@
 package runtime
 
 type Object interface{ DeepCopyObject() Object }
+
+type Scheme struct{}

@@ -39,6 +39,7 @@ type Client interface {
 	Reader
 	Writer
 	StatusClient
+	Scheme() *runtime.Scheme
 }
 
 func IgnoreNotFound(err error) error { return err }
