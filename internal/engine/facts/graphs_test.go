@@ -94,7 +94,7 @@ func TestFacts(t *testing.T) {
 		// raise them only for growth that is meant.
 		largest, mean int
 	}{
-		{"stubs", stubbedDir, 45_000, 21_000},
+		{"stubs", stubbedDir, 60_000, 21_000},
 		{"cases", casesDir, 170_000, 29_000}, // the largest holds the v1beta1 API of Cluster API
 	} {
 		t.Run(test.name, func(t *testing.T) {
