@@ -183,15 +183,15 @@ func ignoresAlreadyExists(s side) bool {
 //	if len(pods.Items) == 0 {
 //	if found.UID == "" {
 func (p *passes) empty(b *trace.Branch) absence {
-	if b.TestsError || !b.Edges[0].Taken || !b.Edges[1].Taken || !slices.ContainsFunc(p.creates, func(c *call) bool { return c.at.Within(b.At.Context) }) {
+	if b.TestsError || !b.Edges[0].Taken || !b.Edges[1].Taken || !slices.ContainsFunc(p.creates, func(c *call) bool { return b.Controls(0, c.at) || b.Controls(1, c.at) }) {
 		return absence{}
 	}
 	v, edge := tested(p.Program, b)
 	a, kind := absence{sides: []side{{b, edge, b}}, key: name{vague: true}}, ""
 	if def := v.definition(); def != nil && def.Op == ir.OpLen {
 		kind = p.elementsOf(v.frame.value(def.Args[0]))
-	} else if get := p.filledBy(v); def != nil && get != nil && len(v.fields) == 2 && slices.Contains(neverBlank, v.fields[1]) {
-		kind, a.key = def.Type.Name.Short(), p.nameIn(v.frame, get, maxParts)
+	} else if def != nil && len(v.fields) == 2 && slices.Contains(neverBlank, v.fields[1]) && p.filledBy(v) != nil {
+		kind, a.key = def.Type.Name.Short(), p.nameIn(v.frame, p.filledBy(v), maxParts)
 	} else if owner, field := p.selection(v); slices.Contains(neverBlank, field) {
 		kind = owner
 	}

@@ -62,12 +62,10 @@ func (s *survey) unordered(at trace.Site, use ir.Use, seen unsorted) []report.Fi
 		case !inStatus:
 			what = "Status." + strings.Join(part.Fields(), ".")
 		}
-		if s.isSortedLater(part.Last()) || !writes && !s.isWrittenAfter(at) || s.happensOnce(at) {
-			continue
-		}
+
 		// One sort mends all the uses of one order, and one all the orders in one list.
 		origin, list := ir.Taint{Func: t.Func, Pos: t.Pos}, at.Place().Position.String()+string(part)
-		if seen.origins[origin] || seen.lists[list] {
+		if seen.origins[origin] || seen.lists[list] || s.isSortedLater(part.Last()) || !writes && !s.isWrittenAfter(at) || s.happensOnce(at) {
 			continue
 		}
 		seen.origins[origin], seen.lists[list] = true, true

@@ -24,7 +24,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 		}
 		s := &survey{Reconciler: r, pkg: pkg, fixer: fixer}
 		// A helper that several paths or reconcilers share is mended once.
-		for _, f := range slices.Concat(s.rejected(), s.neverCleared(), s.clock(), s.order()) {
+		for _, f := range slices.Concat(s.withinLimit(s.rejected), s.withinLimit(s.neverCleared), s.withinLimit(s.clock), s.withinLimit(s.order)) {
 			if f.At.Pos.IsValid() && !slices.ContainsFunc(findings, func(g report.Finding) bool { return g.ID == f.ID && g.At == f.At }) {
 				findings = append(findings, f)
 			}
@@ -40,13 +40,49 @@ type survey struct {
 	fixer *fix.Fixer
 
 	successors *trace.Successors
+	// searched counts the events of each search so far, and allEdits spares listing those again.
+	searched int
+	allEdits []*edit
 }
 
-func (s *survey) graph() *trace.Successors {
+// maxSearched bounds the searches that one case makes, each counted as all the reconciler's events.
+const maxSearched = 20_000_000
+
+// withinLimit returns the findings of a case, or none if it comes to that limit.
+func (s *survey) withinLimit(find func() []report.Finding) []report.Finding {
+	s.searched = 0
+	if findings := find(); s.searched <= maxSearched {
+		return findings
+	}
+	return nil
+}
+
+// graph is for one search. Past the limit, that ends at once.
+func (s *survey) graph() searcher {
+	if s.searched += len(s.Events); s.searched > maxSearched {
+		return searcher{}
+	}
 	if s.successors == nil {
 		s.successors = s.Successors()
 	}
-	return s.successors
+	return searcher{s.successors}
+}
+
+// A searcher is a graph of events, or if that is nil finds nothing.
+type searcher struct{ graph *trace.Successors }
+
+func (g searcher) After(from []*trace.Event, avoid test) trace.EventSet {
+	if g.graph == nil {
+		return trace.EventSet{}
+	}
+	return g.graph.After(from, avoid)
+}
+
+func (g searcher) Avoiding(avoid test) trace.EventSet {
+	if g.graph == nil {
+		return trace.EventSet{}
+	}
+	return g.graph.Avoiding(avoid)
 }
 
 // A test picks out events.
@@ -83,7 +119,7 @@ func within(set trace.EventSet, events []*trace.Event) []*trace.Event {
 
 // writesAfter returns the status writes that follow some events on a path with none to avoid.
 func (s *survey) writesAfter(from []*trace.Event, avoid test) []*trace.Event {
-	if len(from) == 0 {
+	if len(from) == 0 || s.searched > maxSearched {
 		return nil
 	}
 	return among(s, s.graph().After(from, avoid), func(*trace.Event, trace.WriteStatus) bool { return true })
@@ -98,6 +134,9 @@ type edit struct {
 
 // edits lists the assignments of fields, and the writes of conditions.
 func (s *survey) edits() []*edit {
+	if s.allEdits != nil {
+		return s.allEdits
+	}
 	type key struct {
 		at   trace.Site
 		part *trace.Path
@@ -120,6 +159,7 @@ func (s *survey) edits() []*edit {
 			add(e, set.Part)
 		}
 	}
+	s.allEdits = all
 	return all
 }
 

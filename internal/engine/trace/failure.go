@@ -35,7 +35,13 @@ type TestField struct {
 }
 
 // Next returns the events that directly follow one.
-func (g *Successors) Next(e *Event) []*Event { return g.next[e.index] }
+func (g *Successors) Next(e *Event) []*Event {
+	next := make([]*Event, len(g.next[e.index]))
+	for i, index := range g.next[e.index] {
+		next[i] = g.events[index]
+	}
+	return next
+}
 
 // Before returns the events that match, and those that lead to one of them on a path with no event to avoid.
 func (t *Trace) Before(matches, avoid func(*Event) bool) EventSet {

@@ -5,8 +5,8 @@ import "github.com/reconcilelint/reconcilelint/internal/engine/ir"
 // Successors is the graph of a trace's events, turned round so that it can be searched forwards. Since paths
 // share what follows a join, a search finds all that a path can come to, and perhaps more.
 type Successors struct {
-	starts []*Event
-	next   [][]*Event
+	events, starts []*Event
+	next           [][]int32
 }
 
 // An EventSet holds events of one trace.
@@ -17,16 +17,16 @@ func (s EventSet) Has(e *Event) bool { return s.bits.Has(e.index) }
 
 // Successors returns the graph of a finished trace.
 func (t *Trace) Successors() *Successors {
-	g := &Successors{next: make([][]*Event, len(t.Events))}
+	g := &Successors{events: t.Events, next: make([][]int32, len(t.Events))}
 	for _, e := range t.Events {
 		if e.prev == nil {
 			g.starts = append(g.starts, e)
 		} else {
-			g.next[e.prev.index] = append(g.next[e.prev.index], e)
+			g.next[e.prev.index] = append(g.next[e.prev.index], e.index)
 		}
 		if e.also != nil {
 			for _, other := range *e.also {
-				g.next[other.index] = append(g.next[other.index], e)
+				g.next[other.index] = append(g.next[other.index], e.index)
 			}
 		}
 	}
@@ -36,15 +36,17 @@ func (t *Trace) Successors() *Successors {
 // After returns the given events, and those that follow one of them on a path with no event to avoid.
 func (g *Successors) After(from []*Event, avoid func(*Event) bool) EventSet {
 	seen := EventSet{ir.NewBits(len(g.next))}
-	for _, e := range from {
+	todo := make([]int32, len(from))
+	for i, e := range from {
+		todo[i] = e.index
 		seen.bits.Add(e.index)
 	}
-	for todo := append([]*Event(nil), from...); len(todo) > 0; {
-		e := todo[len(todo)-1]
+	for len(todo) > 0 {
+		last := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		for _, next := range g.next[e.index] {
-			if !seen.Has(next) && !avoid(next) {
-				seen.bits.Add(next.index)
+		for _, next := range g.next[last] {
+			if !seen.bits.Has(next) && !avoid(g.events[next]) {
+				seen.bits.Add(next)
 				todo = append(todo, next)
 			}
 		}

@@ -109,10 +109,36 @@ func Union[T comparable](a, b []T) []T {
 		return a
 	}
 	a = slices.Clip(a)
+	if len(b) > longSet {
+		return unionOfLong(a, b)
+	}
 	for i, x := range b {
 		// Lists that grew from one another mostly agree in place.
 		if (i >= len(a) || a[i] != x) && !slices.Contains(a, x) {
 			a = append(a, x)
+		}
+	}
+	return a
+}
+
+// longSet is the length past which a search for each element costs more than a map.
+const longSet = 32
+
+func unionOfLong[T comparable](a, b []T) []T {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same == len(b) {
+		return a
+	}
+	has := make(map[T]bool, len(a)-same)
+	for _, x := range a[same:] {
+		has[x] = true
+	}
+	for _, x := range b[same:] {
+		if !has[x] { // nor is it among those that they share, as b is a set
+			a, has[x] = append(a, x), true
 		}
 	}
 	return a
