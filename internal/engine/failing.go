@@ -18,7 +18,10 @@ const maxFailingSteps = interp.MaxSteps / 2
 // double its paths at each write, for exits of which nothing can be asked.
 func (c *candidate) runFailingWrites(first *exit.Run) *trace.Trace {
 	plan, detail := first.Plan, first.Machine.Detail
-	if plan.Failing = doubtfulWrites(c.code.Program, &c.found.Trace); plan.Failing == nil || detail.Budget == 0 || first.Machine.Steps > maxFailingSteps {
+	if plan.Failing = doubtfulWrites(c.code.Program, &c.found.Trace); plan.Failing == nil {
+		return nil
+	} else if detail.Budget == 0 || first.Machine.Steps > maxFailingSteps {
+		c.noteLarge(first)
 		return nil
 	}
 	detail.MaxSteps = 2 * maxFailingSteps
@@ -28,6 +31,7 @@ func (c *candidate) runFailingWrites(first *exit.Run) *trace.Trace {
 	}
 	var ends []*interp.State
 	if interp.Within(func() { ends = c.run(k) }) != nil {
+		c.noteLarge(first)
 		return nil
 	}
 	k.Finish(ends).RecordEnds(c.entry)

@@ -34,6 +34,8 @@ func (c *candidate) followFinalizers(first *exit.Run) {
 		record := m.Finish(ends, func(s *interp.State) trace.Retry { return k.ReturnedRetry(s, c.entry) })
 		if c.found.Finalizers = deletion.Finalizers(record); stopped == nil && len(c.found.Finalizers) > 0 {
 			c.found.Deletion = record
+		} else if stopped != nil {
+			c.noteLarge(first)
 		}
 		return
 	}

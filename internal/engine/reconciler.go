@@ -239,3 +239,8 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	out.Gaps = append(out.Gaps, run.Withdraw(out)...)
 	out.Policy, out.PolicyEvidence = run.Policy(c.settings.For(out.Primary).Policy, guards)
 }
+
+// noteLarge says that a further run of the reconciler was given up.
+func (c *candidate) noteLarge(first *exit.Run) {
+	c.found.Excepted = trace.With(c.found.Excepted, trace.Excepted{Exception: trace.LargeReconciler, At: c.frameworkSite(first.Machine)})
+}

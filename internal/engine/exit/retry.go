@@ -80,6 +80,8 @@ func (r *Run) returnedRetry(s *interp.State, entry ir.Entry) trace.Retry {
 	last, rest := s.Resolve(results[len(results)-1]), results[:len(results)-1]
 	retry := unlessEscaped(s)
 	switch {
+	case entry.Kind == ir.ManagedEntry && kube.Of(s).Deleting != trace.Yes && !isPause(s.Decisions):
+		retry = trace.Retry{Kind: trace.AfterDelay} // it polls the external resource
 	case returnsResult(entry) && len(rest) == 1:
 		retry = resultRetry(s, s.Deref(rest[0]))
 	case entry.Kind == ir.KeyEntry && entry.Param < 0:

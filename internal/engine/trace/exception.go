@@ -34,7 +34,7 @@ var Exceptions = map[Exception]string{
 	Getter:           "a method that is named as a question, and has no implementation in sight, only reads the object",
 	HarmlessCallees:  "a dynamic call is to one of the functions in sight, none of which touches the conditions",
 	Initialization:   "a pass that has just set a missing condition to Unknown may leave",
-	LargeReconciler:  "in so large a reconciler, a helper that does not touch the status is one step that may fail, and more paths are joined",
+	LargeReconciler:  "in so large a reconciler, a helper that does not touch the status is one step that may fail, more paths are joined, and finalizers and failing status writes may go unjudged",
 	RecognizedError:  "an error that the code recognizes and then drops is no failure",
 	RecordingFails:   "a step that fails in a helper that only stores bad news is the status write failing",
 	RunsCallback:     "a library's function that takes a fallible one runs it, and returns its error",
