@@ -34,6 +34,7 @@ func (r *OtherField) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		w.Status.Message = err.Error()
 	} else {
 		setReady(w, metav1.ConditionTrue, "Provisioned")
+		w.Status.Message = ""
 	}
 	if equality.Semantic.DeepEqual(before, w.Status) {
 		return ctrl.Result{}, err
@@ -56,9 +57,10 @@ func (r *OtherCondition) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	err := r.Depot.Provision(ctx, w.Name, w.Spec.Size)
 	if err != nil {
 		setReady(w, metav1.ConditionFalse, "ProvisionFailed")
-		meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Stalled", Status: metav1.ConditionTrue})
+		meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Stalled", Status: metav1.ConditionTrue, Reason: "ProvisionFailed"})
 	} else {
 		setReady(w, metav1.ConditionTrue, "Provisioned")
+		meta.RemoveStatusCondition(&w.Status.Conditions, "Stalled")
 	}
 	if equality.Semantic.DeepEqual(before, w.Status) {
 		return ctrl.Result{}, err

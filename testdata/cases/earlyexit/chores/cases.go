@@ -91,7 +91,7 @@ func (r *LookAlikes) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, err // expect: earlyexit/failure
 	}
 	if err := r.Delete(ctx, &corev1.Secret{}); err != nil {
-		return ctrl.Result{}, nil // expect: earlyexit/failure
+		return ctrl.Result{}, nil // expect: earlyexit/failure requeue/dropped
 	}
 	set(w, "Ready", metav1.ConditionTrue)
 	return ctrl.Result{}, r.Status().Update(ctx, w)

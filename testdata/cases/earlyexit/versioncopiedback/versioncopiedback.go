@@ -32,7 +32,7 @@ func (r *Assigned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 			return ctrl.Result{}, err
 		}
 		w.ResourceVersion = lowered.ResourceVersion
-		w.Status.Message = err.Error()
+		w.Status.Message = err.Error()                                    // expect: statusvalue/never-cleared
 		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, w)) // expect: earlyexit/unsaved
 	}
 	setReady(w, metav1.ConditionTrue, "Provisioned")
@@ -56,7 +56,7 @@ func (r *Set) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, err
 			return ctrl.Result{}, err
 		}
 		w.SetResourceVersion(lowered.GetResourceVersion())
-		w.Status.Message = err.Error()
+		w.Status.Message = err.Error()                                    // expect: statusvalue/never-cleared
 		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, w)) // expect: earlyexit/unsaved
 	}
 	setReady(w, metav1.ConditionTrue, "Provisioned")

@@ -39,8 +39,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{ // expect: statusvalue/rejected
 		Type: "Manned", Status: metav1.ConditionFalse, Reason: "no driver",
 	})
-	mark(c, "Loaded", reasonWaiting, "")                               // expect: statusvalue/rejected
-	mark(c, "Washed", "Not washed yet.", "it is dirty")                // expect: statusvalue/rejected
+	mark(c, "Loaded", reasonWaiting, "") // expect: statusvalue/rejected
+
+	mark(c, "Washed", "Not washed yet.", "it is dirty") // expect: statusvalue/rejected
+
 	mark(c, "Routed", "the road to the depot is closed", "RoadClosed") // expect: statusvalue/rejected
 	mark(c, "Fuelled", reasonShared, "")                               // expect: statusvalue/rejected
 	c.Status.Message = reasonShared

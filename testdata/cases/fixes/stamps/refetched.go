@@ -29,6 +29,7 @@ func (r *RefetchingReconciler) Reconcile(ctx context.Context, req ctrl.Request) 
 		{ // expect: observedgen/condition
 			Type:   "Checked",
 			Status: metav1.ConditionTrue,
+			Reason: "Checked",
 		},
 	} {
 		meta.SetStatusCondition(&g.Status.Conditions, condition)
@@ -45,6 +46,6 @@ func (r *RefetchingReconciler) markPaused(ctx context.Context, key client.Object
 	if err := r.Get(ctx, key, latest); err != nil {
 		return err
 	}
-	meta.SetStatusCondition(&latest.Status.Conditions, metav1.Condition{Type: "Paused", Status: metav1.ConditionTrue}) // expect: observedgen/condition
+	meta.SetStatusCondition(&latest.Status.Conditions, metav1.Condition{Type: "Paused", Status: metav1.ConditionTrue, Reason: "Paused"}) // expect: observedgen/condition
 	return r.Status().Update(ctx, latest)
 }

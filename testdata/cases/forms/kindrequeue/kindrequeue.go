@@ -34,9 +34,9 @@ func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (res ctrl.Result, r
 		return ctrl.Result{RequeueAfter: time.Minute}, nil // expect: earlyexit/failure
 	}
 	if err != nil {
-		meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, ObservedGeneration: w.Generation})
+		meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Failed", ObservedGeneration: w.Generation})
 		return ctrl.Result{RequeueAfter: time.Minute}, r.Status().Update(ctx, w)
 	}
-	meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, ObservedGeneration: w.Generation})
+	meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Done", ObservedGeneration: w.Generation})
 	return ctrl.Result{}, r.Status().Update(ctx, w)
 }

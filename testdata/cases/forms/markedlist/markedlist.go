@@ -25,7 +25,7 @@ func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error
 	kit.Mark(w, "Cache", metav1.ConditionUnknown)
 	defer func() {
 		summarize(w)
-		_ = r.Status().Update(ctx, w)
+		_ = r.Status().Update(ctx, w) // expect: requeue/status-error
 	}()
 	kit.Mark(w, "DB", metav1.ConditionTrue)
 	kit.Mark(w, "Cache", metav1.ConditionTrue)

@@ -26,7 +26,7 @@ func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error
 		if kit.AllTrue(w) {
 			kit.Mark(w, "Ready", metav1.ConditionTrue) // expect: conditionset/not-in-list
 		}
-		_ = r.Status().Update(ctx, w)
+		_ = r.Status().Update(ctx, w) // expect: requeue/status-error
 	}()
 	kit.Mark(w, "DB", metav1.ConditionTrue)
 	if err := kit.Publish(w.Name); err != nil {

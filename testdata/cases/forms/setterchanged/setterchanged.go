@@ -23,7 +23,7 @@ func (r *R) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error
 	}
 	st := &w.Status
 	st.Endpoint = w.Spec.Image // expect: statuslost/unsaved
-	if meta.SetStatusCondition(&st.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue}) {
+	if meta.SetStatusCondition(&st.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Done"}) {
 		return ctrl.Result{}, r.Status().Update(ctx, w)
 	}
 	return ctrl.Result{}, nil

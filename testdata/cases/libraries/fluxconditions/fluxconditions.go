@@ -65,7 +65,7 @@ func (r *Mirroring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	if err := r.Get(ctx, client.ObjectKey{Name: "source"}, source); err != nil {
 		conditions.MarkFalse(g, "Sourced", "Missing", "%v", err)
 		g.Status.ObservedGeneration = g.Generation
-		return ctrl.Result{}, r.Status().Update(ctx, g)
+		return ctrl.Result{}, r.Status().Update(ctx, g) // expect: requeue/dropped
 	}
 	conditions.SetMirror(g, "Backed", source, conditions.WithFallbackValue(false, "Waiting", "no news"))
 	ctrl.LoggerFrom(ctx).Info("backed", "reason", conditions.Get(g, "Backed").Reason)

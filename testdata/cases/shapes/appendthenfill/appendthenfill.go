@@ -27,6 +27,8 @@ func set(list []metav1.Condition, typ string, status metav1.ConditionStatus) []m
 		found = &list[len(list)-1]
 	}
 	found.Status = status
+	found.Reason = "Probed"
+	found.LastTransitionTime = metav1.Now()
 	return list
 }
 

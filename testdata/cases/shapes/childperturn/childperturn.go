@@ -29,11 +29,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		d := &appsv1.Deployment{}
 		if err := r.Get(ctx, client.ObjectKey{Name: name}, d); err != nil {
 			mark.NotReady(&g.Status.Conditions, err.Error())
-			return ctrl.Result{}, r.Status().Update(ctx, g)
+			return ctrl.Result{}, r.Status().Update(ctx, g) // expect: requeue/dropped
 		}
 		if d.Spec.MinReadySeconds != g.Spec.Size {
 			d.Spec.MinReadySeconds = g.Spec.Size
-			_ = r.Update(ctx, d)
+			_ = r.Update(ctx, d) // expect: requeue/dropped
 		} else if d.Status.ReadyReplicas > 0 {
 			mark.Ready(&g.Status.Conditions)
 		}

@@ -37,7 +37,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		if err := r.Depot.Provision(ctx, g.Name, g.Spec.Size); err != nil {
 			return ctrl.Result{}, err
 		}
-		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "SetUp", Status: metav1.ConditionTrue})
+		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "SetUp", Status: metav1.ConditionTrue, Reason: "Provisioned"})
 		return ctrl.Result{Requeue: true}, r.Status().Update(ctx, g)
 	}
 	if err := r.Depot.Publish(ctx, g.Name); err != nil {

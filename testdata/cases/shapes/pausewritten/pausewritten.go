@@ -25,12 +25,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	if g.Spec.Paused {
-		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Synced", Status: metav1.ConditionFalse})
+		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Synced", Status: metav1.ConditionFalse, Reason: "Paused"})
 		return ctrl.Result{}, r.Status().Update(ctx, g)
 	}
 	if err := r.Depot.Publish(ctx, g.Name); err != nil {
 		return ctrl.Result{}, err // expect: earlyexit/failure
 	}
-	meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Published", Status: metav1.ConditionTrue})
+	meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Published", Status: metav1.ConditionTrue, Reason: "Published"})
 	return ctrl.Result{}, r.Status().Update(ctx, g)
 }

@@ -38,7 +38,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	if meta.IsStatusConditionTrue(g.Status.Conditions, "Denied") {
 		mark.NotReady(&g.Status.Conditions, "denied")
-		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Denied", Status: metav1.ConditionTrue})
+		meta.SetStatusCondition(&g.Status.Conditions, metav1.Condition{Type: "Denied", Status: metav1.ConditionTrue, Reason: "Denied"})
 		return ctrl.Result{}, r.Status().Update(ctx, g)
 	}
 	switch stage(g) {

@@ -32,7 +32,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	if current.Status != next.Status {
 		meta.SetStatusCondition(&g.Status.Conditions, next)
-		return ctrl.Result{}, r.Status().Update(ctx, g)
+		return ctrl.Result{}, r.Status().Update(ctx, g) // expect: requeue/dropped
 	}
 	return ctrl.Result{}, nil
 }

@@ -53,7 +53,7 @@ func (r *Deduplicated) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	if err := r.Depot.Probe(ctx, g.Name); err != nil {
-		g.Status.Conditions = distinct(metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Probe"}, g.Status.Conditions)
+		g.Status.Conditions = distinct(metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Probe", LastTransitionTime: metav1.Now()}, g.Status.Conditions)
 		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, g))
 	}
 	mark.Ready(&g.Status.Conditions)
