@@ -38,8 +38,16 @@ var hook = &hooks{}
 		},
 		"Panics": {Body: `if len(r.Flags) > 0 { abort(); return ctrl.Result{}, nil }`, Want: "return: abort does not return"},
 		"Lost": {
-			Body: `if set(w, "Ready", metav1.ConditionFalse); len(r.Flags)&1 != 0 { return ctrl.Result{}, errSpec }`,
+			Body: `if len(r.Flags) > 0 {
+				if set(w, "Ready", metav1.ConditionFalse); len(r.Flags)&1 != 0 { return ctrl.Result{}, r.Status().Update(ctx, w) }
+				return ctrl.Result{}, errSpec
+			}`,
 			Want: "gap: a value that is not followed decides whether the status is written",
+		},
+		// Code does not handle what cannot happen, so the test at which an exit makes its error is no guess.
+		"LostAtOwnError": {
+			Body: `if set(w, "Ready", metav1.ConditionFalse); len(r.Flags)&1 != 0 { return ctrl.Result{}, errSpec }`,
+			Want: "",
 		},
 		"OtherGeneration": {
 			Body: `if len(r.Flags) > 0 { w.Status.ObservedGeneration = 7; return ctrl.Result{}, r.Status().Update(ctx, w) }`,

@@ -59,6 +59,7 @@ var (
 		iface, ok := t.Underlying().(*types.Interface)
 		return ok && iface.Empty()
 	}}
+	aContext  = &kind{"a context", func(t types.Type) bool { return Is(t, "context", "Context") }}
 	aBool     = &kind{"a boolean", func(t types.Type) bool { return types.Identical(t.Underlying(), types.Typ[types.Bool]) }}
 	aString   = &kind{"a string", isString}
 	anError   = having("Error")
@@ -177,6 +178,8 @@ var usages = map[ir.Effect]usage{
 	ir.Seen:         {object: aValue, operand: aValue, result: aValue},
 	ir.Remember:     {object: aValue, operand: aValue},
 	ir.Reflect:      {object: aValue},
+	ir.WithValue:    {object: anAny, operand: anAny, result: aContext},
+	ir.ContextValue: {object: aContext, operand: anAny, result: anAny},
 
 	ir.NewError:    {result: anError},
 	ir.JoinErrors:  {result: anError},
