@@ -96,10 +96,49 @@ func (m *manual) heading(name, text string) {
 }
 
 func (m *manual) prose(indent, text string) {
-	for paragraph := range strings.Lines(strings.TrimSpace(text)) {
-		for _, line := range display.Wrap(paragraph, m.screen.Width()-len(indent)) {
-			fmt.Fprintln(&m.Builder, strings.TrimRight(indent+line, " "))
+	for i, block := range strings.Split(text, "\n\n") {
+		if i > 0 {
+			m.WriteString("\n")
 		}
+		if strings.HasPrefix(block, "|") {
+			m.table(indent, block)
+			continue
+		}
+		for line := range strings.Lines(block) {
+			if item, ok := strings.CutPrefix(line, "- "); ok {
+				m.wrap(indent+"- ", item)
+			} else {
+				m.wrap(indent, line)
+			}
+		}
+	}
+}
+
+// table writes each row as an item of a list, with its cells under their headings. Cells hold
+// sentences, which would not fit a terminal side by side.
+func (m *manual) table(indent, text string) {
+	var headings []string
+	for i, row := range strings.Split(text, "\n") {
+		cells := strings.Split(strings.Trim(row, "| "), " | ")
+		switch i {
+		case 0:
+			headings = cells
+		case 1: // the rule under the headings
+		default:
+			lead := indent + "- "
+			for j := range min(len(cells), len(headings)) {
+				m.wrap(lead, headings[j]+": "+cells[j])
+				lead = indent + "  "
+			}
+		}
+	}
+}
+
+// wrap writes a paragraph after a lead, and indents its other lines as far.
+func (m *manual) wrap(lead, paragraph string) {
+	for _, line := range display.Wrap(paragraph, m.screen.Width()-len(lead)) {
+		fmt.Fprintln(&m.Builder, strings.TrimRight(lead+line, " "))
+		lead = strings.Repeat(" ", len(lead))
 	}
 }
 

@@ -3,13 +3,13 @@ package catalog
 import (
 	"embed"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 )
 
-// A CaseDoc is the manual of one case. Its prose is Markdown with no markup but `code`, so that it
-// reads as well on a terminal. Each paragraph is one line, and a blank line separates them.
+// A CaseDoc is the manual of one case. Its prose is Markdown with no markup but `code`, flat lists and
+// tables, so that it reads as well on a terminal. Each paragraph, item of a list or row of a table is one
+// line, and a blank line separates the paragraphs, lists and tables.
 type CaseDoc struct {
 	Summary string // one sentence: what is reported
 	Why     string // what goes wrong in a cluster
@@ -110,12 +110,23 @@ func sections(source, marker string) (intro string, byHeading map[string]string)
 	return chunks[0], byHeading
 }
 
+// unwrap joins the lines of each paragraph and of each item of a list.
 func unwrap(prose string) string {
-	paragraphs := strings.Split(prose, "\n\n")
-	for i, p := range paragraphs {
-		paragraphs[i] = strings.Join(strings.Fields(p), " ")
+	var b strings.Builder
+	separator := ""
+	for line := range strings.Lines(strings.TrimSpace(prose)) {
+		words := strings.Fields(line)
+		if len(words) == 0 {
+			separator = "\n\n"
+			continue
+		}
+		if separator == " " && (strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "|")) {
+			separator = "\n"
+		}
+		b.WriteString(separator + strings.Join(words, " "))
+		separator = " "
 	}
-	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+	return b.String()
 }
 
 func unfence(block string) string {

@@ -64,14 +64,23 @@ func rulePage(rule catalog.Rule) string {
 	b.WriteString("See also the [terms](terms.md), and [what the examples take for granted](README.md#the-examples).\n")
 	for _, id := range rule.Cases() {
 		doc := id.Doc()
-		fmt.Fprintf(&b, "\n## %s\n\n`%s` (%s): %s\n\n%s\n\n```go\n%s```\n\n**Mend.** %s\n\n```go\n%s```\n",
-			id.Name(), id, id.Level(), doc.Summary, doc.Why, doc.Bad, doc.Mend, doc.Good)
+		fmt.Fprintf(&b, "\n## %s\n\n`%s` (%s): %s\n\n%s\n\n```go\n%s```\n%s\n```go\n%s```\n",
+			id.Name(), id, id.Level(), doc.Summary, doc.Why, doc.Bad, part("Mend", doc.Mend), doc.Good)
 		if id.HasFix() {
-			fmt.Fprintf(&b, "\n**Automatic fix.** %s\n", doc.Fix)
+			b.WriteString(part("Automatic fix", doc.Fix))
 		}
-		fmt.Fprintf(&b, "\n**Limits.** %s\n", doc.Limits)
+		b.WriteString(part("Limits", doc.Limits))
 	}
 	return b.String()
+}
+
+// part runs a title into the first paragraph of some prose. A list or a table has to start a line.
+func part(title, prose string) string {
+	separator := " "
+	if strings.HasPrefix(prose, "- ") || strings.HasPrefix(prose, "|") {
+		separator = "\n\n"
+	}
+	return "\n**" + title + ".**" + separator + prose + "\n"
 }
 
 // sentence turns "report this" into "Reports this."
