@@ -1,6 +1,6 @@
 - id: reconcilelint
   name: reconcilelint
-  description: Find status bugs in Kubernetes controllers.
+  description: Find bugs in the status, retries, finalizers, watches and cache use of Kubernetes controllers.
   language: golang
   entry: reconcilelint
   # An edit to a helper can cause a finding in any package that imports it, so lint the whole module.

@@ -1,5 +1,6 @@
-// Package reconcilelint finds mistakes in how Kubernetes controllers keep an object's status: a
-// generation that is not recorded, a Ready condition left True, an edit that is never stored.
+// Package reconcilelint finds bugs in Kubernetes controllers: a Ready condition left True, a failure
+// that is never retried, a finalizer that is removed too early, a watch that never fires, a write to
+// an object in the cache.
 //
 // This package is for programs that run analyzers, such as a multichecker. Each rule is also
 // exported on its own, from its package under passes. The command is in cmd/reconcilelint.

@@ -1,4 +1,5 @@
-// Reconcilelint finds status bugs in Kubernetes controllers.
+// Reconcilelint finds bugs in Kubernetes controllers: in their status, retries,
+// finalizers, watches and use of the cache.
 //
 // Usage:
 //

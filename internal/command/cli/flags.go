@@ -176,7 +176,8 @@ func looksLikePattern(file string) bool {
 
 func help() string {
 	var b strings.Builder
-	b.WriteString(`reconcilelint finds status bugs in Kubernetes controllers.
+	b.WriteString(`reconcilelint finds bugs in Kubernetes controllers: in their status, retries,
+finalizers, watches and use of the cache.
 
 Usage:
   reconcilelint [flags] [packages]           lint; ./... if none is named
