@@ -61,6 +61,8 @@ func TestInspectWakes(t *testing.T) {
 		"globalfilter.Reconciler":         {has: "nothing", lacks: "watch.Job"},
 		"globalfilter.MendedReconciler":   {has: "watch.Job", lacks: "nothing"},
 		"channelwakeup.Reconciler":        {has: "unknown", lacks: "nothing"},
+		"plainownerwait.Reconciler":       {has: "nothing", lacks: "watch.Deployment"},
+		"plainownerwait.MendedReconciler": {has: "watch.Deployment", lacks: "nothing"},
 		"pollschild.Reconciler":           {has: "delay 10"},
 		"waits.Created":                   {has: "nothing"},
 		"waits.Lowered":                   {has: "Deployment wakes controller for [generation labels]"},

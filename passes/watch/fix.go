@@ -15,7 +15,7 @@ import (
 
 // mendOwner makes the references a controller's, where no child can have another. Otherwise it makes the watch
 // follow plain ones, which changes no object.
-func mendOwner(f *fix.Fixer, w trace.Watch, refs references) []analysis.SuggestedFix {
+func mendOwner(f *fix.Fixer, w trace.Watch, refs trace.References) []analysis.SuggestedFix {
 	src := f.SourceAt(w.At.Pos)
 	if src == nil {
 		return nil
@@ -28,10 +28,10 @@ func mendOwner(f *fix.Fixer, w trace.Watch, refs references) []analysis.Suggeste
 
 // takeControl replaces each SetOwnerReference by SetControllerReference. That fails on a child that has another
 // controller, so each must be named after its owner, and be given no controller of another kind.
-func takeControl(f *fix.Fixer, src *fix.Source, refs references) []analysis.SuggestedFix {
+func takeControl(f *fix.Fixer, src *fix.Source, refs trace.References) []analysis.SuggestedFix {
 	d := f.NewDraft(nil, src)
-	d.Require(!refs.rival)
-	for _, at := range refs.plain {
+	d.Require(!refs.Rival)
+	for _, at := range refs.Plain {
 		if !fix.Holds(src.Syntax, at.Pos) {
 			return nil
 		}

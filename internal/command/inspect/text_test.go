@@ -50,6 +50,7 @@ func TestWriteText(t *testing.T) {
 				{At: at("widget.go", 75), Kind: "example.com/op/api/v1.Widget", Route: trace.ToItself, Updates: trace.Only(trace.GenerationChange), Predicates: []string{"GenerationChangedPredicate"}},
 				{At: at("widget.go", 76), Kind: "k8s.io/api/batch/v1.Job", Route: trace.ToController, Updates: trace.PassAll},
 				{At: at("widget.go", 77), Kind: "k8s.io/api/core/v1.Secret", Route: trace.ToMapped, Updates: trace.Only(trace.GenerationChange), Predicates: []string{"predicate.Funcs"}},
+				{At: at("widget.go", 78), Kind: "k8s.io/api/core/v1.Pod", Route: trace.ToController, Updates: trace.PassAll, Uncontrolled: true},
 			}}},
 			Finalizers: []trace.Finalizer{{Name: trace.FinalizerName{Text: "example.com/release"}, Added: []trace.Place{at("widget.go", 30)}, Removed: []trace.Place{at("widget.go", 26)}, OnDeletion: true}},
 			Gaps: []trace.Gap{
@@ -87,6 +88,7 @@ func TestWriteText(t *testing.T) {
     Widget  wakes itself                  updates of generation, by GenerationChangedPredicate (line 75)
     Job     wakes its controller          every update (line 76)
     Secret  wakes what its handler picks  no update, by predicate.Funcs (line 77)
+    Pod     wakes nothing                 the objects get no controller's reference (line 78)
     ?                                     not all of its sources are known (line 74)
 
   finalizers

@@ -50,7 +50,11 @@ func (v view) watches(c outcome.Controller) [][]display.Cell {
 		if len(w.Predicates) > 0 {
 			text += ", by " + strings.Join(w.Predicates, " and ")
 		}
-		rows = append(rows, []display.Cell{{Text: cmp.Or(w.Kind.Short(), unknown)}, {Text: routes[w.Route]}, {Text: v.note(text, v.At, w.At)}})
+		route := display.Cell{Text: routes[w.Route]}
+		if w.Uncontrolled {
+			route, text = display.Cell{Ink: display.Yellow, Text: "wakes nothing"}, "the objects get no controller's reference"
+		}
+		rows = append(rows, []display.Cell{{Text: cmp.Or(w.Kind.Short(), unknown)}, route, {Text: v.note(text, v.At, w.At)}})
 	}
 	if !c.AllSeen {
 		rows = append(rows, []display.Cell{{Text: unknown}, {Text: ""}, {Text: v.note("not all of its sources are known", v.At, c.At)}})

@@ -22,6 +22,8 @@ type Watch struct {
 	Route      trace.Route
 	Updates    trace.Filter
 	Predicates []string
+	// Uncontrolled is set if it follows a controller's reference, which the objects do not get.
+	Uncontrolled bool
 }
 
 // Changes returns the ways in which an object of the watched kind can change.
@@ -33,13 +35,14 @@ func (w Watch) Changes() trace.Changes {
 }
 
 // describeControllers lists a watch that several paths add alike only once.
-func describeControllers(controllers []*trace.Controller) []Controller {
+func describeControllers(pkg *trace.Package, r *trace.Reconciler) []Controller {
 	var all []Controller
-	for _, c := range controllers {
-		out := Controller{At: c.At, AllSeen: c.AllSeen()}
+	for _, c := range pkg.ControllersOf(r) {
+		out, uncontrolled := Controller{At: c.At, AllSeen: c.AllSeen()}, pkg.Uncontrolled(c)
 		for _, w := range c.Watches {
 			if !slices.ContainsFunc(out.Watches, func(o Watch) bool { return o.At == w.At && o.Kind == w.Kind && o.Updates == w.Updates }) {
-				out.Watches = append(out.Watches, Watch{w.At, w.Kind, w.Route, w.Updates, w.Predicates})
+				idle := slices.ContainsFunc(uncontrolled, func(u trace.Uncontrolled) bool { return u.Watch.Kind == w.Kind })
+				out.Watches = append(out.Watches, Watch{w.At, w.Kind, w.Route, w.Updates, w.Predicates, idle})
 			}
 		}
 		all = append(all, out)

@@ -61,7 +61,7 @@ func Describe(pkg *trace.Package, r *trace.Reconciler) Reconciler {
 		Ready:           r.Ready, ReadyEvidence: r.ReadyEvidence,
 		Policy: r.Policy, PolicyEvidence: r.PolicyEvidence,
 		WritesStatus: r.WritesStatus, MayWriteStatus: r.MayWriteStatus, Gaps: r.Gaps, RuledOut: r.RuledOut,
-		Controllers: describeControllers(pkg.ControllersOf(r)), Finalizers: r.Finalizers,
+		Controllers: describeControllers(pkg, r), Finalizers: r.Finalizers,
 	}
 	for _, e := range r.Excepted {
 		out.Exceptions = trace.With(out.Exceptions, Exception{e.Exception, e.At.Place()})

@@ -34,6 +34,9 @@ type Wake struct {
 // Wakes returns the wake of each exit of a reconciler.
 func (p *Package) Wakes(r *Reconciler) map[*Exit]Wake {
 	wakes, controllers := map[*Exit]Wake{}, p.ControllersOf(r)
+	for i, c := range controllers {
+		controllers[i] = p.withoutUncontrolled(c)
+	}
 	var waits map[*Exit][]Wait
 	var updates map[*Exit]Changes
 	if len(controllers) > 0 {
