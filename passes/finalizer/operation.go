@@ -30,7 +30,7 @@ var (
 		cleanup teardown tear purge terminate unpublish unbind disassociate deallocate free unsubscribe finalize undeploy`)
 	readingVerbs = strings.Fields(`get list describe read fetch find lookup look check validate verify probe ping exists is has wait
 		query search load resolve new connect login authenticate auth init open close health test parse decode unmarshal observe watch
-		refresh detect discover head stat build render do emit record report log notify`)
+		refresh reset pull clone checkout detect discover head stat build render do emit record report log notify`)
 )
 
 func (o operation) is(verbs []string) bool {

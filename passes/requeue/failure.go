@@ -118,13 +118,14 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
 		case e.Deleting && !c.strands: // cleanup may log and carry on
+		case !e.Deleting && c.told && step.Parts == trace.Deletes: // so may pruning, if it says that it has failed
 		case !s.retried && c.isClearedLate():
 			j.add(catalog.RequeueDropped, c.overwrite.Place(), step, c, "this clears the error when "+name+" fails, and the pass ends with no requeue, so nothing tries it again")
 			return
 		case stops && j.endsPass(c, step) && !j.onlyChecksInput(c.holder, step):
 			j.add(catalog.RequeueDropped, cmp.Or(c.ret, c.holder).Place(), step, c, "the pass ends with no error and no requeue when "+name+" fails, so nothing tries it again")
 			return
-		case j.changesObject(step) && !e.Deleting && !j.isTriedAgain(c, step):
+		case j.changesObject(step) && !isStatusWrite(step.At) && !e.Deleting && !j.isTriedAgain(c, step):
 			j.add(catalog.RequeueDropped, c.holder.Place(), step, c, "the pass carries on when "+name+" fails, and ends with no error and no requeue, so nothing tries it again")
 			return
 		}
@@ -217,7 +218,7 @@ func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, m
 	if id == catalog.RequeueDropped {
 		f.Exit, f.Noun, f.Cause, f.Strength = true, "failure", f.Subject+" fails", cause.OfStep(j.r, step, ir.OtherReason)
 	} else if id == catalog.RequeueStatusError {
-		f.Exit, f.Noun, f.Cause = true, "write", f.Subject+" fails"
+		f.Exit, f.Noun, f.Cause, f.Strict = true, "write", f.Subject+" fails", j.onlyTellsOfSkip(step.At)
 	}
 	if failed := step.At.Place(); failed != at {
 		f.Path = append(f.Path, trace.Note{At: failed, Text: step.Failure()})
@@ -228,4 +229,15 @@ func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, m
 		f.Path = append(f.Path, trace.Note{At: held, Text: "its error gets as far as here"})
 	}
 	j.findings = append(j.findings, f)
+}
+
+// onlyTellsOfSkip reports whether the exits that end with a write, and are not retried, all skip the work. What
+// is lost is then a note on an object that is left alone:
+//
+//	if w.Spec.Paused {
+//		_ = r.Status().Update(ctx, w)
+//		return ctrl.Result{}, nil
+func (j *judge) onlyTellsOfSkip(write trace.Site) bool {
+	final := trace.Without(j.r.Exits, func(e *trace.Exit) bool { return !e.Tracked || !e.Retry.Never() || e.Write != write.Place() })
+	return len(final) > 0 && !slices.ContainsFunc(final, func(e *trace.Exit) bool { return e.Class != trace.Skip })
 }

@@ -133,10 +133,19 @@ type edit struct {
 }
 
 // edits lists the assignments of fields, and the writes of conditions.
+// Each call returns copies, whose events a case may narrow.
 func (s *survey) edits() []*edit {
-	if s.allEdits != nil {
-		return s.allEdits
+	if s.allEdits == nil {
+		s.allEdits = s.findEdits()
 	}
+	copies := make([]*edit, len(s.allEdits))
+	for i, x := range s.allEdits {
+		copies[i] = new(*x)
+	}
+	return copies
+}
+
+func (s *survey) findEdits() []*edit {
 	type key struct {
 		at   trace.Site
 		part *trace.Path
@@ -159,7 +168,6 @@ func (s *survey) edits() []*edit {
 			add(e, set.Part)
 		}
 	}
-	s.allEdits = all
 	return all
 }
 

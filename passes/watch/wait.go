@@ -31,7 +31,7 @@ func waits(f *fix.Fixer, r *trace.Reconciler, controllers []*trace.Controller) [
 		}
 		for _, w := range all[e] {
 			switch watches := controllers[0].On(w.Kind); {
-			case isSeen(w, controllers), isPolled(w, all), !givesUp(r, e, w):
+			case isSeen(w, controllers), isPolled(w, all), !givesUp(r, e, w), decides(w):
 			case w.Created && (e.Changed || r.Finalizers != nil) && f.Engine.WakesItself(r, trace.StatusChange) != trace.No:
 			case len(watches) > 0:
 				findings = append(findings, statusFiltered(e, w, watches))
@@ -175,4 +175,12 @@ func followsOwners(f *fix.Fixer, at trace.Place) bool {
 	return decl == nil || fix.Has(decl, func(id *ast.Ident) bool {
 		return id.Pos() < at.Pos && f.Info.TypeOf(id) != nil && model.IsOwnerReference(f.Info.TypeOf(id))
 	})
+}
+
+// decides reports whether the branch of a wait does work of its own, and so has drawn its conclusion:
+//
+//	if apierrors.IsNotFound(err) {
+//		return ctrl.Result{}, r.release(ctx, w)
+func decides(w trace.Wait) bool {
+	return !w.Created && w.Branch != nil && w.Branch.IsBody(w.Edge) && w.Branch.DidOn(w.Edge)&trace.Works != 0
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -71,6 +72,9 @@ func (c *Call) Opaque() []*State {
 		why = why.Union(trace.Lost)
 	} else if classOf(traits) != Local {
 		why = why.Only(^trace.FromLost) // a reply is an input, whatever was asked
+	}
+	if classOf(traits) != Local && model.EditsFinalizers(c.Name()) && slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return s.PartBehind(v) != nil }) {
+		return c.TryUnknown(Housekeeping, why...)
 	}
 	if c.Func != nil && classOf(traits) == Local && c.readsOnlyFixed() && (c.cannotFail() || !slices.Contains(callee.Results, ir.SortError) || s.Except(trace.FixedInput, c.At)) {
 		return c.TryUnknown(Housekeeping, why...)

@@ -99,3 +99,9 @@ func SameProject(a, b, module string) bool {
 	within := func(path string) bool { return module != "" && strings.HasPrefix(path+"/", module+"/") }
 	return root(a) == root(b) || within(a) && within(b)
 }
+
+// EditsFinalizers reports whether a function is named for nothing but adding or removing finalizers.
+func EditsFinalizers(name string) bool {
+	words := ir.Words(name)
+	return len(words) == 2 && slices.Contains([]string{"add", "ensure", "remove"}, words[0]) && strings.TrimSuffix(words[1], "s") == "finalizer"
+}
