@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -52,15 +53,18 @@ func TestEverythingIsAccountedFor(t *testing.T) {
 				continue
 			}
 			returned, written := accounted(r)
+			deferred := map[*ast.CallExpr]ast.Node{} // such a call has the place of its keyword
 			ast.Inspect(body, func(n ast.Node) bool {
 				switch n := n.(type) {
+				case *ast.DeferStmt:
+					deferred[n.Call] = n
 				case *ast.ReturnStmt:
 					if returns.Add(1); !covers(returned, n) && !hasGap(r, trace.GapLimit) {
 						t.Errorf("%s: the return is not explored, ruled out or a gap", pass.Fset.Position(n.Pos()))
 					}
 				case *ast.CallExpr:
 					if isStatusWrite(pass, n) {
-						if writes.Add(1); !covers(written, n) && len(r.Gaps) == 0 {
+						if writes.Add(1); !covers(written, cmp.Or[ast.Node](deferred[n], n)) && len(r.Gaps) == 0 {
 							t.Errorf("%s: the status write is not explored, ruled out or a gap", pass.Fset.Position(n.Pos()))
 						}
 					}

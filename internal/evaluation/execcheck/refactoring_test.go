@@ -25,8 +25,8 @@ type variant struct {
 	samePlaces bool
 	// rare says that most programs have nothing for it to change.
 	rare bool
-	// mends is a case whose findings it may take away, though it must bring no new one.
-	mends catalog.ID
+	// mends has the cases whose findings it may take away, though it must bring no new one.
+	mends []catalog.ID
 
 	batch []sample
 }
@@ -40,7 +40,8 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 		{name: "conditions", change: (*generate.Program).RenameConditions, samePlaces: true, rare: true},
 		{name: "fields", change: (*generate.Program).RenameFields, samePlaces: true},
 		// A step that follows a re-fetch acts on the newer generation, which is then the right one to record.
-		{name: "steps", change: (*generate.Program).InsertSteps, samePlaces: true, mends: catalog.ObservedGenWrongValue},
+		// One that follows a failure may be a fallback, which needs no retry.
+		{name: "steps", change: (*generate.Program).InsertSteps, samePlaces: true, mends: []catalog.ID{catalog.ObservedGenWrongValue, catalog.RequeueDropped}},
 		{name: "extract", change: (*generate.Program).Extract},
 		{name: "move", change: (*generate.Program).MoveHelpers},
 	}
@@ -76,7 +77,7 @@ func TestRefactoringChangesNoFinding(t *testing.T) {
 			rewritten += count(before.Main.Text != after.Main.Text)
 			was, is := findings[before.file], findings[after.file]
 			was = slices.DeleteFunc(slices.Clone(was), func(f scratch.Finding) bool {
-				return f.ID == v.mends && !slices.Contains(summary(after, is, true), summary(before, []scratch.Finding{f}, true)[0])
+				return slices.Contains(v.mends, f.ID) && !slices.Contains(summary(after, is, true), summary(before, []scratch.Finding{f}, true)[0])
 			})
 			switch {
 			case slices.Equal(summary(before, was, v.samePlaces), summary(after, is, v.samePlaces)):
@@ -150,6 +151,7 @@ func accountsFor(findings, others []scratch.Finding) bool {
 func onReturn(id catalog.ID) bool {
 	return id.Rule() == catalog.EarlyExit || slices.Contains([]catalog.ID{
 		catalog.ObservedGenStaleWrite, catalog.ObservedGenUnrecorded, catalog.ObservedGenTerminal, catalog.ObservedGenPartial,
+		catalog.RequeueDropped, catalog.RequeueStatusError, // on the call, for a helper in another package
 	}, id)
 }
 
