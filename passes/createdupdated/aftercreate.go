@@ -121,7 +121,7 @@ func (p *passes) sequelOf(a absence) sequel {
 		}),
 		otherwise: p.graph.Avoiding(func(e *trace.Event) bool {
 			_, fails := e.What.(trace.Fail)
-			return !(fails && a.byCreate) && slices.ContainsFunc(a.creates, func(c *call) bool { return c.made(e) })
+			return (!fails || !a.byCreate) && slices.ContainsFunc(a.creates, func(c *call) bool { return c.made(e) })
 		}),
 	}
 }

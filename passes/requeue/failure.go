@@ -114,7 +114,7 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 		return
 	}
 	// A failure that some path gets past does not end the pass: the others leave for reasons of their own.
-	stops := !s.retried && !slices.ContainsFunc(paths, func(c course) bool { return c.movedOn }) && !(isRecorded && j.awaitsInput(step))
+	stops := !s.retried && !slices.ContainsFunc(paths, func(c course) bool { return c.movedOn }) && (!isRecorded || !j.awaitsInput(step))
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
 		case e.Deleting && !c.strands: // cleanup may log and carry on
@@ -215,9 +215,10 @@ func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, m
 		return
 	}
 	f := report.Finding{ID: id, At: at, Message: message, Subject: c.holder.Callee()}
-	if id == catalog.RequeueDropped {
+	switch id {
+	case catalog.RequeueDropped:
 		f.Exit, f.Noun, f.Cause, f.Strength = true, "failure", f.Subject+" fails", cause.OfStep(j.r, step, ir.OtherReason)
-	} else if id == catalog.RequeueStatusError {
+	case catalog.RequeueStatusError:
 		f.Exit, f.Noun, f.Cause, f.Strict = true, "write", f.Subject+" fails", j.onlyTellsOfSkip(step.At)
 	}
 	if failed := step.At.Place(); failed != at {

@@ -43,7 +43,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 }
 
 func (s *survey) judge(pass *analysis.Pass, program *ir.Program, x *reliance) (report.Finding, bool) {
-	child, made, part := x.child.kind.Short(), x.claim.describe(), x.describePart()
+	child, made, part := x.child.kind.Short(), x.describe(), x.describePart()
 	whose := ""
 	if s.Kind != "" {
 		whose = s.Kind + "'s "

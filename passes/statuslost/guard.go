@@ -118,13 +118,13 @@ func spell(ctx *trace.Context, op ir.Operand, depth int) string {
 		}
 	}
 	slices.Sort(names)
-	switch from := strings.Join(names, ","); {
-	case in.Op == ir.OpCall:
+	switch from := strings.Join(names, ","); in.Op {
+	case ir.OpCall:
 		return fmt.Sprint(in.Call.Name, "(", from, ")")
-	case in.Op == ir.OpField || in.Op == ir.OpFieldAddr:
+	case ir.OpField, ir.OpFieldAddr:
 		// Copies of an object have the same fields, so the variable is left out.
 		return string(in.Field.Key())
-	case in.Op == ir.OpUnknown:
+	case ir.OpUnknown:
 		return "?" + from
 	default:
 		return from

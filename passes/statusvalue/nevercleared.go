@@ -16,7 +16,7 @@ import (
 // troubleWords are those of condition types for which True is bad news. A transition or an end, such as
 // Progressing or Complete, is no trouble.
 var troubleWords = strings.Fields(`fail failed failing failure failures error errors errored degraded stalled invalid
-	blocked missing conflict conflicted unavailable unhealthy unreachable rejected`)
+	blocked missing conflict conflicted unavailable unhealthy unreachable rejected pressure`)
 
 // historyWords are those of fields and conditions that tell of the past on purpose.
 var historyWords = strings.Fields(`last latest previous prev recent history first`)

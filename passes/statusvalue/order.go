@@ -57,7 +57,7 @@ func (s *survey) unordered(at trace.Site, use ir.Use, seen unsorted) []report.Fi
 		switch {
 		case setsCondition && (t.In == "" || t.In == ir.Elements || t.In.Last() == "Message") && int(use.Arg) > int(at.Instruction().Call.Model.Object):
 			what = "the message of a condition"
-		case setsCondition, writes && !(inStatus && s.isEditedAt(at)), effect == ir.CopyInto && !s.isEditedAt(at):
+		case setsCondition, writes && (!inStatus || !s.isEditedAt(at)), effect == ir.CopyInto && !s.isEditedAt(at):
 			continue
 		case !inStatus:
 			what = "Status." + strings.Join(part.Fields(), ".")

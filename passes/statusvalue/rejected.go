@@ -148,6 +148,13 @@ func (s *survey) drafts() []*draft {
 
 func (s *survey) rejected() []report.Finding {
 	var findings []report.Finding
+	// A literal in another package is reported at a call that leads to it. One edit there mends what it leaves out
+	// for all the calls, so the first stands for them.
+	type omission struct {
+		literal *ir.Instr
+		subject string
+	}
+	reported := map[omission]bool{}
 	for _, d := range s.drafts() {
 		var faults []fault
 		events := map[fault][]*trace.Event{}
@@ -169,8 +176,14 @@ func (s *survey) rejected() []report.Finding {
 			if f.isMissing() {
 				events[f] = s.certainlyMissing(d, f.field, events[f])
 			}
-			if finding, ok := s.refusal(d, f, events[f]); ok {
-				findings = append(findings, finding)
+			finding, ok := s.refusal(d, f, events[f])
+			key := omission{d.declared.Instruction(), finding.Subject}
+			if !ok || reported[key] {
+				continue
+			}
+			findings = append(findings, finding)
+			if _, fill := s.blame(d, f, events[f][0]); f.isMissing() && !fill.IsValid() && key.literal.Call == nil && !d.declared.Context.IsOwn() {
+				reported[key] = true
 			}
 		}
 		findings = append(findings, s.rejectedElements(d)...)

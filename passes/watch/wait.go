@@ -35,7 +35,7 @@ func waits(f *fix.Fixer, r *trace.Reconciler, controllers []*trace.Controller) [
 			case w.Created && (e.Changed || r.Finalizers != nil) && f.Engine.WakesItself(r, trace.StatusChange) != trace.No:
 			case len(watches) > 0:
 				findings = append(findings, statusFiltered(e, w, watches))
-			case !isIncidental(f, r, w) && !(w.Listed && isShared(f.Engine, r, w.At)):
+			case !isIncidental(f, r, w) && (!w.Listed || !isShared(f.Engine, r, w.At)):
 				findings = append(findings, unwatched(r, e, w, controllers[0]))
 			}
 		}
@@ -151,9 +151,10 @@ func isIncidental(f *fix.Fixer, r *trace.Reconciler, w trace.Wait) bool {
 		return true
 	case trace.InputName:
 		for p := w.Name.Symbol; p != nil; p = p.Parent {
-			if p.Name == "Status" || p.Name == "ObjectMeta" {
+			switch p.Name {
+			case "Status", "ObjectMeta":
 				return true
-			} else if p.Name == "Spec" {
+			case "Spec":
 				return false
 			}
 		}

@@ -195,7 +195,7 @@ func (a *analysis) readsCache(c *ssa.CallCommon, known *callee) ir.Via {
 	switch {
 	case known.store && !a.ownStores[variableOf(c.Value)] && !a.isMadeStore(c.Value):
 		return ir.ViaIndexer
-	case !known.lister && !(c.IsInvoke() && a.narrowListers[known.On] && model.ReadsLister(known.Callee)):
+	case !known.lister && (!c.IsInvoke() || !a.narrowListers[known.On] || !model.ReadsLister(known.Callee)):
 		return 0
 	case c.IsInvoke() && a.isWrapped(c.Value):
 		return 0

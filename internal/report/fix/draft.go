@@ -74,6 +74,31 @@ func (d *Draft) Add(e analysis.TextEdit) { d.edits = append(d.edits, e) }
 // Replace replaces a node or a range by text.
 func (d *Draft) Replace(r edit.Ranger, text string) { d.Add(edit.ReplaceWithString(r, text)) }
 
+// ReplaceLines is Replace for a text that has the same lines, and perhaps more before the last. It edits only
+// the part of each line that differs, so that another fix may edit the rest.
+func (d *Draft) ReplaceLines(r edit.Ranger, text string) {
+	old := strings.Split(d.Src.Between(r.Pos(), r.End()), "\n")
+	lines := strings.SplitN(text, "\n", len(old))
+	if len(lines) < len(old) {
+		d.Replace(r, text)
+		return
+	}
+	pos := r.Pos()
+	for i, was := range old {
+		is, head, tail := lines[i], 0, 0
+		for head < min(len(was), len(is)) && was[head] == is[head] {
+			head++
+		}
+		for head+tail < min(len(was), len(is)) && was[len(was)-1-tail] == is[len(is)-1-tail] {
+			tail++
+		}
+		if was != is {
+			d.Replace(edit.Range{pos + token.Pos(head), pos + token.Pos(len(was)-tail)}, is[head:len(is)-tail])
+		}
+		pos = d.Src.NextLine(pos)
+	}
+}
+
 // Insert puts text at a position.
 func (d *Draft) Insert(pos token.Pos, text string) { d.Replace(edit.Range{pos, pos}, text) }
 

@@ -52,7 +52,7 @@ func (s *Stamps) Add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 		const typ = "T"
 		text, ok := fix.Formatted(typ+src.Spliced(lit, []analysis.TextEdit{edit.Delete(edit.Range{lit.Pos(), lit.Lbrace}), added}), src.Indent(lit.Lbrace))
 		d.Require(ok && !src.HasLongString(lit))
-		d.Replace(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
+		d.ReplaceLines(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
 	}
 	return d.Fix("Set the condition's ObservedGeneration")
 }

@@ -33,8 +33,9 @@ func (r *Spelled) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	mark(c, "Loaded", reasonWaiting, "")                               // expect: statusvalue/rejected
-	mark(c, "Fuelled", fmt.Sprintf("Waiting for %s", c.Name), "")      // expect: statusvalue/rejected
+	mark(c, "Loaded", reasonWaiting, "")                          // expect: statusvalue/rejected
+	mark(c, "Fuelled", fmt.Sprintf("Waiting for %s", c.Name), "") // expect: statusvalue/rejected
+
 	conditions.MarkFalse(c, "Manned", "no driver", "nobody drives it") // expect: statusvalue/rejected
 	return ctrl.Result{}, r.Status().Update(ctx, c)
 }

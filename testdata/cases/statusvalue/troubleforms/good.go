@@ -126,29 +126,6 @@ func (r *Swept) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, e
 	return ctrl.Result{}, r.Status().Update(ctx, c)
 }
 
-// Tabled removes each type in a table.
-type Tabled struct {
-	client.Client
-	Depot *depot.Client
-}
-
-func (r *Tabled) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	c := &shopv1.Convoy{}
-	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	if err := r.Depot.Probe(ctx, c.Name); err != nil {
-		mark(c, "Degraded", metav1.ConditionTrue)
-		mark(c, "Probed", metav1.ConditionFalse)
-		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
-	}
-	for kind := range map[string]bool{"Degraded": true} {
-		meta.RemoveStatusCondition(&c.Status.Conditions, kind)
-	}
-	mark(c, "Probed", metav1.ConditionTrue)
-	return ctrl.Result{}, r.Status().Update(ctx, c)
-}
-
 // Gated keeps the condition, either way, only if it is asked to.
 type Gated struct {
 	client.Client
