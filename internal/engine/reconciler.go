@@ -173,7 +173,7 @@ func learn(plan *kube.Plan, run *exit.Run) (more bool) {
 	if run.Machine.Brief && trace.Has[trace.SetGeneration](&run.Machine.Trace) {
 		plan.Large, more = false, true
 	}
-	if run.WroteSubresource && !run.Subresource {
+	if run.WroteSubresource && !run.Subresource && !run.Machine.Code.Program.LacksSubresource(run.Primary.Shape.Name) {
 		plan.Subresource, more = true, true
 	}
 	return more

@@ -68,7 +68,7 @@ func (p *paths) operations(e *trace.Event) []operation {
 		o := operation{at: at, name: ir.TypeName(name).Short(), service: pkg}
 		o.mute = slices.Equal(call.Results, []ir.Sort{ir.SortError}) && pkg != caller.Package().Path
 		o.wraps = fn != nil && fn.Blocks == nil && pkg == caller.Package().Path
-		if o.is(readingVerbs) && !o.isGetOrCreate() {
+		if o.is(readingVerbs) && !o.isGetOrCreate() || connects(call) {
 			return false
 		}
 		// What also calls the API server may make nothing but children, which the garbage collector removes.
@@ -116,3 +116,13 @@ func (o operation) isGetOrCreate() bool {
 	words := ir.Words(o.name)
 	return len(words) > 2 && (words[1] == "or" || words[1] == "and") && slices.Contains(makingVerbs, words[2])
 }
+
+// connects reports whether a call returns the means to call a service, which leaves nothing there:
+//
+//	api, err := r.CreateClient(ctx, w)
+func connects(call *ir.Call) bool {
+	words := ir.Words(call.Result.Name.Short())
+	return len(words) > 0 && slices.Contains(connectionNouns, words[len(words)-1])
+}
+
+var connectionNouns = strings.Fields("client clients clientset conn connection session")

@@ -294,6 +294,29 @@ func (g guard) showsUnstored() bool {
 	return constText(with) == `""` && readsIdentity(x)
 }
 
+// showsGone reports whether a guard shows that a client has not found an object of the kind that a lister gave
+// earlier. That is then one which the code has kept, and which the cache has dropped:
+//
+//	if _, err := widgets.Get(ctx, old.Name, options); apierrors.IsNotFound(err) { old.DeletionTimestamp = &now }
+func (g guard) showsGone(to ref) bool {
+	test, ok := g.cond.(*ssa.Call)
+	if !ok || !g.holds || g.either || to.root.kind != ir.RootCached || len(test.Call.Args) != 1 {
+		return false
+	}
+	fn := test.Call.StaticCallee()
+	err, extracted := test.Call.Args[0].(*ssa.Extract)
+	if fn == nil || !extracted || model.ReasonsTestedBy(fn.String()) != ir.NotFound {
+		return false
+	}
+	read, ok := err.Tuple.(*ssa.Call)
+	if !ok || read.Call.Signature().Params().Len() == 0 || to.as == "" {
+		return false
+	}
+	sig := read.Call.Signature()
+	obj := calleeObject(&read.Call)
+	return obj != nil && obj.Name() == "Get" && model.Is(sig.Params().At(0).Type(), "context", "Context") && dynamicOf(sig.Results().At(0).Type()) == to.as
+}
+
 // isOption reports whether a condition is a flag in a struct, which the callers that hold a cached object may leave
 // unset. A flag of the receiver's is the same for all of them.
 //

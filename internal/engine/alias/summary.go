@@ -22,7 +22,7 @@ func (r *run) write(to ref, w ir.Mutation) {
 		return
 	}
 	guards := guardsOf(r.block, nil)
-	if slices.ContainsFunc(guards, guard.showsUnstored) {
+	if slices.ContainsFunc(guards, func(g guard) bool { return g.showsUnstored() || g.showsGone(to) }) {
 		return
 	}
 	w.To = ir.Ref{Root: to.root.kind, Index: to.root.index, Path: to.pathFrom(nil), As: to.as}

@@ -168,6 +168,9 @@ func (m *Model) send(s *interp.State, base, l *list, at trace.Site) {
 		// A copy from before an earlier write would be refused, so it takes nothing back.
 		stored = m.with(stored, e)
 	}
+	if p.Deleting == trace.Maybe && slices.ContainsFunc(changes, func(e trace.FinalizerEdit) bool { return e.Adds }) {
+		p.Deleting = trace.No // or the API server would have refused the new finalizer
+	}
 	p.Stored = s.Replace(p.Stored, m.Primary.Object.Descend(objectMeta, finalizersField), stored.node.Symbol(), s.Edit(at))
 }
 

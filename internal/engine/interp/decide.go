@@ -297,7 +297,7 @@ func (s *State) isEmpty(v *sym.Value, at trace.Site) Outcomes {
 
 // isZero splits a state by whether a struct, such as a Result, has only zero fields.
 func (s *State) isZero(v *sym.Value) Outcomes {
-	sure := v.Node == nil
+	sure, lost := v.Node == nil, false
 	for _, f := range v.Fields {
 		x := s.Resolve(f.Value)
 		// An interval that is no constant was still put there to ask for another pass: RequeueAfter: r.interval
@@ -305,7 +305,10 @@ func (s *State) isZero(v *sym.Value) Outcomes {
 		if nonZero || x.IsConstant() && !x.IsZero() {
 			return s.Certainly(false)
 		}
-		sure = sure && x.IsZero()
+		sure, lost = sure && x.IsZero(), lost || isLost(x)
+	}
+	if lost {
+		return s.Either().WithBoth(trace.Lost)
 	}
 	return s.Possibly(true, !sure)
 }

@@ -299,6 +299,9 @@ func (e evaluator) store(p, v *sym.Value) {
 		v = e.Append(&sym.List{}, v, e.Edit(e.at)).Value()
 	}
 	if in.Field != nil {
+		if in.Field.Name == "RequeueAfter" && v.Kind == sym.KindUnknown {
+			v = e.computed(v).Lost() // a name for it, which a test of the Result takes for a delay
+		}
 		e.machine.Semantics.Kept(e.State, in.Field, v)
 		if v.IsCode() || v.Is(e.Primary.Generation) && v.At == nil && in.Field.Role != ir.RoleConditionField {
 			v = v.WithSite(e.at)

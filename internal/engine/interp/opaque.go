@@ -26,6 +26,9 @@ func (c *Call) Opaque() []*State {
 	for _, arg := range c.Args {
 		s.machine.Semantics.Kept(s, nil, arg)
 	}
+	if c.Func == nil && !callee.Receiver && slices.Equal(callee.Results, []ir.Sort{ir.SortError}) && model.MakesError(callee.Name) {
+		return s.Return(s.BuildError(c.At, c.Args...))
+	}
 	c.recordHandedError()
 	var traits ir.Traits
 	unseen := c.Func == nil && !callee.Harmless

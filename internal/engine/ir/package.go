@@ -20,6 +20,8 @@ type Package struct {
 	Constructions []Construction
 	// Subresources lists the object types that a marker or a status write shows to have one.
 	Subresources []TypeName
+	// NoStatus lists those that a marker says have none.
+	NoStatus []TypeName
 	// FixedSpecs lists the object types whose validation compares the whole spec with the last one.
 	FixedSpecs []TypeName
 	// Enums are in source order.

@@ -116,12 +116,21 @@ func (p *Program) HasFixedSpec(object TypeName) bool {
 
 // HasSubresource reports whether a marker or a status write shows that a type has a status subresource.
 func (p *Program) HasSubresource(object TypeName) bool {
+	if p.LacksSubresource(object) {
+		return false
+	}
 	for pkg := range p.Packages {
 		if _, ok := slices.BinarySearch(pkg.Subresources, object); ok {
 			return true
 		}
 	}
 	return false
+}
+
+// LacksSubresource reports whether a type's markers say that it has no status subresource, whatever code tries.
+func (p *Program) LacksSubresource(object TypeName) bool {
+	pkg := p.Declaring(string(object))
+	return pkg != nil && slices.Contains(pkg.NoStatus, object)
 }
 
 // Wrapper returns the reconciler that Knative has generated for a type, if it has.

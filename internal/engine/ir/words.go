@@ -28,7 +28,7 @@ var pausedThings = []string{"reconcile", "reconciles", "reconciling", "reconcili
 // MeansPause reports whether a name or an annotation's key asks to leave an object alone: Suspend, IsPaused
 // and "example.com/pause-reconciliation" do, and PauseImage does not.
 func MeansPause(name string) bool {
-	if lower := strings.ToLower(name); !strings.Contains(lower, "pause") && !strings.Contains(lower, "suspend") {
+	if lower := strings.ToLower(name); !strings.Contains(lower, "pause") && !strings.Contains(lower, "suspend") && !strings.Contains(lower, "reconcil") {
 		return false // as most names, which spares splitting them
 	}
 	words := Words(name)
@@ -36,6 +36,11 @@ func MeansPause(name string) bool {
 		switch w {
 		case "paused", "suspended", "unpaused", "unsuspended":
 			return true
+		case "stop", "stopped", "skip", "disable", "disabled":
+			// Only of reconciling itself: "reconciliation-stopped" and "skip-reconcile", but not SkipReconcileRoute.
+			if n := len(words); n > 1 && (i == n-1 && isReconciling(words[n-2]) || i == n-2 && isReconciling(words[n-1])) {
+				return true
+			}
 		case "pause", "suspend":
 			if i == len(words)-1 || slices.Contains(pausedThings, words[i+1]) {
 				return true
@@ -43,4 +48,8 @@ func MeansPause(name string) bool {
 		}
 	}
 	return false
+}
+
+func isReconciling(word string) bool {
+	return word == "reconcile" || word == "reconciling" || word == "reconciliation"
 }

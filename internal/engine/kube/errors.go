@@ -138,9 +138,7 @@ func errorReason(_ *Model, c *interp.Call) []*interp.State {
 //		return ctrl.Result{}, nil
 func matchError(_ *Model, c *interp.Call) []*interp.State {
 	s, err, target := c.State, c.Object(), c.Arg(1)
-	for i, arg := range c.Args[min(1, len(c.Args)):] {
-		s.Clobber(arg, i, s.Edit(c.At))
-	}
+
 	var o interp.Outcomes
 	switch {
 	case !err.IsFailure():
@@ -154,6 +152,12 @@ func matchError(_ *Model, c *interp.Call) []*interp.State {
 		same := target.Kind == sym.KindError && err.Err.Sentinel != "" && err.Err.Sentinel == target.Err.Sentinel
 		o = s.Possibly(true, !same).Failing(0, err)
 		o[0].State.Match(c.At)
+	}
+	if found := o[0].State; found != nil && target.Kind == sym.KindPointer { // only then does errors.As fill its target
+		found.Clobber(target, 0, found.Edit(c.At))
+		if v := found.Load(target.Node); v.Kind == sym.KindSymbol && !v.Node.IsOpaque() {
+			found.LearnDiffers(v.Node, sym.Zero)
+		}
 	}
 	out := o.Booleans()
 	for _, s := range out {

@@ -292,20 +292,29 @@ func (l *lowerer) declareTypes() {
 //	// A Widget is ...
 //	type Widget struct{ ... }
 func (l *lowerer) findMarkers(f *ast.File) {
+	with := l.marked(f, "+kubebuilder:subresource:status")
+	l.out.Subresources = append(l.out.Subresources, with...)
+	for _, name := range l.marked(f, "+genclient:noStatus") {
+		if !slices.Contains(with, name) {
+			l.out.NoStatus = append(l.out.NoStatus, name)
+		}
+	}
+}
+
+func (l *lowerer) marked(f *ast.File, marker string) []ir.TypeName {
+	var names []ir.TypeName
 	for _, group := range f.Comments {
-		if !slices.ContainsFunc(group.List, func(c *ast.Comment) bool {
-			return strings.Contains(c.Text, "+kubebuilder:subresource:status")
-		}) {
+		if !slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.Contains(c.Text, marker) }) {
 			continue
 		}
 		for _, decl := range f.Decls {
 			if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.TYPE && gen.Pos() > group.Pos() && len(gen.Specs) > 0 {
-				name := gen.Specs[0].(*ast.TypeSpec).Name.Name
-				l.out.Subresources = append(l.out.Subresources, ir.TypeName(l.out.Path+"."+name))
+				names = append(names, ir.TypeName(l.out.Path+"."+gen.Specs[0].(*ast.TypeSpec).Name.Name))
 				break
 			}
 		}
 	}
+	return names
 }
 
 // mayHoldObject reports whether a value of type t could lead to an object or its status.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -104,4 +105,12 @@ func SameProject(a, b, module string) bool {
 func EditsFinalizers(name string) bool {
 	words := ir.Words(name)
 	return len(words) == 2 && slices.Contains([]string{"add", "ensure", "remove"}, words[0]) && strings.TrimSuffix(words[1], "s") == "finalizer"
+}
+
+// MakesError reports whether a function is a constructor in one of the many libraries that stand in for package
+// errors. Their bodies are not read, so this goes by name: kverrors.New, xerrors.Errorf.
+func MakesError(function ir.FuncName) bool {
+	name := ir.TypeName(function).Short()
+	pkg := path.Base(Unversioned(ir.PackageOf(string(function))))
+	return (strings.HasSuffix(pkg, "errors") || strings.HasSuffix(pkg, "errs")) && (name == "New" || name == "Newf" || name == "Errorf")
 }

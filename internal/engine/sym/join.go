@@ -197,10 +197,14 @@ func alike(a, b *Value) bool {
 		text     string
 		node     *Node
 		err      *Error
-		call     *ir.Call
+		call     ir.FuncName
 	}
 	headOf := func(v *Value) head {
-		return head{v.Kind, v.Handle, v.Relation, v.Sort, v.N, len(v.Items), v.Text, v.Node, v.Err, v.Call}
+		h := head{v.Kind, v.Handle, v.Relation, v.Sort, v.N, len(v.Items), v.Text, v.Node, v.Err, ""}
+		if v.Call != nil {
+			h.call = v.Call.Name + ir.FuncName(v.Call.Method) // each mention of a method value has a Call of its own
+		}
+		return h
 	}
 	return a.Kind != KindChoice && headOf(a) == headOf(b)
 }
