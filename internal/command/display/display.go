@@ -6,8 +6,9 @@ import (
 	"go/token"
 	"path/filepath"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 )
 
 // Paths shortens file names.
@@ -47,19 +48,8 @@ func (p Paths) Near(at token.Position, beside string) string {
 	return Printable(fmt.Sprintf("%s:%d", name, at.Line))
 }
 
-// Printable replaces the characters that would break a line or command a terminal. Messages quote the
-// user's constants, which can hold anything.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n':
-			return ' '
-		case r != '\t' && unicode.IsControl(r):
-			return utf8.RuneError
-		}
-		return r
-	}, text)
-}
+// Printable returns users' text as part of a line.
+func Printable(text string) string { return printable.Line(text) }
 
 // Count returns "1 finding" or "2 findings".
 func Count(n int, noun string) string {

@@ -2,9 +2,13 @@ package display
 
 import (
 	"encoding/json"
+	"fmt"
 	"go/token"
 	"io"
 	"path/filepath"
+	"strings"
+
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 )
 
 // A Location is a position as the JSON formats have it.
@@ -25,8 +29,21 @@ func (p Paths) Location(at token.Position) *Location {
 // WriteJSON writes a document as all of the command's JSON is written: indented, with a final
 // newline, and without HTML escapes.
 func WriteJSON[T any](w io.Writer, document T) error {
-	enc := json.NewEncoder(w)
+	var encoded, safe strings.Builder
+	enc := json.NewEncoder(&encoded)
 	enc.SetIndent("", "  ")
 	enc.SetEscapeHTML(false)
-	return enc.Encode(document)
+	if err := enc.Encode(document); err != nil {
+		return err
+	}
+	// JSON lets a string hold some control characters, and a workflow command. Escaped, they decode the same.
+	for _, r := range strings.ReplaceAll(encoded.String(), "##[", `##\u005b`) {
+		if r != '\n' && printable.IsControl(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(w, safe.String())
+	return err
 }

@@ -50,6 +50,8 @@ type Cell struct {
 	Text string
 }
 
+func (c Cell) width() int { return utf8.RuneCountInString(Printable(c.Text)) }
+
 // Table writes rows in aligned columns. text/tabwriter would count the colour codes as text.
 func (s Screen) Table(w *strings.Builder, indent string, rows [][]Cell) {
 	var widths []int
@@ -59,7 +61,7 @@ func (s Screen) Table(w *strings.Builder, indent string, rows [][]Cell) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell.Text))
+			widths[i] = max(widths[i], cell.width())
 		}
 	}
 	for _, row := range rows {
@@ -67,7 +69,7 @@ func (s Screen) Table(w *strings.Builder, indent string, rows [][]Cell) {
 		for i, cell := range row {
 			line += s.Paint(cell.Ink, Printable(cell.Text))
 			if i < len(row)-1 && widths[i] > 0 {
-				line += strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell.Text)+2)
+				line += strings.Repeat(" ", widths[i]-cell.width()+2)
 			}
 		}
 		fmt.Fprintln(w, strings.TrimRight(line, " "))

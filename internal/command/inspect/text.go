@@ -13,6 +13,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 )
 
 const (
@@ -51,7 +52,7 @@ func WriteText(w io.Writer, run *outcome.Run, paths display.Paths, screen displa
 			fmt.Fprintln(&b, screen.Paint(display.Dim, line))
 		}
 	}
-	_, err := io.WriteString(w, b.String())
+	_, err := io.WriteString(w, printable.WithoutCommands(b.String()))
 	return err
 }
 
@@ -64,7 +65,7 @@ type view struct {
 }
 
 func (v view) write() {
-	fmt.Fprintf(v.b, "%s  %s\n", v.screen.Paint(display.Bold, v.Name), v.screen.Paint(display.Cyan, v.paths.Position(v.At.Position)))
+	fmt.Fprintf(v.b, "%s  %s\n", v.screen.Paint(display.Bold, display.Printable(v.Name)), v.screen.Paint(display.Cyan, v.paths.Position(v.At.Position)))
 
 	rows := [][]display.Cell{
 		v.fact("framework", string(v.Framework), trace.Note{}),

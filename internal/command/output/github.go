@@ -22,12 +22,12 @@ func (r *Report) writeAnnotations(b *strings.Builder) {
 	annotate := func(level catalog.Level, at token.Position, title, message string) {
 		fmt.Fprintf(b, "::%s ", level)
 		if at.IsValid() {
-			fmt.Fprintf(b, "file=%s,line=%d,", escapeProperty.Replace(filepath.ToSlash(paths.Name(at.Filename))), at.Line)
+			fmt.Fprintf(b, "file=%s,line=%d,", display.Printable(escapeProperty.Replace(filepath.ToSlash(paths.Name(at.Filename)))), at.Line)
 		}
 		if at.Column > 0 {
 			fmt.Fprintf(b, "col=%d,", at.Column)
 		}
-		fmt.Fprintf(b, "title=%s::%s\n", escapeProperty.Replace(title), escapeMessage.Replace(message))
+		fmt.Fprintf(b, "title=%s::%s\n", escapeProperty.Replace(title), display.Printable(escapeMessage.Replace(message)))
 	}
 
 	// GitHub annotates only the first ten of each level. The rest are only in the log, which hides properties.
