@@ -10,6 +10,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/baseline"
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 )
 
 // A Format is a value of the -format flag.
@@ -49,16 +50,19 @@ func (r *Report) Write(w io.Writer, format Format) error {
 		return display.WriteJSON(w, r.sarif())
 	case GitHub:
 		r.writeAnnotations(&b)
-	case Text:
+		_, err := io.WriteString(w, b.String())
+		return err
+	}
+	if r.Screen.Terminal {
+		for _, findings := range byExit(r.Findings) {
+			r.writeRich(&b, findings)
+		}
+	} else {
 		for _, f := range r.Findings {
-			if r.Screen.Terminal {
-				r.writeRich(&b, f)
-			} else {
-				r.writePlain(&b, f)
-			}
+			r.writePlain(&b, f)
 		}
 	}
-	_, err := io.WriteString(w, b.String())
+	_, err := io.WriteString(w, printable.WithoutCommands(b.String()))
 	return err
 }
 

@@ -1,58 +1,65 @@
 package output
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
 const indent = "  "
 
-// writeRich writes a finding for a person. The first line still starts with the position, which
-// terminals turn into a link.
-func (r *Report) writeRich(b *strings.Builder, f outcome.Finding) {
-	s := r.Screen
-	ink := display.Yellow
-	if f.Severity() == catalog.Error {
-		ink = display.Red
+// writeRich writes the findings on one line for a person, as one thing to mend. The first line still starts
+// with the position, which terminals turn into a link.
+func (r *Report) writeRich(b *strings.Builder, findings []outcome.Finding) {
+	s, at := r.Screen, findings[0].At.Position
+	level, ink := catalog.Warning, display.Yellow
+	var ids, fixes []string
+	for _, f := range findings {
+		if f.Severity() == catalog.Error {
+			level, ink = catalog.Error, display.Red
+		}
+		ids = append(ids, "["+string(f.ID)+"]")
+		if f.Fix != nil {
+			fixes = trace.With(fixes, f.Fix.Message)
+		}
 	}
-	fmt.Fprintf(b, "%s: %s %s\n", s.Paint(display.Cyan, r.Paths.Position(f.At.Position)), s.Paint(ink, string(f.Severity())), s.Paint(display.Dim, "["+string(f.ID)+"]"))
-	for _, line := range display.Wrap(display.Printable(f.Headline()), s.Width()-len(indent)) {
-		fmt.Fprintln(b, indent+s.Paint(display.Bold, line))
+	fmt.Fprintf(b, "%s: %s %s\n", s.Paint(display.Cyan, r.Paths.Position(at)), s.Paint(ink, string(level)), s.Paint(display.Dim, strings.Join(ids, " ")))
+	for _, f := range findings {
+		for _, line := range hanging(display.Printable(f.Headline()), s.Width()-len(indent), len(findings) > 1) {
+			fmt.Fprintln(b, indent+s.Paint(display.Bold, line))
+		}
 	}
-	r.writeSource(b, f.At.Position, ink)
+	r.writeSource(b, at, ink)
 
-	var path, others [][]display.Cell
-	place := func(at token.Position) display.Cell {
-		if at.Filename == f.At.Position.Filename {
-			return display.Cell{Ink: display.Cyan, Text: fmt.Sprintf("line %d", at.Line)}
-		}
-		return display.Cell{Ink: display.Cyan, Text: r.Paths.Near(at, f.At.Position.Filename)}
+	var why, mend []string
+	for _, f := range findings {
+		why, mend = trace.With(why, firstParagraph(f.ID.Doc().Why)), trace.With(mend, firstParagraph(f.ID.Doc().Mend))
 	}
-	for _, note := range f.Path {
-		if note.At.IsValid() {
-			path = append(path, []display.Cell{place(note.At.Position), {Text: note.Text}})
-		}
-	}
-	for _, other := range f.Others {
-		others = append(others, []display.Cell{place(other.At.Position), {Text: cmp.Or(other.Cause, other.Subject)}})
-	}
-	doc := f.ID.Doc()
-	rows := labelled("path", path)
-	rows = append(rows, labelled("also", others)...)
-	rows = append(rows, r.prose("why", firstParagraph(doc.Why))...)
-	rows = append(rows, r.prose("mend", firstParagraph(doc.Mend))...)
-	if f.Fix != nil {
-		rows = append(rows, r.prose("-fix", f.Fix.Message)...)
-	}
-	s.Table(b, indent, rows)
+	s.Table(b, indent, slices.Concat(
+		labelled("path", r.noteRows(at, sharedPath(findings))),
+		labelled("also", r.noteRows(at, otherExits(findings))),
+		r.prose("why", why), r.prose("mend", mend), r.prose("-fix", fixes),
+	))
 	b.WriteString("\n")
+}
+
+func (r *Report) noteRows(from token.Position, notes []trace.Note) [][]display.Cell {
+	var rows [][]display.Cell
+	for _, note := range notes {
+		place := fmt.Sprintf("line %d", note.At.Position.Line)
+		if note.At.Position.Filename != from.Filename {
+			place = r.Paths.Near(note.At.Position, from.Filename)
+		}
+		rows = append(rows, []display.Cell{{Ink: display.Cyan, Text: place}, {Text: note.Text}})
+	}
+	return rows
 }
 
 func (r *Report) writeSource(b *strings.Builder, at token.Position, ink display.Ink) {
@@ -68,13 +75,28 @@ func (r *Report) writeSource(b *strings.Builder, at token.Position, ink display.
 	fmt.Fprintf(b, "%s %s%s\n", r.Screen.Paint(display.Dim, "       |"), strings.Repeat(" ", utf8.RuneCountInString(before)), r.Screen.Paint(ink, "^"))
 }
 
-func (r *Report) prose(label, paragraph string) [][]display.Cell {
+func (r *Report) prose(label string, paragraphs []string) [][]display.Cell {
 	const margin = len(indent + "mend  ")
 	var rows [][]display.Cell
-	for _, line := range display.Wrap(paragraph, r.Screen.Width()-margin) {
-		rows = append(rows, []display.Cell{{Text: line}})
+	for _, paragraph := range paragraphs {
+		for _, line := range hanging(paragraph, r.Screen.Width()-margin, len(paragraphs) > 1) {
+			rows = append(rows, []display.Cell{{Text: line}})
+		}
 	}
 	return labelled(label, rows)
+}
+
+// hanging wraps a paragraph, behind a dash if it is an item of a list.
+func hanging(paragraph string, width int, item bool) []string {
+	if !item {
+		return display.Wrap(paragraph, width)
+	}
+	mark := "- "
+	lines := display.Wrap(paragraph, width-len(mark))
+	for i := range lines {
+		lines[i], mark = mark+lines[i], "  "
+	}
+	return lines
 }
 
 // labelled puts a column before the rows, with the label on the first.
