@@ -88,14 +88,12 @@ func (c *command) typeCheck(ctx context.Context, r *output.Report, plan *edit.Pl
 }
 
 func (c *command) printDiff(ctx context.Context, r *output.Report) error {
-	plan := edit.NewPlan(r.Findings)
+	plan, diff := edit.NewDiff(r.Findings, func(file string) string { return filepath.ToSlash(r.Paths.Name(file)) })
 	if err := c.typeCheck(ctx, r, plan); err != nil {
 		return err
 	}
-	for _, change := range plan.Changes {
-		if err := c.print(change.Diff(filepath.ToSlash(r.Paths.Name(change.File)))); err != nil {
-			return err
-		}
+	if err := c.print(diff); err != nil {
+		return err
 	}
 	for _, skip := range plan.Skipped {
 		c.tellSkipped(r, skip)

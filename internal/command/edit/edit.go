@@ -109,10 +109,5 @@ func revise(drafts map[string]draft, fix *outcome.Fix) (map[string]draft, error)
 	return revised, nil
 }
 
-// Diff returns the change as a unified diff that git apply and patch -p1 accept.
-func (c Change) Diff(name string) string {
-	return udiff.Unified("a/"+name, "b/"+name, string(c.Before), string(c.After))
-}
-
 // Write replaces the file.
 func (c Change) Write() error { return atomicfile.Write(c.File, c.After) }

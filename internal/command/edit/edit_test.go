@@ -43,6 +43,25 @@ func TestTidying(t *testing.T) {
 			"package p\n\nimport (\n\t_ \"embed\"\n\t\"example.com/go-name\"\n\t\"os\"\n)\n\nvar a, b = os.Args, name.X\n", "os.Args", "1",
 			"package p\n\nimport (\n\t_ \"embed\"\n\t\"example.com/go-name\"\n)\n\nvar a, b = 1, name.X\n",
 		},
+		{"mixed endings", "package p\r\n\nvar a = 1\r\nvar b = 2\n", "1", "3", "package p\r\n\nvar a = 3\nvar b = 2\n"},
+		{
+			"a formatted file stays so",
+			"package p\n\nvar a = T{\n\tA: 1,\n}\n", "1,", "1,\n\tLong: 2,", "package p\n\nvar a = T{\n\tA:    1,\n\tLong: 2,\n}\n",
+		},
+		{
+			"what was not formatted stays as it is",
+			"package p\nimport (\n\t\"os\"\n\t\"io\"\n)\n\n\n//text \nvar b=0X1F\n\nvar a = T{\n\tA: 1,\n}\n\nvar c  = io.EOF", "1,", "1,\n\tLong: 2,",
+			"package p\nimport (\n\t\"os\"\n\t\"io\"\n)\n\n\n//text \nvar b=0X1F\n\nvar a = T{\n\tA:    1,\n\tLong: 2,\n}\n\nvar c  = io.EOF",
+		},
+		{
+			"indented with spaces",
+			"package p\n\nfunc f() {\n  a()\n  b()\n}\n", "b()", "c()", "package p\n\nfunc f() {\n  a()\n  c()\n}\n",
+		},
+		{"the only import", "package p\n\nimport \"os\" // Args\n\nvar a=0\nvar b = os.Args\n", "os.Args", "1", "package p\n\nvar a=0\nvar b = 1\n"},
+		{
+			"imports on one line",
+			"package p\n\nimport (\"os\"; \"io\")\n\nvar a, b = os.Args, io.EOF\n", "os.Args", "1", "package p\n\nimport (\n\t\"io\"\n)\n\nvar a, b = 1, io.EOF\n",
+		},
 	} {
 		s := write(t, test.before)
 		plan := NewPlan([]outcome.Finding{finding(s.replace(test.old, test.with))})

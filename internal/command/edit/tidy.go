@@ -1,61 +1,89 @@
 package edit
 
 import (
-	"bytes"
-	"go/ast"
 	"go/format"
-	"go/parser"
-	"go/token"
 	"slices"
-	"strconv"
+	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
-var (
-	bom  = []byte("\ufeff")
-	crlf = []byte("\r\n")
-	lf   = []byte("\n")
-)
+const bom = "\ufeff"
 
-// tidy formats an edited file, drops the imports that the edits left unused, and gives it back the
-// line endings and the byte order mark that formatting takes away.
+// tidy drops the imports that the edits left unused, and formats what the edits disturbed. Every other line
+// keeps its bytes.
 func tidy(before, edited []byte) ([]byte, error) {
-	fset := token.NewFileSet()
-	old, err := parser.ParseFile(fset, "", before, 0)
+	old := plain(before)
+	text, err := dropOrphanedImports(old, plain(edited))
 	if err != nil {
 		return nil, err
 	}
-	file, err := parser.ParseFile(fset, "", bytes.ReplaceAll(edited, crlf, lf), parser.ParseComments)
-	if err != nil {
+	if text, err = formatEdits(old, text); err != nil {
 		return nil, err
 	}
-	dropOrphanedImports(fset, old, file)
-
-	var buf bytes.Buffer
-	if bytes.HasPrefix(before, bom) {
-		buf.Write(bom)
-	}
-	if err := format.Node(&buf, fset, file); err != nil {
-		return nil, err
-	}
-	return bytes.ReplaceAll(buf.Bytes(), lf, []byte(fix.LineEnding(before))), nil
+	return savedLike(before, text), nil
 }
 
-// dropOrphanedImports needs no types: UsesImport guesses a package's name from its path, and a guess
-// that found a use in the old file was right.
-func dropOrphanedImports(fset *token.FileSet, old, file *ast.File) {
-	for _, spec := range slices.Clone(file.Imports) {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		if !astutil.UsesImport(old, path) || astutil.UsesImport(file, path) {
-			continue
-		}
-		var name string
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		astutil.DeleteNamedImport(fset, file, name, path)
+// plain takes away the byte order mark and the carriage returns, as gofmt would.
+func plain(text []byte) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(text), bom), "\r\n", "\n")
+}
+
+// formatEdits keeps a formatted file formatted, which may realign the neighbours of a new field or comment.
+// In any other file it makes only those of gofmt's changes that were not due before the edits.
+func formatEdits(old, edited string) (string, error) {
+	oldFormatted, err := format.Source([]byte(old))
+	if err != nil {
+		return "", err
 	}
+	formatted, err := format.Source([]byte(edited))
+	if err != nil || string(oldFormatted) == old {
+		return string(formatted), err
+	}
+	untidy := map[string]bool{}
+	for _, e := range udiff.Lines(old, string(oldFormatted)) {
+		for line := range strings.Lines(old[e.Start:e.End]) {
+			untidy[line] = true
+		}
+	}
+	return udiff.Apply(edited, slices.DeleteFunc(udiff.Lines(edited, string(formatted)), func(e udiff.Edit) bool {
+		was := edited[e.Start:e.End]
+		// A change of more than spacing, such as a sorted import, may be one half of a move.
+		return was == "" || withoutSpace(was) != withoutSpace(e.New) ||
+			slices.ContainsFunc(slices.Collect(strings.Lines(was)), func(line string) bool { return untidy[line] })
+	}))
+}
+
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// savedLike undoes [plain]. A line that is in the original keeps its ending, and a new one gets the usual one.
+func savedLike(original []byte, text string) []byte {
+	rest, hasBOM := strings.CutPrefix(string(original), bom)
+	var out []byte
+	if hasBOM {
+		out = append(out, bom...)
+	}
+	old, ending := plain(original), fix.LineEnding(original)
+	// take returns the original of the next lines of old.
+	take := func(lines string) string {
+		n := 0
+		for line := range strings.Lines(lines) {
+			if n += len(line); strings.HasSuffix(line, "\n") && rest[n-1] == '\r' {
+				n++
+			}
+		}
+		taken := rest[:n]
+		rest = rest[n:]
+		return taken
+	}
+	from := 0
+	for _, e := range udiff.Lines(old, text) {
+		out = append(out, take(old[from:e.Start])...)
+		out = append(out, strings.ReplaceAll(e.New, "\n", ending)...)
+		take(old[e.Start:e.End])
+		from = e.End
+	}
+	return append(out, rest...)
 }
