@@ -30,6 +30,7 @@ type Toolchain struct {
 	Arch    string `json:"GOARCH"`
 	GoMod   string `json:"GOMOD"`
 	GoWork  string `json:"GOWORK"`
+	Flags   string `json:"GOFLAGS"`
 }
 
 // Newer reports whether the toolchain has a newer language version than this program can read.
@@ -39,8 +40,10 @@ func (t Toolchain) Newer() bool {
 }
 
 func (t Toolchain) outsideModule() bool {
-	return t.GoMod == os.DevNull && (t.GoWork == "" || t.GoWork == "off")
+	return t.GoMod == os.DevNull && !t.inWorkspace()
 }
+
+func (t Toolchain) inWorkspace() bool { return t.GoWork != "" && t.GoWork != "off" }
 
 func tooNew(goVersion string) bool {
 	release, _, _ := strings.Cut(runtime.Version(), " ")
@@ -57,14 +60,14 @@ type lister struct{ Config }
 
 func (l *lister) toolchain(ctx context.Context) (Toolchain, error) {
 	var t Toolchain
-	out, err := l.run(ctx, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK")
+	out, err := l.run(ctx, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK", "GOFLAGS")
 	if err != nil {
 		return t, err
 	}
 	if err := json.Unmarshal(out, &t); err != nil {
 		return t, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	return t, nil
+	return t, t.checkFlags()
 }
 
 // listed is a package as go list prints it.

@@ -21,7 +21,7 @@ func List(ctx context.Context, cfg Config, patterns []string) (*Graph, error) {
 		return nil, err
 	}
 	if patterns, err = l.expandWorkspace(ctx, toolchain, patterns); err != nil {
-		return nil, err
+		return nil, toolchain.withVendorAdvice(err)
 	}
 	flags := []string{"-deps", "-json=" + listFields}
 	if cfg.Tests {
@@ -32,7 +32,7 @@ func List(ctx context.Context, cfg Config, patterns []string) (*Graph, error) {
 		return nil, fmt.Errorf("there is no go.mod in %s or above it; run reconcilelint inside the operator's module, or name that directory with -C", cfg.Dir)
 	}
 	if err != nil {
-		return nil, err
+		return nil, toolchain.withVendorAdvice(err)
 	}
 
 	b := builder{lister: l, listed: map[string]*listed{}, built: map[string]*Package{}, open: map[string]bool{}}
