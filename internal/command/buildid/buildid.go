@@ -2,11 +2,14 @@
 package buildid
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 )
 
@@ -28,11 +31,29 @@ var Executable = sync.OnceValues(func() ([]byte, error) {
 	return h.Sum(nil), errors.Join(err, f.Close())
 })
 
-// Version returns the module version that the go command recorded: a tag, or for a build from a
-// clone a pseudo-version that ends in the commit. It is "devel" if there is none.
+// Version returns the module version that the go command recorded, with the commit if it was built from a
+// clone. It is "devel" if there is none.
 func Version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return devel
 	}
-	return "devel"
+	return versionOf(info)
+}
+
+const devel = "devel"
+
+func versionOf(info *debug.BuildInfo) string {
+	// The version that a go.mod requires says nothing of what it is replaced by.
+	version := cmp.Or(info.Main.Replace, &info.Main).Version
+	if version == "" || version == "(devel)" {
+		version = devel
+	}
+	for _, s := range info.Settings {
+		// A pseudo-version has this much of the commit already, and a tag has none.
+		if commit := fmt.Sprintf("%.12s", s.Value); s.Key == "vcs.revision" && !strings.Contains(version, commit) {
+			return fmt.Sprintf("%s (%s)", version, commit)
+		}
+	}
+	return version
 }
