@@ -32,8 +32,8 @@ type target struct {
 }
 
 var (
-	// The syntax is Staticcheck's, plus blanks after the commas.
-	directiveSyntax = regexp.MustCompile(`^//lint:(file-)?ignore[ \t]+([^\s,]+(?:,[ \t]*[^\s,]+)*),?(.*)`)
+	// The syntax is Staticcheck's, plus blanks after the slashes and the commas.
+	directiveSyntax = regexp.MustCompile(`^//[ \t]*lint:(file-)?ignore[ \t]+([^\s,]+(?:,[ \t]*[^\s,]+)*),?(.*)`)
 	directiveID     = regexp.MustCompile(`[^\s,]+`)
 )
 

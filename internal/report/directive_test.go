@@ -67,6 +67,9 @@ func TestDirectives(t *testing.T) {
 	}{
 		{"//lint:ignore earlyexit why", "", nil},
 		{"//lint:ignore\tEarlyExit/Failure\twhy", "", nil},
+		{"// lint:ignore earlyexit why", "", nil},
+		{"//\tlint:file-ignore earlyexit why", "", nil},
+		{"// lint:ignore earlyexit", "", []string{finding, "a.go:3 directive/no-reason"}},
 		{"//lint:ignore SA1019,earlyexit why", "", nil},
 		{"//lint:ignore U1000, earlyexit, earlyexit/failure why", "", nil},
 		{"//lint:ignore earlyexit,observedgen why", "", []string{"a.go:3 directive/unused: for observedgen matches no finding"}},
@@ -91,7 +94,7 @@ func TestDirectives(t *testing.T) {
 		// Not ours.
 		{"//lint:ignore SA1019", "", []string{finding}},
 		{"//lint:ignore SA*,faillint earlyexit", "", []string{finding}},
-		{"// lint:ignore earlyexit why", "", []string{finding}},
+		{"// see //lint:ignore earlyexit why", "", []string{finding}},
 		{"//lint:ignored earlyexit why", "", []string{finding}},
 		{"//lint:ignore", "", []string{finding}},
 	} {
