@@ -42,7 +42,7 @@ func (t Toolchain) VendorAdvice() string {
 	}
 	const advice = "the vendor folder is not used, because %s; to use it, run with %sGOFLAGS=-mod=vendor"
 	switch mod := t.flag("mod"); {
-	case t.inWorkspace() && !vendored(t.GoWork) && vendored(t.GoMod):
+	case t.inWorkspace() && !t.vendorsWorkspace() && vendored(t.GoMod):
 		return fmt.Sprintf(advice, "the module is in a workspace", "GOWORK=off ")
 	case mod == "vendor", !vendored(t.GoMod) && !vendored(t.GoWork):
 		return ""
@@ -56,6 +56,12 @@ func (t Toolchain) VendorAdvice() string {
 		return fmt.Sprintf(advice, "go.mod does not ask for go 1.14 or later", "")
 	}
 	return ""
+}
+
+// vendorsWorkspace tells the folder that go work vendor makes from that of a module at the workspace's root.
+func (t Toolchain) vendorsWorkspace() bool {
+	list, _ := os.ReadFile(filepath.Join(filepath.Dir(t.GoWork), "vendor", "modules.txt"))
+	return strings.HasPrefix(string(list), "## workspace")
 }
 
 func (t Toolchain) withVendorAdvice(err error) error {
