@@ -36,7 +36,7 @@ func (linter) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint makes an issue of each related location, and //nolint would not silence those.
-	options := &report.Options{FoldRelated: true, AllRules: true}
+	options := &report.Options{FoldRelated: true, HostReadsNolint: true, AllRules: true}
 	if l.inline != nil {
 		return suite.New(settings.Fixed(l.inline), options).Rules, nil
 	}

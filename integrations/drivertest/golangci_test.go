@@ -43,6 +43,9 @@ func TestGolangciNolint(t *testing.T) {
 
 	op.write(t, file, replaceOnce(t, op.read(t, file), "// want: "+id, "//nolint:reconcilelint // on purpose"))
 	checkEqual(t, "with //nolint", want, viaGolangci(t, op))
+	if out := op.run(t, 1, golangciLint, "run", "--enable=nolintlint"); strings.Contains(out, "(nolintlint)") {
+		t.Errorf("nolintlint takes the comment to be unused:\n%s", out)
+	}
 }
 
 // `golangci-lint custom` clones golangci-lint's repository. Here git is led to a local one that holds

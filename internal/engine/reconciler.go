@@ -220,19 +220,19 @@ func (c *candidate) describe(run *exit.Run, ready exit.Ready) {
 	readyIsUnknown := slices.ContainsFunc(out.Exits, func(e *trace.Exit) bool { return e.Tracked && e.Stored.Ready == trace.ReadyUnknown })
 	var sets []trace.Site
 	for _, e := range out.Events {
-		gap := ""
+		gap, escape := "", trace.Escape{}
 		switch what := e.What.(type) {
 		case trace.SetGeneration:
 			sets, out.DefersGeneration = append(sets, e.At), out.DefersGeneration || e.At.Context.Deferred
 		case trace.Escape:
-			gap, out.Escaped = "the object "+what.How, true
+			gap, escape, out.Escaped = "the object "+what.How, what, true
 		case trace.SetUnknownCondition:
 			if p.Ready == "" && p.ReadyField == nil || readyIsUnknown {
 				gap = "a condition is written whose type is not a constant"
 			}
 		}
 		if gap != "" && !e.Exempt {
-			out.Gaps = trace.With(out.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: e.At.Place(), Text: gap}})
+			out.Gaps = trace.With(out.Gaps, trace.Gap{Kind: trace.GapEscape, Note: trace.Note{At: e.At.Place(), Text: gap}, Declare: declaration(e.At, escape)})
 		}
 	}
 	out.SetsGeneration = trace.Places(sets, "")

@@ -10,23 +10,24 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 )
 
 func (r Reported) diagnostic(foldRelated bool) analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Pos:            r.At.Pos,
 		Category:       string(r.ID),
-		Message:        r.Text(),
+		Message:        printable.Line(r.Text()),
 		URL:            r.ID.URL(),
 		SuggestedFixes: r.GroupFixes(),
 	}
 	if foldRelated {
-		d.Message = r.foldedText()
+		d.Message = printable.Line(r.foldedText())
 		return d
 	}
 	for _, note := range r.Related() {
 		if note.At.Pos.IsValid() {
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: note.At.Pos, Message: note.Text})
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: note.At.Pos, Message: printable.Line(note.Text)})
 		}
 	}
 	return d
@@ -88,7 +89,7 @@ func collide(a, b analysis.TextEdit) bool {
 }
 
 func (f Failure) diagnostic() analysis.Diagnostic {
-	d := analysis.Diagnostic{Pos: f.At.Pos, Category: string(f.Kind), Message: f.Text()}
+	d := analysis.Diagnostic{Pos: f.At.Pos, Category: string(f.Kind), Message: printable.Line(f.Text())}
 	switch f.Kind {
 	case BadSettings:
 		d.URL = catalog.DocsURL + "settings.md"

@@ -89,7 +89,7 @@ func (d *door) wanted(findings []Finding) []Reported {
 		}
 		if d.settings.Reports(f.ID, level) {
 			f.At = d.complete(f.At)
-			kept = append(kept, Reported{Finding: f, Level: level, Pinned: f.Exit && d.at(f.At.Pos).hasNolint(f.At.Pos)})
+			kept = append(kept, Reported{Finding: f, Level: level})
 		}
 	}
 	if d.settings.EachExit {

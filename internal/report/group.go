@@ -12,19 +12,11 @@ import (
 // Group makes one finding of the exits that one function has with the same case, or one reconciler if
 // they name it: the strongest, with the rest as its Others. The result is sorted by place.
 func Group(findings []Reported) []Reported {
-	type cause struct {
-		id         catalog.ID
-		file, name string
-		reconciler string
-	}
 	var groups []Reported
-	index := make(map[cause]int)
+	index := make(map[groupKey]int)
 	for _, f := range Ungroup(findings) {
 		if f.Exit {
-			key := cause{id: f.ID, reconciler: f.Reconciler}
-			if f.Reconciler == "" {
-				key.file, key.name = f.At.Position.Filename, f.At.Func
-			}
+			key := f.group()
 			if i, ok := index[key]; ok {
 				groups[i].Others = append(groups[i].Others, f)
 				continue
@@ -40,9 +32,23 @@ func Group(findings []Reported) []Reported {
 	return groups
 }
 
+// A groupKey is what the exits of a group have in common.
+type groupKey struct {
+	id         catalog.ID
+	file, name string
+	reconciler string
+}
+
+func (f Finding) group() groupKey {
+	if f.Reconciler != "" {
+		return groupKey{id: f.ID, reconciler: f.Reconciler}
+	}
+	return groupKey{id: f.ID, file: f.At.Position.Filename, name: f.At.Func}
+}
+
 // ledByStrongest takes a group that its first exit leads, and puts the first of its strongest there instead.
 func (r Reported) ledByStrongest() Reported {
-	if len(r.Others) == 0 || r.Pinned {
+	if len(r.Others) == 0 {
 		return r
 	}
 	exits := Ungroup([]Reported{r})

@@ -270,11 +270,6 @@ func TestStrongestLeads(t *testing.T) {
 	}
 	trial{source: source(ignore, "", "", ""), check: check}.run(t).want(t, "a.go:4 earlyexit/failure: (and 2 more exits)")
 	trial{source: source("", ignore, "", ignore), check: check}.run(t).want(t, "a.go:5 earlyexit/failure: (and 1 more exit)")
-
-	// golangci-lint only drops the group if the comment is where that is reported.
-	for comment, line := range map[string]string{"//nolint": "3", "//nolint:gosec, reconcilelint // known": "3", "//nolint:gosec // known": "4"} {
-		trial{source: source(comment, "", "", ""), check: check}.run(t).want(t, "a.go:"+line+" earlyexit/failure")
-	}
 }
 
 func TestRepeatLendsItsCauseAndNotItsSubject(t *testing.T) {

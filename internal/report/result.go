@@ -20,9 +20,6 @@ type Result struct {
 type Reported struct {
 	Finding
 	Level catalog.Level // of the case, or Strict if the finding was lowered
-	// Pinned is set under a //nolint comment. golangci-lint applies that to the line that a group leads with,
-	// so a group whose first exit has one goes on leading with that.
-	Pinned bool
 	// Others are the other exits of the same function, or reconciler, with the same case, in the order of the
 	// source. They have no Others.
 	Others []Reported

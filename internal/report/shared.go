@@ -15,6 +15,9 @@ type Options struct {
 	Tests bool
 	// FoldRelated puts related locations in the message, for a host that makes an issue of each.
 	FoldRelated bool
+	// HostReadsNolint reports a finding on each //nolint comment that hides any. The host drops it, and so
+	// knows that the comment is in use.
+	HostReadsNolint bool
 	// AllRules promises that the driver runs every rule. What concerns a whole package then always
 	// comes from the first of them, not from whichever gets there first.
 	AllRules bool

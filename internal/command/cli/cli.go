@@ -17,6 +17,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/vet"
 	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/printable"
 	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -124,5 +125,5 @@ func (c *command) say(format string, args ...any) { c.note("reconcilelint: "+for
 
 // note is say without the prefix. If standard error fails there is nowhere left to tell of it.
 func (c *command) note(format string, args ...any) {
-	_, _ = fmt.Fprintf(c.stderr, format+"\n", args...)
+	_, _ = fmt.Fprintln(c.stderr, printable.Lines(fmt.Sprintf(format, args...)))
 }

@@ -43,10 +43,11 @@ type options struct {
 	writeBaseline     string
 	fix, diff         bool
 	version           bool
+	reconciler        string
 }
 
 // inspectFlags are the flags that mean something to inspect.
-var inspectFlags = []string{"C", "tags", "test", "config", "format", "require-understood"}
+var inspectFlags = []string{"C", "tags", "test", "config", "format", "require-understood", "reconciler"}
 
 func (o *options) flagSet() *flag.FlagSet {
 	o.format, o.failOn = output.Text, catalog.Warning
@@ -64,6 +65,7 @@ func (o *options) flagSet() *flag.FlagSet {
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings by writing them to `file`")
 	flags.BoolVar(&o.fix, "fix", false, "apply the automatic fixes, and report what is left")
 	flags.BoolVar(&o.diff, "diff", false, "print the automatic fixes as a diff, and change nothing")
+	flags.StringVar(&o.reconciler, "reconciler", "", "inspect only the reconciler of this `name`, type or kind")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	return flags
 }
@@ -159,6 +161,8 @@ func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
 		return err
 	case o.verb == inspectVerb && o.format != output.Text && o.format != output.JSON:
 		return usagef("inspect has no %s format; use text or json", o.format)
+	case o.verb == lintVerb && o.reconciler != "":
+		return usagef("-reconciler applies only to inspect; to lint less, name fewer packages")
 	case o.diff && o.format != output.Text:
 		return usagef("-diff and -format=%s both need standard output; remove one", o.format)
 	case o.writeBaseline != "" && (o.baseline != "" || o.fix || o.diff || o.format != output.Text):

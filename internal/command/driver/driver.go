@@ -46,7 +46,7 @@ func Run(ctx context.Context, options Options) (*outcome.Run, error) {
 	}
 	run.WholeModule = slices.Contains(options.Patterns, "./...") &&
 		slices.ContainsFunc(graph.Named, func(p *load.Package) bool { return p.Root == options.Load.Dir })
-	run.Problems = slices.Concat(graph.Problems, gatherMissing(run.Problems))
+	run.Problems = slices.Concat(graph.Problems, gatherMissing(run.Problems, graph.Toolchain))
 	if len(run.Problems) > 0 && graph.Toolchain.Newer() {
 		run.Problems = append(run.Problems, load.Problem{
 			Message: "the standard library may be too new to read: " + load.RebuildAdvice(graph.Toolchain.Version),

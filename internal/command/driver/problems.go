@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -28,7 +29,7 @@ func abridge(p *load.Package, problems []load.Problem) []load.Problem {
 }
 
 // gatherMissing keeps the first use of the first few missing packages, and ends with the mend.
-func gatherMissing(problems []load.Problem) []load.Problem {
+func gatherMissing(problems []load.Problem, toolchain load.Toolchain) []load.Problem {
 	var kept []load.Problem
 	missing := map[string]bool{}
 	for _, p := range problems {
@@ -42,7 +43,6 @@ func gatherMissing(problems []load.Problem) []load.Problem {
 	if len(missing) == 0 {
 		return kept
 	}
-	return append(kept, load.Problem{Message: fmt.Sprintf(
-		"%s could not be imported; generate any generated code, and fetch dependencies with go mod tidy (then go mod vendor, if they are vendored)",
-		display.Count(len(missing), "package"))})
+	advice := cmp.Or(toolchain.VendorAdvice(), "generate any generated code, and fetch dependencies with go mod tidy (then go mod vendor, if they are vendored)")
+	return append(kept, load.Problem{Message: fmt.Sprintf("%s could not be imported; %s", display.Count(len(missing), "package"), advice)})
 }

@@ -115,6 +115,8 @@ type jsonStatus struct {
 type jsonGap struct {
 	Kind trace.GapKind `json:"kind"`
 	jsonNote
+	Declare ir.FuncName `json:"declare"`
+	Advice  string      `json:"advice"`
 }
 
 // WriteJSON writes what [WriteText] does, for programs.
@@ -141,7 +143,7 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 				})
 			}
 			for _, gap := range r.Gaps {
-				out.Gaps = append(out.Gaps, jsonGap{gap.Kind, note(gap.Note)})
+				out.Gaps = append(out.Gaps, jsonGap{gap.Kind, note(gap.Note), gap.Declare.Func, Advice(gap)})
 			}
 			for _, ruled := range r.RuledOut {
 				out.RuledOut = append(out.RuledOut, jsonRuledOut{ruledOutKind(ruled), paths.Location(ruled.At.Position), note(ruled.By)})

@@ -146,7 +146,7 @@ func (v view) exceptions() [][]display.Cell {
 	return rows
 }
 
-// gaps has one row for those that differ only in their place.
+// gaps has one row for those that differ only in their place, and the advice below it.
 func (v view) gaps() [][]display.Cell {
 	var distinct []trace.Gap
 	places := map[trace.Gap][]trace.Place{}
@@ -159,7 +159,7 @@ func (v view) gaps() [][]display.Cell {
 	}
 	var rows [][]display.Cell
 	for _, gap := range distinct {
-		rows = append(rows, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Text, v.At, places[gap]...)}})
+		rows = append(rows, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Text, v.At, places[gap]...)}}, []display.Cell{{}, {Ink: display.Dim, Text: Advice(gap)}})
 	}
 	return rows
 }

@@ -54,8 +54,8 @@ func TestWriteText(t *testing.T) {
 			}}},
 			Finalizers: []trace.Finalizer{{Name: trace.FinalizerName{Text: "example.com/release"}, Added: []trace.Place{at("widget.go", 30)}, Removed: []trace.Place{at("widget.go", 26)}, OnDeletion: true}},
 			Gaps: []trace.Gap{
-				{Kind: trace.GapEscape, Note: note(48, "Widget is passed to hook")},
-				{Kind: trace.GapEscape, Note: note(44, "Widget is passed to hook")},
+				{Kind: trace.GapEscape, Note: note(48, "Widget is passed to hook"), Declare: trace.Declaration{Func: "example.com/op.hook"}},
+				{Kind: trace.GapEscape, Note: note(44, "Widget is passed to hook"), Declare: trace.Declaration{Func: "example.com/op.hook"}},
 			},
 		},
 		{
@@ -96,6 +96,7 @@ func TestWriteText(t *testing.T) {
 
   not understood
     escape  Widget is passed to hook (lines 44, 48)
+            declare example.com/op.hook in functions, with what it does to the status
 
 Jobs.Reconcile  widget.go:80:2
   framework   controller-runtime

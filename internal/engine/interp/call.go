@@ -103,7 +103,9 @@ func (m *Machine) callAll(calls []*Call) []*State {
 			unordered = targets
 		}
 		for _, c := range targets {
-			if c.Func == nil || !c.shouldInline(len(calls)*len(targets)) {
+			if done, ok := c.asDeclared(); ok {
+				out = append(out, done...)
+			} else if c.Func == nil || !c.shouldInline(len(calls)*len(targets)) {
 				out = append(out, c.Opaque()...)
 			} else if i := slices.IndexFunc(entering, func(group []*Call) bool { return group[0].Func == c.Func }); i >= 0 {
 				entering[i] = append(entering[i], c)
@@ -121,6 +123,14 @@ func (m *Machine) callAll(calls []*Call) []*State {
 		}
 	}
 	return out
+}
+
+// asDeclared makes a call to one of several possible callees, if the settings describe it.
+func (c *Call) asDeclared() ([]*State, bool) {
+	if m := c.State.machine; c.Func != nil && m.Code.Declared[c.Func.Name] != nil {
+		return m.Semantics.Call(c)
+	}
+	return nil, false
 }
 
 // CallbackCallee describes a function value that a library calls.
@@ -155,6 +165,7 @@ func (m *Machine) enter(group ...*Call) []*State {
 				ctx.Handed = trace.With(ctx.Handed, arg.Text)
 			}
 		}
+		ctx.HandedPrimary = ctx.HandedPrimary || c.handsPrimary()
 		for j, v := range c.captured {
 			s.SetRegister(ir.Operand(int(fn.Params)+j+1), v)
 		}

@@ -9,11 +9,26 @@ import (
 )
 
 // Escape notes that the primary's status may from now on be changed or written unseen.
-func (s *State) Escape(at trace.Site, how string) {
+func (s *State) Escape(at trace.Site, how string) { s.escape(at, trace.Escape{How: how}) }
+
+// escapeInto is [State.Escape] for a callee that is not followed.
+func (c *Call) escapeInto(how string) {
+	name := c.Callee.Name
+	if c.Func != nil && (name == "" || c.Callee.Method != "") {
+		name = c.Func.Name // other calls through the interface may be followed
+	}
+	c.State.escape(c.At, trace.Escape{How: how, Callee: trace.Declaration{Func: name, Indirect: !c.handsPrimary()}})
+}
+
+func (c *Call) handsPrimary() bool {
+	return slices.ContainsFunc(c.Args, func(v *sym.Value) bool { return c.State.PartBehind(v) != nil })
+}
+
+func (s *State) escape(at trace.Site, event trace.Escape) {
 	if at.IsValid() && at.Context.Deferred {
 		at.Mark(trace.WritesStatus) // so a path that fails on its way here is not said to write nothing
 	}
-	s.Record(at, trace.Escape{How: how})
+	s.Record(at, event)
 	s.Escaped = true
 }
 

@@ -44,7 +44,7 @@ func (m *Machine) loosen(by sym.Looseness, at trace.Site, states []*State) []*St
 			j := like.Joiner(&s.Memory)
 			j.Loose = by == sym.WithoutVariables && !like.Exempt()
 			if like.joinWith(j, s); j.Dropped {
-				like.Escape(at, "is held in too many ways to tell them apart")
+				like.escape(at, trace.Escape{How: "is held in too many ways to tell them apart", AtLimit: true})
 			}
 		} else {
 			index[key[sym.Coarse]], out = s, append(out, s)
@@ -106,7 +106,7 @@ func (m *Machine) mergeFrom(finest sym.Level, at trace.Site, states []*State) []
 	if len(out) > maxStates && m.Budget == 0 && at.IsValid() {
 		// Nothing is claimed of paths on which the primary has escaped, so they can be joined.
 		for _, s := range out {
-			s.Escape(at, fmt.Sprintf("is not followed past a point that more than %d kinds of path come to", maxStates))
+			s.escape(at, trace.Escape{How: fmt.Sprintf("is not followed past a point that more than %d kinds of path come to", maxStates), AtLimit: true})
 		}
 		out = m.loosen(sym.WithoutVariables, at, out)
 	}

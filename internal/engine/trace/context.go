@@ -49,6 +49,8 @@ type Context struct {
 	Repeats  bool // may run more than once in a pass
 	// Handed holds the constant strings that the caller passed in.
 	Handed []string
+	// HandedPrimary is set if it passed in the primary, or a part of it.
+	HandedPrimary bool
 
 	// Did is what any path did in it, callees included, and ReadyStates what any made the ready condition.
 	Did         Action

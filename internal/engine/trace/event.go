@@ -61,6 +61,10 @@ type (
 	Escape struct {
 		event
 		How string // completes "the object ..."
+		// Callee is set if the reason is a call that is not followed.
+		Callee Declaration
+		// AtLimit is set if it is the number of paths, and not the code at this place.
+		AtLimit bool
 	}
 
 	// Work is a call that is not entered, and that writes to the API server, leaves the process or queues something.

@@ -154,4 +154,13 @@ const (
 type Gap struct {
 	Kind GapKind
 	Note
+	// Declare is zero if no entry of the functions setting would close the gap.
+	Declare Declaration
+}
+
+// A Declaration is a function for the functions setting to describe.
+type Declaration struct {
+	Func ir.FuncName
+	// Indirect is set if it gets the primary only inside another value. An entry can then only say that it does nothing.
+	Indirect bool
 }
