@@ -81,9 +81,9 @@ func (p *passes) notFound(get *call) absence {
 	if len(creates) == 0 {
 		return absence{}
 	}
-	otherwise := p.graph.Avoiding(func(e *trace.Event) bool { _, fails := e.What.(trace.Fail); return fails && get.made(e) })
+	getFails := func(e *trace.Event) bool { _, fails := e.What.(trace.Fail); return fails && get.made(e) }
 	a := absence{key: p.nameFor(get), sides: sides}
-	a.creates = p.ending(a.key, trace.Without(creates, func(c *call) bool { return c.isIn(otherwise) }))
+	a.creates = p.ending(a.key, trace.Without(creates, func(c *call) bool { return p.graph.ComesTo(c.failed, getFails) }))
 	if get.kind == "" && (a.creates == nil || p.nameFor(a.creates[0]).like(a.key) != same) {
 		return absence{}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -21,6 +22,8 @@ type passes struct {
 	// failures has each edge that is taken for a failure once, and stores each site that assigns a field of the status.
 	failures []trace.Took
 	stores   []trace.Site
+	// atCreates has the events at the site of each Create.
+	atCreates map[trace.Site][]*trace.Event
 }
 
 func newPasses(c *code, r *trace.Reconciler) *passes {
@@ -43,7 +46,13 @@ func (p *passes) index() {
 		indirect bool
 	}
 	failures, stores := map[failure]bool{}, map[trace.Site]bool{}
+	p.atCreates = map[trace.Site][]*trace.Event{}
 	for _, e := range p.Events {
+		if e.At.IsValid() && e.What != nil {
+			if call := e.At.Instruction().Call; call != nil && call.Model.Effect == ir.Create {
+				p.atCreates[e.At] = append(p.atCreates[e.At], e)
+			}
+		}
 		switch what := e.What.(type) {
 		case trace.Store:
 			stores[e.At] = true
@@ -98,31 +107,36 @@ type sequel struct {
 	*passes
 	absence
 	// onward is what follows it while nothing fails but a read, and otherwise what a pass can do without it.
-	onward, otherwise trace.EventSet
+	onward    func() trace.EventSet
+	otherwise trace.EventSet
 	// uncreated is what a pass can do without that line of code, which may also replace the object, or make
 	// another. What only follows those Creates is no more certain to run.
-	uncreated trace.EventSet
+	uncreated func() trace.EventSet
 }
 
 func (p *passes) sequelOf(a absence) sequel {
-	var created []*trace.Event
+	var created, outcomes, writes []*trace.Event
 	for _, c := range a.creates {
 		created = append(created, c.succeeded...)
+		outcomes = append(outcomes, trace.Without(p.atCreates[c.at], func(e *trace.Event) bool {
+			_, fails := e.What.(trace.Fail)
+			return fails && a.byCreate
+		})...)
+		for _, same := range p.calls {
+			if same.at.Instruction() == c.at.Instruction() {
+				writes = append(writes, same.succeeded...)
+			}
+		}
 	}
 	return sequel{
-		passes: p, absence: a,
-		onward: p.graph.After(created, func(e *trace.Event) bool {
-			took, ok := e.What.(trace.Took)
-			return e.Deleting || ok && handlesFailure(took)
+		passes: p, absence: a, otherwise: p.graph.Except(outcomes),
+		onward: sync.OnceValue(func() trace.EventSet {
+			return p.graph.After(created, func(e *trace.Event) bool {
+				took, ok := e.What.(trace.Took)
+				return e.Deleting || ok && handlesFailure(took)
+			})
 		}),
-		uncreated: p.graph.Avoiding(func(e *trace.Event) bool {
-			_, wrote := e.What.(trace.Write)
-			return wrote && slices.ContainsFunc(a.creates, func(c *call) bool { return c.at.Instruction() == e.At.Instruction() })
-		}),
-		otherwise: p.graph.Avoiding(func(e *trace.Event) bool {
-			_, fails := e.What.(trace.Fail)
-			return (!fails || !a.byCreate) && slices.ContainsFunc(a.creates, func(c *call) bool { return c.made(e) })
-		}),
+		uncreated: sync.OnceValue(func() trace.EventSet { return p.graph.Except(writes) }),
 	}
 }
 
@@ -146,12 +160,12 @@ func (s sequel) judge() (report.Finding, bool) {
 		only = append([]*call{s.rest}, only...)
 	}
 	for _, c := range only {
-		if c != s.rest && !c.isIn(s.onward) {
-			continue
-		}
-		if side, ok := s.sideOf(c.at); ok && c.works(s.Program, s.Reconciler, side.branch.At.Context) && !s.isRepeated(c, side) {
+		if side, ok := s.sideOf(c.at); ok && c.works(s.Program, s.Reconciler, side.branch.At.Context) && (c == s.rest || c.isIn(s.onward())) && !s.isRepeated(c, side) {
 			return s.finding(side, trace.Note{At: c.at.Place(), Text: describe(c)}), true
 		}
+	}
+	if !slices.ContainsFunc(s.stores, func(at trace.Site) bool { _, ok := s.sideOf(at); return ok }) {
+		return report.Finding{}, false // which spares two searches
 	}
 	for _, store := range s.onlyStores() {
 		if side, ok := s.sideOf(store.At); ok {
@@ -175,7 +189,7 @@ func (s sequel) sideOf(at trace.Site) (side, bool) {
 func (s sequel) isRepeated(work *call, missing side) bool {
 	return hasUnreached(missing.branch.At.Context, work) || slices.ContainsFunc(s.calls, func(c *call) bool {
 		switch {
-		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated) || s.isCreate(c) || c.cleansUp():
+		case c.at == work.at || !c.isIn(s.otherwise) || !c.isIn(s.uncreated()) || s.isCreate(c) || c.cleansUp():
 			return false
 		case !s.byCreate && missing.branch.Controls(missing.edge, c.at):
 			return false // it is ahead of the Create

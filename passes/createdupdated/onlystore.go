@@ -15,9 +15,9 @@ func (s sequel) onlyStores() []*trace.Event {
 	var stores []*trace.Event
 	var elsewhere []*trace.Path
 	for e, store := range trace.All[trace.Store](&s.Trace) {
-		if s.uncreated.Has(e) && !e.Deleting {
+		if s.uncreated().Has(e) && !e.Deleting {
 			elsewhere = trace.With(elsewhere, store.Part)
-		} else if s.onward.Has(e) && !s.otherwise.Has(e) {
+		} else if s.onward().Has(e) && !s.otherwise.Has(e) {
 			stores = append(stores, e)
 		}
 	}

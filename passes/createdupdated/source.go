@@ -55,14 +55,10 @@ func (f *frame) instrs(yield func(*ir.Instr) bool) {
 
 // definition returns the instruction that computes a value's operand, or nil.
 func (v value) definition() *ir.Instr {
-	if v.op > 0 {
-		for in := range v.frame.instrs {
-			if in.Dst == v.op {
-				return in
-			}
-		}
+	if v.op <= 0 {
+		return nil
 	}
-	return nil
+	return v.frame.fn.Definition(v.op).Instr
 }
 
 // constant returns the value if it is one.

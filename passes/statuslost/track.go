@@ -2,7 +2,6 @@ package statuslost
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/passes/internal/statusedit"
@@ -26,6 +25,8 @@ type edit struct {
 	guessed bool
 	// lowered is set if it was an edit of the ready condition, which the path has since lowered.
 	lowered bool
+	// history is that of its site, once it is interned.
+	history *history
 }
 
 // A fate is what has become of an edit so far.
@@ -93,22 +94,38 @@ func (t *tracker) remakes(part *trace.Path) []trace.Site {
 }
 
 func (t *tracker) intern(e edit) *edit {
-	if t.interned[e] == nil {
-		t.interned[e], t.history[e.at] = new(e), cmp.Or(t.history[e.at], &history{})
+	if e.history == nil {
+		e.history = cmp.Or(t.history[e.at], &history{})
+		t.history[e.at] = e.history
 	}
-	return t.interned[e]
+	known := t.interned[e]
+	if known == nil {
+		known = new(e)
+		t.interned[e] = known
+	}
+	return known
 }
 
 // revise lets a function change each edit, and drops those for which it reports false.
 func (t *tracker) revise(edits []*edit, change func(*edit, *history) (keep bool)) []*edit {
 	var out []*edit
 	var e edit // it escapes, so one serves for all
-	for _, old := range edits {
-		if e = *old; change(&e, t.history[e.at]) {
+	same := true
+	for i, old := range edits {
+		e = *old
+		keep := change(&e, e.history)
+		if same && (!keep || e != *old) {
+			same, out = false, append(make([]*edit, 0, len(edits)), edits[:i]...)
+		}
+		switch {
+		case same || !keep:
+		case e == *old:
+			out = append(out, old)
+		default:
 			out = append(out, t.intern(e))
 		}
 	}
-	if slices.Equal(out, edits) {
+	if same {
 		return edits
 	}
 	return out
@@ -118,7 +135,7 @@ func (t *tracker) revise(edits []*edit, change func(*edit, *history) (keep bool)
 func (t *tracker) excuse(edits []*edit, unseen func(*edit) bool) []*edit {
 	return trace.Without(edits, func(e *edit) bool {
 		drop := unseen(e)
-		t.history[e.at].saved = t.history[e.at].saved || drop
+		e.history.saved = e.history.saved || drop
 		return drop
 	})
 }

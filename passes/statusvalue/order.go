@@ -117,7 +117,7 @@ func (s *survey) happensOnce(at trace.Site) bool {
 			continue
 		}
 		found = true
-		if next := s.nextPass(x, nil); len(within(s.graph().Avoiding(either(next.rulesOut, isOneOff)), x.events)) > 0 {
+		if next := s.nextPass(x, nil); s.graph().ComesTo(x.events, either(next.rulesOut, isOneOff)) {
 			return false
 		}
 	}

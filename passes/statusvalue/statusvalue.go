@@ -39,7 +39,6 @@ type survey struct {
 	pkg   *trace.Package
 	fixer *fix.Fixer
 
-	successors *trace.Successors
 	// searched counts the events of each search so far, and allEdits spares listing those again.
 	searched int
 	allEdits []*edit
@@ -62,10 +61,7 @@ func (s *survey) graph() searcher {
 	if s.searched += len(s.Events); s.searched > maxSearched {
 		return searcher{}
 	}
-	if s.successors == nil {
-		s.successors = s.Successors()
-	}
-	return searcher{s.successors}
+	return searcher{s.Successors()}
 }
 
 // A searcher is a graph of events, or if that is nil finds nothing.
@@ -83,6 +79,10 @@ func (g searcher) Avoiding(avoid test) trace.EventSet {
 		return trace.EventSet{}
 	}
 	return g.graph.Avoiding(avoid)
+}
+
+func (g searcher) ComesTo(events []*trace.Event, avoid test) bool {
+	return g.graph != nil && g.graph.ComesTo(events, avoid)
 }
 
 // A test picks out events.

@@ -158,7 +158,9 @@ func (m *Machine) Run(fn *ir.Func, states ...*State) []*State {
 // Finish returns the trace, which from then on keeps no more of the machine alive than its values.
 func (m *Machine) Finish() trace.Trace {
 	m.Trace.Steps, m.Table.Initialize = m.Table.Steps(), nil
-	return m.Trace
+	finished := m.Trace
+	finished.Close()
+	return finished
 }
 
 // Context returns the context of a function as called from a site.

@@ -320,8 +320,9 @@ type Func struct {
 	Consts []Const
 	Blocks []Block // nil if the body cannot matter
 
-	pkg  *Package
-	flow flowCache
+	pkg         *Package
+	flow        flowCache
+	definitions definitionCache
 }
 
 // Package returns the package that declares the function.

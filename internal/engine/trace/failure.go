@@ -34,15 +34,6 @@ type TestField struct {
 	Equal bool
 }
 
-// Next returns the events that directly follow one.
-func (g *Successors) Next(e *Event) []*Event {
-	next := make([]*Event, len(g.next[e.index]))
-	for i, index := range g.next[e.index] {
-		next[i] = g.events[index]
-	}
-	return next
-}
-
 // Before returns the events that match, and those that lead to one of them on a path with no event to avoid.
 func (t *Trace) Before(matches, avoid func(*Event) bool) EventSet {
 	seen := EventSet{ir.NewBits(len(t.Events))}

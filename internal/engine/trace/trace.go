@@ -17,7 +17,8 @@ type Trace struct {
 	Contexts []*Context
 	Excepted []Excepted
 
-	byKind map[reflect.Type][]*Event
+	byKind     map[reflect.Type][]*Event
+	successors func() *Successors
 }
 
 // All yields the events of one kind on any path, also on those that reach no exit.

@@ -120,9 +120,13 @@ func (r *Reconciler) ownUpdates() map[*Exit]Changes {
 		stops          bool
 	}
 	updates, stopsAt := map[*Exit]Changes{}, map[Site]bool{}
+	edits := map[Site]bool{}
+	for e := range All[EditObject](&r.Trace) {
+		edits[e.At] = true
+	}
 	for e := range All[Return](&r.Trace) {
 		if _, known := stopsAt[e.At]; !known && e.At.Context.EndsPass() {
-			stopsAt[e.At] = r.leavesForEdit(e.At)
+			stopsAt[e.At] = leavesForEdit(e.At, edits)
 		}
 	}
 	for exit, states := range Fold(r, []state{{}}, func(states []state, e *Event) []state {
@@ -164,7 +168,7 @@ func (r *Reconciler) ownUpdates() map[*Exit]Changes {
 }
 
 // leavesForEdit reports whether a return is in the body of a branch that tests the finalizers or edits the primary.
-func (r *Reconciler) leavesForEdit(ret Site) bool {
+func leavesForEdit(ret Site, edits map[Site]bool) bool {
 	for _, block := range ret.Context.Blocks {
 		b := block.Branch
 		if b == nil {
@@ -177,8 +181,8 @@ func (r *Reconciler) leavesForEdit(ret Site) bool {
 			if b.Edges[edge].Provenance.Kinds()&FromFinalizers != 0 {
 				return true
 			}
-			for edit := range All[EditObject](&r.Trace) {
-				if call := edit.At.In(ret.Context); call.IsValid() && (b.Controls(edge, call) || slices.Contains(b.At.Inputs(), call)) {
+			for edit := range edits {
+				if call := edit.In(ret.Context); call.IsValid() && (b.Controls(edge, call) || slices.Contains(b.At.Inputs(), call)) {
 					return true
 				}
 			}
