@@ -14,7 +14,7 @@ import (
 
 func TestDiffApplies(t *testing.T) {
 	const text = "package p\n\nconst s = `\n::error::\x1b\n`\nconst a = 1\nconst b = 0\n"
-	for _, tool := range [][]string{{"git", "apply"}, {"patch", "-p1", "--binary"}} {
+	for _, tool := range [][]string{{"git", "apply"}, {"patch", "-p1"}} {
 		if _, err := exec.LookPath(tool[0]); err != nil {
 			t.Skip(err)
 		}
