@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/reconcilelint/reconcilelint/internal/command/cli"
+	"github.com/reconcilelint/reconcilelint/internal/command/collector"
 	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/engine"
@@ -34,7 +34,7 @@ func BenchmarkEngine(b *testing.B) {
 	}
 	// With one package at a time, the CPU time that passes during an analyzer is that analyzer's.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	cli.TuneCollector()
+	collector.Tune()
 
 	var inEngine time.Duration
 	spent := map[ir.FuncName]time.Duration{}

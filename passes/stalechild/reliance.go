@@ -96,18 +96,26 @@ func (s *survey) nameOf(object *trace.Path) trace.Name {
 
 // findEarlierChanges finds the reliances, with the writes that come before their claims.
 func (s *survey) findEarlierChanges() {
-	trace.Fold(s.Reconciler, nil, func(changes []change, e *trace.Event) []change {
+	// The fold carries pointers, which cost far less to unite.
+	interned := map[change]*change{}
+	with := func(changes []*change, c change) []*change {
+		if interned[c] == nil {
+			interned[c] = new(c)
+		}
+		return trace.With(changes, interned[c])
+	}
+	trace.Fold(s.Reconciler, nil, func(changes []*change, e *trace.Event) []*change {
 		switch what := e.What.(type) {
 		case trace.Write:
 			for _, object := range what.Changed {
-				changes = trace.With(changes, change{object, identity{what.Kind, what.Name}, e.At})
+				changes = with(changes, change{object, identity{what.Kind, what.Name}, e.At})
 			}
 		case trace.Unwritten:
-			return trace.Without(changes, func(c change) bool { return c.at == what.Step.At })
+			return trace.Without(changes, func(c *change) bool { return c.at == what.Step.At })
 		case trace.Fetch:
 			// The cache may not have caught up, and the child's controller certainly has not.
-			if i := slices.IndexFunc(changes, func(c change) bool { return slices.Contains(what.Aliases, c.object) }); i >= 0 {
-				return trace.With(changes, change{what.Object, changes[i].identity, changes[i].at})
+			if i := slices.IndexFunc(changes, func(c *change) bool { return slices.Contains(what.Aliases, c.object) }); i >= 0 {
+				return with(changes, change{what.Object, changes[i].identity, changes[i].at})
 			}
 		case trace.Derive:
 			s.relianceOf(what, e.At).add(what, e.At, changes)
@@ -117,7 +125,7 @@ func (s *survey) findEarlierChanges() {
 }
 
 // add notes one more group of paths, with the changes that they have made.
-func (x *reliance) add(d trace.Derive, at trace.Site, changes []change) {
+func (x *reliance) add(d trace.Derive, at trace.Site, changes []*change) {
 	const both = ir.Absent | ir.True
 	if x.states |= d.States; d.Alone {
 		x.unseen |= d.States
@@ -126,9 +134,9 @@ func (x *reliance) add(d trace.Derive, at trace.Site, changes []change) {
 	}
 	for _, c := range changes {
 		// In another turn of a loop the same variable holds another child.
-		if x.isChangedBy(c) && !c.at.LoopsTo(d.From.At) && d.States != ir.Absent {
+		if x.isChangedBy(*c) && !c.at.LoopsTo(d.From.At) && d.States != ir.Absent {
 			x.before = trace.With(x.before, c.at)
-			if !x.is(c.object) && (c.name == trace.Name{} || x.child.name == trace.Name{}) && !slices.ContainsFunc(changes, func(other change) bool { return other.at == c.at && x.is(other.object) }) {
+			if !x.is(c.object) && (c.name == trace.Name{} || x.child.name == trace.Name{}) && !slices.ContainsFunc(changes, func(other *change) bool { return other.at == c.at && x.is(other.object) }) {
 				x.doubtful = trace.With(x.doubtful, c.at)
 			}
 		}

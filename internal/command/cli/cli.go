@@ -9,11 +9,11 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 
 	"golang.org/x/term"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/buildid"
+	"github.com/reconcilelint/reconcilelint/internal/command/collector"
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/vet"
 	"github.com/reconcilelint/reconcilelint/internal/report"
@@ -64,22 +64,9 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main(newSuite)
 	}
-	TuneCollector()
+	collector.Tune()
 	c := &command{stdout: streamOf(os.Stdout), stderr: streamOf(os.Stderr), newSuite: newSuite}
 	os.Exit(int(c.main(context.Background(), os.Args[1:])))
-}
-
-// ballast is never touched, so it takes no memory. The collector counts it, and so skips the many
-// cycles of a heap that is still small.
-var ballast []byte //nolint:unused // only the collector reads it
-
-// TuneCollector trades some memory for time, unless GOGC is set. Nearly all that the loader keeps lives
-// to the end of the run, so collecting often finds little.
-func TuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-		ballast = make([]byte, 24<<20)
-	}
 }
 
 func (c *command) main(ctx context.Context, args []string) exitCode {

@@ -47,6 +47,7 @@ func (s *session) restoreImports(pending []*node) {
 		return
 	}
 	p := plan{session: s, shelf: sh, fromSource: map[*node]bool{}, facts: map[*node]*facts.Graphs{}}
+	p.assembler = &facts.Assembler{Read: func(digest [sha256.Size]byte) ([]byte, bool) { return s.cache.get(digest) }}
 	for _, n := range pending {
 		p.useSource(n)
 	}
@@ -67,6 +68,7 @@ func (s *session) restoreImports(pending []*node) {
 type plan struct {
 	*session
 	shelf      *shelf
+	assembler  *facts.Assembler
 	fromSource map[*node]bool
 	facts      map[*node]*facts.Graphs // only of those that a package read from source imports
 }
@@ -89,8 +91,10 @@ func (p plan) readFact(n *node) bool {
 	data, ok := p.cache.get(n.entryKey(factEntry))
 	var fact *facts.Graphs
 	if ok && len(data) > 0 {
-		fact = new(facts.Graphs)
-		ok = fact.GobDecode(data) == nil
+		var parts []facts.Part
+		if ok = decode(data, &parts) == nil; ok {
+			fact, ok = p.assembler.Assemble(parts)
+		}
 	}
 	if ok {
 		p.facts[n] = fact
@@ -129,8 +133,17 @@ func (s *session) saveFact(n *node) {
 	}
 	var data []byte
 	if n.fact != nil {
-		var err error
-		if data, err = n.fact.GobEncode(); err != nil {
+		parts, err := n.fact.Parts()
+		if err != nil {
+			return
+		}
+		for i, part := range parts {
+			if _, done := s.savedParts.LoadOrStore(part.Digest, true); !done {
+				s.cache.put(part.Digest, part.Data)
+			}
+			parts[i].Data = nil
+		}
+		if data, err = encode(parts); err != nil {
 			return
 		}
 	}

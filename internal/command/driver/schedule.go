@@ -24,6 +24,8 @@ type session struct {
 	nodes   map[*load.Package]*node
 	all     []*node // imports first
 	cache   *cache  // nil if there is none
+	// savedParts has the digests of the parts of facts that have been put in the cache.
+	savedParts sync.Map
 
 	// cores is held while a package is worked on and never while waiting for another, which
 	// bounds how many packages have their syntax and types.Info in memory.

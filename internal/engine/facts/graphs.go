@@ -3,6 +3,7 @@ package facts
 import (
 	"bytes"
 	"compress/flate"
+	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
 	"sync"
@@ -27,6 +28,8 @@ type unit struct {
 	mu   sync.Mutex
 	pkg  *ir.Package
 	data []byte
+	// digest is that of the data, or zero until it is asked for.
+	digest [sha256.Size]byte
 }
 
 // load returns nil if the data is damaged, which makes the package unknown.
