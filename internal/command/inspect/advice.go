@@ -2,8 +2,8 @@ package inspect
 
 import "github.com/reconcilelint/reconcilelint/internal/engine/trace"
 
-// Advice says what the functions setting can do about a gap.
-func Advice(gap trace.Gap) string {
+// advice says what the functions setting can do about a gap.
+func advice(gap trace.Gap) string {
 	switch d := gap.Declare; {
 	case d.Func == "":
 		return "nothing can be declared in functions for this"

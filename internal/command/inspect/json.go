@@ -143,7 +143,7 @@ func WriteJSON(w io.Writer, run *outcome.Run, paths display.Paths) error {
 				})
 			}
 			for _, gap := range r.Gaps {
-				out.Gaps = append(out.Gaps, jsonGap{gap.Kind, note(gap.Note), gap.Declare.Func, Advice(gap)})
+				out.Gaps = append(out.Gaps, jsonGap{gap.Kind, note(gap.Note), gap.Declare.Func, advice(gap)})
 			}
 			for _, ruled := range r.RuledOut {
 				out.RuledOut = append(out.RuledOut, jsonRuledOut{ruledOutKind(ruled), paths.Location(ruled.At.Position), note(ruled.By)})

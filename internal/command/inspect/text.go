@@ -159,7 +159,7 @@ func (v view) gaps() [][]display.Cell {
 	}
 	var rows [][]display.Cell
 	for _, gap := range distinct {
-		rows = append(rows, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Text, v.At, places[gap]...)}}, []display.Cell{{}, {Ink: display.Dim, Text: Advice(gap)}})
+		rows = append(rows, []display.Cell{{Text: string(gap.Kind)}, {Text: v.note(gap.Text, v.At, places[gap]...)}}, []display.Cell{{}, {Ink: display.Dim, Text: advice(gap)}})
 	}
 	return rows
 }
