@@ -11,20 +11,14 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
-// settingsDigest returns a hash of every settings file that can apply to a package of the project
+// settingsDigest returns a hash of every settings file, with its baseline, that can apply to a package of the project
 // around dir. A plugin is not told which packages will be linted, so it has to cover them all.
 func settingsDigest(dir string) (string, error) {
 	root, err := projectRoot(dir)
 	if err != nil {
 		return "", err
 	}
-	hash := sha256.New()
-	// A file that cannot be read is reported with the packages that it applies to.
-	add := func(dir string) {
-		path, data, err := settings.Find(dir)
-		_, _ = fmt.Fprintf(hash, "%q %q %v\n", path, data, err)
-	}
-	add(root)
+	state := settings.State(root)
 	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil // the go command cannot list packages there either
@@ -34,11 +28,30 @@ func settingsDigest(dir string) (string, error) {
 			return filepath.SkipDir
 		}
 		if name == settings.FileName || name == settings.AltFileName {
-			add(filepath.Dir(path))
+			state += settings.State(filepath.Dir(path))
 		}
 		return nil
 	})
-	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
+	return digest(state), err
+}
+
+func digest(state string) string {
+	sum := sha256.Sum256([]byte(state))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// configDir returns the directory that paths in inline settings start from. golangci-lint does not tell a plugin
+// which configuration it read, so this is the directory of the one that it finds by itself, or else dir.
+func configDir(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	for below, d := "", dir; err == nil && d != below; below, d = d, filepath.Dir(d) {
+		for _, extension := range []string{"yml", "yaml", "toml", "json"} {
+			if _, err := os.Stat(filepath.Join(d, ".golangci."+extension)); err == nil {
+				return d, nil
+			}
+		}
+	}
+	return dir, err
 }
 
 // projectRoot returns the workspace around dir, or else its module, or else dir.

@@ -25,6 +25,9 @@ func New(inline any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("in linters.settings.custom.reconcilelint.settings: %w", err)
 	}
+	if s.Dir, err = configDir("."); err != nil {
+		return nil, fmt.Errorf("finding the working directory: %w", err)
+	}
 	return linter{inline: s}, nil
 }
 
@@ -38,7 +41,7 @@ func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint makes an issue of each related location, and //nolint would not silence those.
 	options := &report.Options{FoldRelated: true, HostReadsNolint: true, AllRules: true}
 	if l.inline != nil {
-		return suite.New(settings.Fixed(l.inline), options).Rules, nil
+		return append(suite.New(settings.Fixed(l.inline), options).Rules, cacheKey(digest(l.inline.PathState()))), nil
 	}
 	digest, err := settingsDigest(".")
 	if err != nil {
@@ -49,11 +52,11 @@ func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 
 // cacheKey returns an analyzer that does nothing. golangci-lint keys cached issues on its own
 // configuration and on the names of the analyzers, so a name is the only way to tell it that a
-// settings file has changed. Cached facts stay valid, as they do not depend on settings.
+// settings file or a baseline has changed. Cached facts stay valid, as they do not depend on settings.
 func cacheKey(digest string) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name: "reconcilelint_" + digest,
-		Doc:  "tie cached issues to the content of reconcilelint's settings files",
+		Doc:  "tie cached issues to the content of reconcilelint's settings and baseline files",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
 	}
 }

@@ -65,6 +65,29 @@ func TestBadInlineSettings(t *testing.T) {
 	}
 }
 
+func TestCacheKeyFollowsTheBaseline(t *testing.T) {
+	for name, inline := range map[string]any{"in a file": nil, "inline": map[string]any{"baseline": "hack/accepted.json"}} {
+		t.Run(name, func(t *testing.T) {
+			top := t.TempDir()
+			for _, file := range []string{"go.mod", ".golangci.yml", "cmd/main.go"} {
+				write(t, filepath.Join(top, file), "")
+			}
+			write(t, filepath.Join(top, ".reconcilelint.yml"), "baseline: hack/accepted.json")
+			t.Chdir(filepath.Join(top, "cmd"))
+
+			before := names(t, inline)
+			for _, content := range []string{"one", "two"} {
+				write(t, filepath.Join(top, "hack/accepted.json"), content)
+				after := names(t, inline)
+				if slices.Equal(before, after) {
+					t.Errorf("after writing %q the analyzers are still %v", content, after)
+				}
+				before = after
+			}
+		})
+	}
+}
+
 func TestCacheKeyFollowsSettingsFiles(t *testing.T) {
 	for name, test := range map[string]struct {
 		inline  any

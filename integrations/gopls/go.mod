@@ -7,6 +7,7 @@ require golang.org/x/tools/gopls v0.23.0
 
 require (
 	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	go.yaml.in/yaml/v4 v4.0.0 // indirect
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine"
 	"github.com/reconcilelint/reconcilelint/internal/engine/facts"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
+	"github.com/reconcilelint/reconcilelint/internal/report/accept"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
@@ -45,6 +46,9 @@ type door struct {
 	rule     catalog.Rule
 	settings *settings.Settings
 	engine   *trace.Package
+	accepted accept.List
+	// err says why the settings or their baseline cannot be used.
+	err error
 }
 
 func (d *door) run(pass *analysis.Pass, check Check) *Result {
@@ -52,12 +56,15 @@ func (d *door) run(pass *analysis.Pass, check Check) *Result {
 	if len(d.files) == 0 {
 		return out
 	}
+	if d.err = d.settings.Err; d.err == nil {
+		d.accepted, d.err = d.readBaseline(pass, d.settings)
+	}
 	forPackage := d.claim(d.rule)
 	if forPackage {
 		out.Failures = d.packageFailures()
 	}
 	// Findings under settings that the project did not choose would only bury the error.
-	if d.settings.Err == nil {
+	if d.err == nil {
 		if forPackage {
 			out.Findings = d.report(pass, d.directiveMistakes())
 		}
@@ -76,7 +83,7 @@ func (d *door) run(pass *analysis.Pass, check Check) *Result {
 }
 
 func (d *door) report(pass *analysis.Pass, findings []Finding) []Reported {
-	reported := d.wanted(d.withoutNolint(pass, findings))
+	reported := d.unaccepted(pass, d.wanted(d.withoutNolint(pass, findings)))
 	for _, f := range reported {
 		pass.Report(f.diagnostic(d.FoldRelated))
 	}
@@ -96,8 +103,8 @@ func (d *door) guard(work func()) (failure *Failure) {
 }
 
 func (d *door) packageFailures() []Failure {
-	if err := d.settings.Err; err != nil {
-		message := "this package was not checked, because of an error in the settings: " + oneLine(err.Error())
+	if d.err != nil {
+		message := "this package was not checked, because of an error in the settings: " + oneLine(d.err.Error())
 		return []Failure{{Kind: BadSettings, At: d.anchor(), Message: message}}
 	}
 	var failures []Failure

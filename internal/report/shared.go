@@ -2,10 +2,12 @@ package report
 
 import (
 	"reflect"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/report/accept"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
@@ -21,6 +23,8 @@ type Options struct {
 	// AllRules promises that the driver runs every rule. What concerns a whole package then always
 	// comes from the first of them, not from whichever gets there first.
 	AllRules bool
+	// KeepAccepted leaves the baseline of the settings to the driver, which then also sees what it accepts.
+	KeepAccepted bool
 }
 
 // Shared yields what the rules share for one package, with the default options.
@@ -42,7 +46,12 @@ func NewShared(options *Options) *analysis.Analyzer {
 type shared struct {
 	Options
 	sourceFiles
-	claimed atomic.Bool
+	claimed  atomic.Bool
+	baseline struct {
+		sync.Once
+		list accept.List
+		err  error
+	}
 }
 
 // claim reports whether the rule is the one to report what concerns the whole package. Drivers print

@@ -19,7 +19,7 @@ func Nearest(dir string) (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	return parseFile(path, data)
 }
 
 // Fixed returns the [Source] that gives s for every package.

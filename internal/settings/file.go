@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/reconcilelint/reconcilelint/internal/smallfile"
 )
 
 // The names of a settings file.
@@ -33,17 +35,26 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause)
 }
 
-// Load reads the settings file at path. Any error is an [*Error].
+// Load reads the settings file at path, which may be a pipe. Any error is an [*Error].
 func Load(path string) (*Settings, error) {
-	data, err := os.ReadFile(path)
+	data, err := smallfile.Read(path, MaxSize)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	return Parse(path, data)
+	return parseFile(path, data)
 }
 
-// Find returns the settings file in dir or the nearest directory above it, with its content, which
-// drivers put in their cache keys. The path is empty if there is none. Any error is an [*Error].
+// parseFile is [Parse] for a file on disk, whose directory its paths start from.
+func parseFile(path string, data []byte) (*Settings, error) {
+	s, err := Parse(path, data)
+	if err == nil && path != "" {
+		s.File, s.Dir = path, filepath.Dir(path)
+	}
+	return s, err
+}
+
+// Find returns the settings file in dir or the nearest directory above it, with its content.
+// The path is empty if there is none. Any error is an [*Error].
 func Find(dir string) (path string, data []byte, err error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
@@ -68,7 +79,7 @@ func findIn(dir string) (path string, data []byte, err error) {
 			return "", nil, &Error{File: path, Cause: AltFileName + " is in the same directory; keep only one of them"}
 		}
 		path = candidate
-		if data, err = os.ReadFile(path); err != nil {
+		if data, err = smallfile.ReadRegular(path, MaxSize); err != nil {
 			return "", nil, unreadable(path, err)
 		}
 	}
@@ -76,8 +87,8 @@ func findIn(dir string) (path string, data []byte, err error) {
 }
 
 func unreadable(path string, err error) *Error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+	if errors.Is(err, smallfile.ErrTooLarge) {
+		return &Error{File: path, Cause: tooLarge + "; check that this is the right file, or shorten it"}
 	}
 	return &Error{File: path, Cause: "cannot read the settings: " + err.Error()}
 }

@@ -24,7 +24,15 @@ func child(n *yaml.Node, path string) node {
 	return node{n, path}
 }
 
+// maxQuoted keeps an error readable if the value is a whole file of something else.
+const maxQuoted = 240
+
 func (n node) errorf(format string, args ...any) *Error {
+	for i, arg := range args {
+		if text := []rune(fmt.Sprint(arg)); len(text) > maxQuoted {
+			args[i] = string(text[:maxQuoted/2]) + "..." + string(text[len(text)-maxQuoted/2:])
+		}
+	}
 	cause := fmt.Sprintf(format, args...)
 	if n.path != "" {
 		cause = n.path + ": " + cause

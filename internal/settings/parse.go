@@ -3,6 +3,7 @@ package settings
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -25,6 +26,9 @@ func Parse(path string, data []byte) (*Settings, error) {
 // Inline reads the settings that golangci-lint hands to a plugin: nil, or maps, slices and scalars
 // as its own YAML reader left them. Any error is an [*Error].
 func Inline(value any) (*Settings, error) {
+	if len(fmt.Sprint(value)) > int(MaxSize) {
+		return nil, &Error{Cause: tooLarge + "; shorten them"}
+	}
 	var root yaml.Node
 	if err := root.Encode(value); err != nil {
 		return nil, &Error{Cause: err.Error()}
@@ -60,6 +64,9 @@ func parse(data []byte) (*Settings, *Error) {
 			if root != nil {
 				return nil, &Error{Line: document.Line, Cause: `a second YAML document starts here; remove the "---"`}
 			}
+			if budget := int(MaxSize); !spend(content, &budget) {
+				return nil, &Error{Cause: tooLarge + " once their YAML aliases (*name) are written out; use fewer of them, and none inside its own anchor"}
+			}
 			root = content
 		}
 	}
@@ -86,6 +93,9 @@ func syntaxError(data []byte, err error) *Error {
 			if i+1 == line && strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
 				return &Error{Line: line, Cause: "YAML does not allow tabs in indentation; use spaces"}
 			}
+			if i+1 == line && bareGlob.MatchString(text) {
+				return &Error{Line: line, Cause: `YAML takes a leading * for an alias; put the pattern in quotes, as in "*_gen.go"`}
+			}
 			if i+1 == line && strings.HasPrefix(text, "```") {
 				return &Error{Line: line, Cause: "this line is a Markdown code fence, not YAML; remove it"}
 			}
@@ -94,6 +104,9 @@ func syntaxError(data []byte, err error) *Error {
 	return &Error{Line: line, Cause: strings.TrimSpace("invalid YAML: " + problem.Message + " " + problem.ContextMsg)}
 }
 
-var unclosed = regexp.MustCompile(`flow (sequence|mapping)|quoted scalar|simple key`)
+var (
+	unclosed = regexp.MustCompile(`flow (sequence|mapping)|quoted scalar|simple key`)
+	bareGlob = regexp.MustCompile(`[-:,[]\s*\*[\w-]*[*./]`)
+)
 
 func isStrayControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }

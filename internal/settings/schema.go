@@ -18,10 +18,12 @@ func decodeSettings(n node) (*Settings, *Error) {
 			{"disable", readSelectors(&s.Disable, &s.Enable)},
 			{"eachExit", into(&s.EachExit, decodeBool)},
 		},
-		s.fields(),
+		s.conventionFields(&s.Conventions),
 		[]field{
-			{"types", into(&s.Types, decodeTypes)},
-			{"functions", into(&s.Functions, decodeFunctions)},
+			{"types", into(&s.Types, s.decodeTypes)},
+			{"functions", into(&s.Functions, s.decodeFunctions)},
+			{"exclude", s.readExclude},
+			{"baseline", into(&s.Baseline, decodeBaseline)},
 		},
 	)
 	if err := n.mapping(fields...); err != nil {
@@ -40,27 +42,30 @@ func readSelectors(list, opposite *[]Selector) func(node) *Error {
 			if err != nil {
 				return at.errorf("%v", err)
 			}
-			*list = append(*list, selector)
+			if !slices.Contains(*list, selector) {
+				*list = append(*list, selector)
+			}
 			return nil
 		})
 	}
 }
 
-func (c *Conventions) fields() []field {
+func (s *Settings) conventionFields(c *Conventions) []field {
 	return []field{
 		{"policy", into(&c.Policy, oneOf(PolicyAuto, PolicyAlways, PolicyOnWrite, PolicySuccess))},
-		{"readyConditions", into(&c.ReadyConditions, decodeConditionTypes)},
-		{"externalConditions", into(&c.ExternalConditions, decodeConditionTypes)},
+		{"readyConditions", into(&c.ReadyConditions, s.decodeConditionTypes)},
+		{"externalConditions", into(&c.ExternalConditions, s.decodeConditionTypes)},
 	}
 }
 
-func decodeConditionTypes(n node) ([]string, *Error) {
+func (s *Settings) decodeConditionTypes(n node) ([]string, *Error) {
 	names := []string{} // not nil: an empty list under "types" replaces the project's
 	err := n.words("a condition type", func(at node, word string) *Error {
 		if strings.ContainsFunc(word, unicode.IsSpace) {
 			return at.errorf("condition type %q has a space in it; write a list as [A, B]", word)
 		}
 		names = append(names, word)
+		s.note(at, Name{Sort: ConditionName, Text: word})
 		return nil
 	})
 	return names, err
@@ -68,20 +73,26 @@ func decodeConditionTypes(n node) ([]string, *Error) {
 
 var typeName = regexp.MustCompile(`^([^\s*,]+\.)?[\pL_][\pL\pN_]*$`)
 
-func decodeTypes(n node) ([]TypeOverride, *Error) {
+func (s *Settings) decodeTypes(n node) ([]TypeOverride, *Error) {
 	var overrides []TypeOverride
+	seen := map[string]bool{}
 	for _, item := range n.items() {
 		var o TypeOverride
-		if err := item.mapping(append([]field{{"type", into(&o.Type, decodeTypeName)}}, o.fields()...)...); err != nil {
+		first := len(s.Names)
+		kind := field{"type", into(&o.Type, s.noted(KindName, decodeTypeName))}
+		if err := item.mapping(append([]field{kind}, s.conventionFields(&o.Conventions)...)...); err != nil {
 			return nil, err
 		}
 		if o.Type == "" {
 			return nil, item.errorf(`"type" is missing; name the kind that this entry is for`)
 		}
-		if slices.ContainsFunc(overrides, func(old TypeOverride) bool { return strings.EqualFold(old.Type, o.Type) }) {
+		if seen[strings.ToLower(o.Type)] {
 			return nil, item.errorf("%s has an entry already; merge the two", o.Type)
 		}
-		overrides = append(overrides, o)
+		for i := first; i < len(s.Names); i++ {
+			s.Names[i].Of = o.Type
+		}
+		overrides, seen[strings.ToLower(o.Type)] = append(overrides, o), true
 	}
 	return overrides, nil
 }
@@ -95,26 +106,27 @@ func decodeTypeName(n node) (string, *Error) {
 	return name, err
 }
 
-func decodeFunctions(n node) ([]Function, *Error) {
+func (s *Settings) decodeFunctions(n node) ([]Function, *Error) {
 	var functions []Function
+	seen := map[string]bool{}
 	for _, item := range n.items() {
 		var f Function
 		if err := item.mapping(
-			field{"name", into(&f.Name, decodeFunctionName)},
+			field{"name", into(&f.Name, s.noted(FunctionName, decodeFunctionName))},
 			field{"bumps", into(&f.SetsGeneration, decodeBool)},
 			field{"writesStatus", into(&f.WritesStatus, decodeBool)},
-			field{"sets", into(&f.Sets, decodeSets)},
-			field{"reads", into(&f.Reads, decodeReads)},
+			field{"sets", into(&f.Sets, s.decodeSets)},
+			field{"reads", into(&f.Reads, s.decodeReads)},
 		); err != nil {
 			return nil, err
 		}
 		if f.Name == "" {
 			return nil, item.errorf(`"name" is missing; name the function that this entry is for`)
 		}
-		if slices.ContainsFunc(functions, func(old Function) bool { return old.Name == f.Name }) {
+		if seen[f.Name] {
 			return nil, item.errorf("%s has an entry already; merge the two", f.Name)
 		}
-		functions = append(functions, f)
+		functions, seen[f.Name] = append(functions, f), true
 	}
 	return functions, nil
 }
@@ -135,9 +147,9 @@ func decodeFunctionName(n node) (string, *Error) {
 	return name, err
 }
 
-func decodeSets(n node) (*ConditionUse, *Error) {
+func (s *Settings) decodeSets(n node) (*ConditionUse, *Error) {
 	use := &ConditionUse{}
-	if err := use.decode(n,
+	if err := s.readUse(use, n,
 		field{"status", into(&use.Status, oneOf("True", "False", "Unknown"))},
 		field{"statusArg", into(&use.StatusArg, decodeArgument)},
 	); err != nil {
@@ -149,14 +161,14 @@ func decodeSets(n node) (*ConditionUse, *Error) {
 	return use, nil
 }
 
-func decodeReads(n node) (*ConditionUse, *Error) {
+func (s *Settings) decodeReads(n node) (*ConditionUse, *Error) {
 	use := &ConditionUse{}
-	return use, use.decode(n)
+	return use, s.readUse(use, n)
 }
 
-func (u *ConditionUse) decode(n node, more ...field) *Error {
+func (s *Settings) readUse(u *ConditionUse, n node, more ...field) *Error {
 	fields := append([]field{
-		{"type", into(&u.Type, func(n node) (string, *Error) { return n.text("a condition type") })},
+		{"type", into(&u.Type, s.noted(EffectName, func(n node) (string, *Error) { return n.text("a condition type") }))},
 		{"typeArg", into(&u.TypeArg, decodeArgument)},
 	}, more...)
 	if err := n.mapping(fields...); err != nil {

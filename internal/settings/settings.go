@@ -15,6 +15,13 @@ type Settings struct {
 	Conventions
 	Types     []TypeOverride
 	Functions []Function
+	Exclude   []Pattern
+	Baseline  string
+
+	// File is where the settings were read, or "". Their paths are relative to Dir.
+	File, Dir string
+	// Names lists what they expect to find in the project. It changes no finding, so it is in no cache key.
+	Names []Name `json:"-"`
 
 	// Err is set only in the result of an [Analyzer], when the package's settings could not be
 	// read. The other fields then hold the defaults.
@@ -70,7 +77,7 @@ type ConditionUse struct {
 func (s *Settings) For(qualified string) Conventions {
 	c := s.Conventions
 	for _, o := range s.Types {
-		if !o.matches(qualified) {
+		if !NamesKind(o.Type, qualified) {
 			continue
 		}
 		if o.Policy != "" {
@@ -86,8 +93,9 @@ func (s *Settings) For(qualified string) Conventions {
 	return c
 }
 
-// matches ignores letter case, because people also write kinds as kubectl takes them.
-func (o TypeOverride) matches(qualified string) bool {
-	qualified, name := strings.ToLower(qualified), strings.ToLower(o.Type)
+// NamesKind reports whether the name in an entry of "types" is that of an "import/path.Kind". It ignores letter case,
+// because people also write kinds as kubectl takes them.
+func NamesKind(name, qualified string) bool {
+	qualified, name = strings.ToLower(qualified), strings.ToLower(name)
 	return qualified == name || strings.HasSuffix(qualified, "."+name) || strings.HasSuffix(qualified, "/"+name)
 }

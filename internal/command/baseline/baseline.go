@@ -1,154 +1,110 @@
-// Package baseline records the findings that a project has accepted for now, so that only new ones
-// fail its builds.
+// Package baseline holds a whole run against the baseline files of a project, and makes such a file of a run.
+// Which finding an entry accepts is for package accept to say.
 package baseline
 
 import (
-	"cmp"
-	"go/scanner"
-	"go/token"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
 	"github.com/reconcilelint/reconcilelint/internal/report"
-	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/accept"
+	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
-// A Key describes a finding without a line number, a file name or a message, all of which change
-// while the finding stays.
-type Key struct {
-	Package  string     `json:"package"`
-	Function string     `json:"function"`
-	ID       catalog.ID `json:"id"`
-	Subject  string     `json:"subject"`
-	// Code is the finding's line without comments and with single spaces.
-	Code string `json:"code"`
+// A File is a baseline that has been read.
+type File struct {
+	Name string // for messages
+	List accept.List
 }
 
-// An Entry accepts Count findings with one key.
-type Entry struct {
-	Key
-	Count int `json:"count"`
-}
+// An Entry is one of a [File].
+type Entry = accept.Entry
 
-// A Baseline counts the accepted findings by key.
-type Baseline map[Key]int
+// A Baseline gives the file for the packages that have some settings, or nil. The same file is the same pointer.
+type Baseline func(*settings.Settings) (*File, error)
 
-// Of returns the baseline that accepts every finding of the run. Each exit counts on its own.
-func Of(run *outcome.Run) Baseline { return count(run, sources{}.key) }
-
-func count(run *outcome.Run, key func(*outcome.Package, report.Reported) Key) Baseline {
-	b := Baseline{}
+// Update returns the entries that accept every finding of the run, each exit on its own, and those of an older list
+// that are for packages which the run left out.
+func Update(old accept.List, run *outcome.Run) (found, kept accept.List) {
+	found, kept = accept.List{}, accept.List{}
+	sources, covered := accept.NewSources(os.ReadFile), coverageOf(run)
 	for _, p := range run.Packages {
 		for _, f := range p.Findings {
-			b[key(p, f)]++
+			found[f.Sites(p.Path, sources)[0].Key]++
 		}
 	}
-	return b
-}
-
-// Entries returns the entries in order.
-func (b Baseline) Entries() []Entry {
-	entries := []Entry{}
-	for _, key := range slices.SortedFunc(maps.Keys(b), compareKeys) {
-		entries = append(entries, Entry{key, b[key]})
+	for key, count := range old {
+		if covered.analyzed[key.Package] == nil && !covered.isGone(key.Package) {
+			kept[key] = count
+		}
 	}
-	return entries
+	return found, kept
 }
 
-func compareKeys(a, b Key) int {
-	return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Function, b.Function),
-		cmp.Compare(a.ID, b.ID), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Code, b.Code))
-}
-
-// A Match is a baseline held against a run.
+// A Match is the baselines held against a run.
 type Match struct {
 	Accepted int
 	// Mended are the entries that are no longer reported, each with how many of its findings went.
 	Mended []Entry
+	// Outdated names the files that have them.
+	Outdated []string
 
-	baseline, found Baseline
-	sources         sources
+	accepted outcome.Selection
 }
 
-// Match compares the baseline with a run.
-func (b Baseline) Match(run *outcome.Run) *Match {
-	m := &Match{baseline: b, sources: sources{}}
-	m.found = count(run, m.key)
-	analyzed := map[string]*outcome.Package{}
-	for _, p := range run.Packages {
-		analyzed[p.Path] = p
+// Match compares a run with its baselines. It returns nil if there is none.
+func (b Baseline) Match(run *outcome.Run) (*Match, error) {
+	var files []*File
+	users := map[*File][]*outcome.Package{}
+	// One that the command line names is there even if no package could be analyzed.
+	for _, p := range append([]*outcome.Package{{Settings: &settings.Settings{}}}, run.Packages...) {
+		file, err := b(p.Settings)
+		if err != nil {
+			return nil, err
+		} else if file == nil {
+			continue
+		}
+		if users[file] == nil {
+			files = append(files, file)
+		}
+		users[file] = append(users[file], p)
 	}
-	for _, e := range b.Entries() {
-		found := m.found[e.Key]
-		if found <= e.Count {
-			m.Accepted += found
+	if len(files) == 0 {
+		return nil, nil
+	}
+
+	m := &Match{accepted: outcome.Selection{}}
+	sources, covered := accept.NewSources(os.ReadFile), coverageOf(run)
+	for _, file := range files {
+		var refs []outcome.Ref
+		var findings []accept.Finding
+		for _, p := range users[file] {
+			for _, f := range p.Findings {
+				refs, findings = append(refs, p.Ref(f)), append(findings, f.Sites(p.Path, sources))
+			}
+		}
+		accepted, unused := accept.NewMatcher(file.List).Match(findings)
+		for i, ref := range refs {
+			if m.accepted[ref] = accepted[i]; accepted[i] {
+				m.Accepted++
+			}
 		}
 		// An entry says nothing in a run that could not have reported it.
-		looked := run.WholeModule && !run.Failed() && !strings.HasSuffix(e.Package, "_test")
-		if p := analyzed[e.Package]; p != nil {
-			looked = len(run.Crashes) == 0 && (e.ID.Level() == "" || p.Settings.Reports(e.ID, e.ID.Level()))
-		}
-		if looked && found < e.Count {
-			m.Mended = append(m.Mended, Entry{e.Key, e.Count - found})
+		mended := slices.DeleteFunc(unused.Entries(), func(e Entry) bool {
+			if p := covered.analyzed[e.Package]; p != nil {
+				return len(run.Crashes) > 0 || !slices.Contains(users[file], p) || !couldReport(p, e.Key, sources)
+			}
+			return !covered.isGone(e.Package)
+		})
+		if len(mended) > 0 {
+			m.Mended, m.Outdated = append(m.Mended, mended...), append(m.Outdated, file.Name)
 		}
 	}
-	return m
+	return m, nil
 }
 
-// Accepts reports whether the baseline covers a finding. If a key has more findings than were
-// accepted, nothing tells which is the new one, so none of them is covered.
+// Accepts reports whether a baseline covers a finding. A nil match covers none.
 func (m *Match) Accepts(p *outcome.Package, f report.Reported) bool {
-	key := m.key(p, f)
-	return m.found[key] <= m.baseline[key]
-}
-
-// key returns the key that the baseline knows a finding by, which may be one that an earlier release gave it.
-func (m *Match) key(p *outcome.Package, f report.Reported) Key {
-	for _, name := range f.Names() {
-		then := report.Reported{Finding: report.Finding{ID: name.ID, At: name.At, Subject: name.Subject}}
-		if key := m.sources.key(p, then); m.baseline[key] > 0 {
-			return key
-		}
-	}
-	return m.sources.key(p, f)
-}
-
-// sources holds the lines of each file that was asked for.
-type sources map[string][]string
-
-func (s sources) key(p *outcome.Package, f report.Reported) Key {
-	at, id := f.At.Position, p.Identify(f)
-	lines, ok := s[at.Filename]
-	if !ok {
-		text, _ := os.ReadFile(at.Filename) // a //line directive may name no file; the rest of the key must do then
-		lines = strings.Split(string(text), "\n")
-		s[at.Filename] = lines
-	}
-	key := Key{Package: id.Package, Function: id.Function, ID: id.ID, Subject: strings.ToValidUTF8(id.Subject, "?")}
-	if at.Line >= 1 && at.Line <= len(lines) {
-		key.Code = code(lines[at.Line-1])
-	}
-	return key
-}
-
-// code normalizes a line of Go, so that indenting it or commenting on it changes nothing.
-func code(line string) string {
-	file := token.NewFileSet().AddFile("", -1, len(line))
-	var s scanner.Scanner
-	s.Init(file, []byte(line), nil, scanner.ScanComments)
-	var kept strings.Builder
-	from, inComment := 0, false
-	for tok := token.ILLEGAL; tok != token.EOF; {
-		var pos token.Pos
-		pos, tok, _ = s.Scan()
-		offset := max(file.Offset(pos), from)
-		if !inComment {
-			kept.WriteString(line[from:offset])
-		}
-		from, inComment = offset, tok == token.COMMENT
-	}
-	return strings.ToValidUTF8(strings.Join(strings.Fields(kept.String()), " "), "?")
+	return m != nil && m.accepted[p.Ref(f)]
 }

@@ -11,35 +11,51 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/report"
+	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
 // analyze runs the driver as the flags say.
 func (c *command) analyze(ctx context.Context) (*outcome.Run, error) {
-	source := settings.Source(settings.Nearest)
-	if c.config != "" {
-		chosen, err := settings.Load(c.path(c.config))
-		if err != nil {
-			return nil, err
-		}
-		source = settings.Fixed(chosen)
+	options, finish, err := c.driverOptions("")
+	if err != nil {
+		return nil, err
 	}
-	options := driver.Options{
+	run, err := driver.Run(ctx, options)
+	if finish(); err != nil {
+		return nil, err
+	}
+	run.WholeModule = run.WholeModule || c.namesWholeModules(run, options.Patterns)
+	dropExcluded(run)
+	return run, nil
+}
+
+// driverOptions starts to show progress, after the given label, until finish is called.
+func (c *command) driverOptions(label string) (options driver.Options, finish func(), err error) {
+	source, err := c.settingsSource()
+	if err != nil {
+		return options, nil, err
+	}
+	options = driver.Options{
 		Load:     load.Config{Dir: c.dir, Tags: c.tags, Tests: c.tests},
 		Patterns: c.args,
-		Settings: source.With(&c.overrides),
-		NewSuite: c.newSuite,
+		Settings: source,
+		NewSuite: func(source settings.Source, options *report.Options) *suite.Suite {
+			options.KeepAccepted = true
+			return c.newSuite(source, options)
+		},
 		CacheDir: c.cacheDir(),
 	}
 	if len(options.Patterns) == 0 {
 		options.Patterns = []string{"./..."}
 	}
-	if c.stderr.Terminal {
-		p := startProgress(c.stderr)
-		defer p.stop()
-		options.Progress = p.set
+	if !c.stderr.Terminal {
+		return options, func() {}, nil
 	}
-	return driver.Run(ctx, options)
+	p := startProgress(c.stderr)
+	options.Progress = func(text string) { p.set(label + text) }
+	return options, p.stop, nil
 }
 
 func (c *command) cacheDir() string {

@@ -57,6 +57,9 @@ type command struct {
 	options
 	stdout, stderr stream
 	newSuite       func(settings.Source, *report.Options) *suite.Suite
+
+	configured *settings.Settings // those of -config, once read
+	earlier    *earlier           // nil without -new-from-rev
 }
 
 // Main runs the command with the analyzers that newSuite makes, and exits.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -39,7 +40,8 @@ type options struct {
 	format            output.Format
 	failOn            catalog.Level
 	requireUnderstood bool
-	baseline          string
+	baseline          *string // nil leaves it to the settings
+	newFromRev        *string
 	writeBaseline     string
 	fix, diff         bool
 	version           bool
@@ -61,13 +63,22 @@ func (o *options) flagSet() *flag.FlagSet {
 	flags.Func("format", "output `format`: text (the default), json, sarif or github", oneOf(&o.format, output.Text, output.JSON, output.SARIF, output.GitHub))
 	flags.Func("fail-on", "lowest `level` that makes the exit code 3: warning (the default) or error", oneOf(&o.failOn, catalog.Warning, catalog.Error))
 	flags.BoolVar(&o.requireUnderstood, "require-understood", false, "exit 1 if there is no reconciler, or one is not fully understood")
-	flags.StringVar(&o.baseline, "baseline", "", "report only the findings that are not in `file`")
+	flags.Func("baseline", "report only the findings that are not in `file`; if empty, use no baseline", given(&o.baseline))
+	flags.Func("new-from-rev", "report only the findings that the git commit `rev` does not have", given(&o.newFromRev))
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings by writing them to `file`")
 	flags.BoolVar(&o.fix, "fix", false, "apply the automatic fixes, and report what is left")
 	flags.BoolVar(&o.diff, "diff", false, "print the automatic fixes as a diff, and change nothing")
 	flags.StringVar(&o.reconciler, "reconciler", "", "inspect only the reconciler of this `name`, type or kind")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	return flags
+}
+
+// given tells an empty value from a flag that is absent.
+func given(target **string) func(string) error {
+	return func(text string) error {
+		*target = &text
+		return nil
+	}
 }
 
 func oneOf[T ~string](target *T, choices ...T) func(string) error {
@@ -156,6 +167,7 @@ func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
 			err = usagef("-%s does not apply to %s; remove it", f.Name, o.verb)
 		}
 	})
+	baseline := *cmp.Or(o.baseline, new(""))
 	switch {
 	case err != nil:
 		return err
@@ -165,9 +177,11 @@ func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
 		return usagef("-reconciler applies only to inspect; to lint less, name fewer packages")
 	case o.diff && o.format != output.Text:
 		return usagef("-diff and -format=%s both need standard output; remove one", o.format)
-	case o.writeBaseline != "" && (o.baseline != "" || o.fix || o.diff || o.format != output.Text):
+	case o.writeBaseline != "" && o.newFromRev != nil:
+		return usagef("-write-baseline accepts all findings, old and new; remove -new-from-rev")
+	case o.writeBaseline != "" && (baseline != "" || o.fix || o.diff || o.format != output.Text):
 		return usagef("-write-baseline only writes the baseline; use -baseline, -fix, -diff and -format in another run")
-	case looksLikePattern(o.writeBaseline), looksLikePattern(o.baseline):
+	case looksLikePattern(o.writeBaseline), looksLikePattern(baseline):
 		return usagef("-baseline and -write-baseline take a file name, as in -write-baseline=.reconcilelint-baseline.json")
 	}
 	return nil

@@ -8,7 +8,6 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/buildid"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
 	"github.com/reconcilelint/reconcilelint/internal/command/output"
-	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
@@ -18,6 +17,9 @@ func (c *command) lint(ctx context.Context) (exitCode, error) {
 	}
 	accepted, err := c.readBaseline()
 	if err != nil {
+		return 0, err
+	}
+	if err := c.resolveRevision(ctx); err != nil {
 		return 0, err
 	}
 	r, err := c.report(ctx, accepted)
@@ -38,6 +40,7 @@ func (c *command) lint(ctx context.Context) (exitCode, error) {
 
 	c.tellTrouble(r.Run)
 	c.tellMended(r.Baseline)
+	c.tellHidden()
 	understood := c.meetsRequirement(r.Run)
 	c.say("%s", r.Summary())
 	switch {
@@ -49,18 +52,19 @@ func (c *command) lint(ctx context.Context) (exitCode, error) {
 	return exitClean, nil
 }
 
-// report analyzes the packages, and leaves out what the baseline accepts, if there is one.
+// report analyzes the packages, and leaves out what a baseline accepts or the earlier commit had.
 func (c *command) report(ctx context.Context, accepted baseline.Baseline) (*output.Report, error) {
 	run, err := c.analyze(ctx)
 	if err != nil {
 		return nil, err
 	}
 	r := &output.Report{Run: run, Version: buildid.Version(), Paths: c.paths(run), Repository: repository(c.dir), Screen: c.stdout.Screen}
-	accepts := func(*outcome.Package, report.Reported) bool { return false }
-	if accepted != nil {
-		r.Baseline = accepted.Match(run)
-		accepts = r.Baseline.Accepts
+	if r.Baseline, err = accepted.Match(run); err != nil {
+		return nil, err
 	}
-	r.Findings = run.Findings(accepts)
-	return r, nil
+	r.Findings = run.Findings(r.Baseline.Accepts)
+	if c.earlier != nil {
+		err = c.keepNew(ctx, r)
+	}
+	return r, err
 }

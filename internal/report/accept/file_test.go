@@ -1,4 +1,4 @@
-package baseline
+package accept
 
 import (
 	"encoding/binary"
@@ -8,7 +8,7 @@ import (
 	"unicode/utf16"
 )
 
-var sample = Baseline{
+var sample = List{
 	{Package: "example.com/op", Function: "R.Reconcile", ID: "earlyexit/failure", Subject: "r.deploy <é>", Code: "return err"}: 2,
 	{Package: "example.com/op", ID: "a-case/of-a-later-release"}:                                                               1,
 }
@@ -43,7 +43,7 @@ var malformed = map[string]string{
 	"{\n\"version\": 1,\n}":                  "b.json:3: the baseline is not valid JSON",
 	"{\n<<<<<<< HEAD\n":                      "b.json:2: the baseline has an unresolved merge conflict",
 	"{\"caf\xe9\": 1}":                       "b.json: the baseline is not UTF-8",
-	`{"version": 2, "other": true}`:          "b.json: the baseline has version 2, and this reconcilelint reads version 1; upgrade",
+	`{"version": 3, "other": true}`:          "b.json: the baseline has version 3, and this reconcilelint reads up to version 2; upgrade",
 	`{"version": 1, "findings": []}`:         `b.json: a baseline has no field "findings"`,
 	`{"version": 1}`:                         "b.json: this is no baseline",
 	`{"accepted": []}`:                       "b.json: this is no baseline",
