@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/accept"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 	"github.com/reconcilelint/reconcilelint/internal/smallfile"
@@ -67,4 +68,19 @@ func readSource(pass *analysis.Pass, name string) ([]byte, error) {
 		}
 	}
 	return os.ReadFile(name)
+}
+
+// withFormerSteps lets a baseline know a finding on a return by any step whose failure leaves there. Which of them
+// is its subject depends on the excuses of its rule, and those differ from one release to the next.
+func (d *door) withFormerSteps(findings []Finding) []Finding {
+	for i, f := range findings {
+		for _, r := range d.engine.Reconcilers {
+			for _, e := range r.Exits {
+				if f.Exit && e.Step != "" && e.Step != f.Subject && (e.ReadyReturn == f.At || e.GenerationReturn == f.At) {
+					findings[i].Formerly = trace.With(findings[i].Formerly, Former{f.ID, f.At, e.Step})
+				}
+			}
+		}
+	}
+	return findings
 }

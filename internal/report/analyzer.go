@@ -83,7 +83,7 @@ func (d *door) run(pass *analysis.Pass, check Check) *Result {
 }
 
 func (d *door) report(pass *analysis.Pass, findings []Finding) []Reported {
-	reported := d.unaccepted(pass, d.wanted(d.withoutNolint(pass, findings)))
+	reported := d.unaccepted(pass, d.wanted(d.withFormerSteps(d.withoutNolint(pass, findings))))
 	for _, f := range reported {
 		pass.Report(f.diagnostic(d.FoldRelated))
 	}

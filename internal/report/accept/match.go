@@ -128,6 +128,10 @@ func (m *Matcher) compare(key Key, site Site) likeness {
 	if key.Branch != "" && isReturn(key.Code) && isReturn(site.Code) || m.Resembles(key, site) {
 		return reworded
 	}
+	// A search of a list of conditions was once reported at its comparison, and now is at its loop.
+	if key.Branch == "" && site.loopsOver(key.Code) {
+		return reread
+	}
 	return unlike
 }
 

@@ -78,6 +78,9 @@ func TestMatch(t *testing.T) {
 		"a step that is joined": {
 			"all := r.scale()\nreturn errors.Join(all, r.save()) //old scale", "all := r.scale()\nreturn errors.Join(all, r.save()) //old save", first,
 		},
+		"a search, now at its loop": {
+			"for _, c := range all {\nif c.Type == ready { //old Job\n}\n}", "for _, c := range all { //old Job\nif c.Type == ready {\n}\n}", first,
+		},
 		"mended, and a step on its result": {
 			"x, err := r.find()\nif err != nil {\n" + plain + " //old find\n}",
 			"x, err := r.find()\nif err != nil {\n" + mended + "\n}\nif err := r.use(x); err != nil {\n" + plain + " //new use\n}", both,
@@ -136,12 +139,14 @@ func TestBranchesAreStable(t *testing.T) {
 func FuzzSite(f *testing.F) {
 	f.Add(get("&x", "return wrap(err) //old Get"))
 	f.Add("switch x := y.(type) { case T: for k := range f(func(a, b int) {}) { x.a, _ = {( //old")
+	f.Add("for range x { //old\nfor range y { //old")
 	f.Fuzz(func(t *testing.T, body string) {
 		findings, _ := findingsIn(body)
 		list := List{}
 		for _, f := range findings {
 			list[f[0].Key]++
 			lineOf(f[0].Code)
+			f[0].loopsOver("")
 		}
 		if accepted, _ := NewMatcher(list).Match(findings); slices.Contains(accepted, false) {
 			t.Errorf("the findings do not match themselves: %v", accepted)

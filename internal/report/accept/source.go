@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/declname"
@@ -18,6 +19,7 @@ type Site struct {
 	// function is nil outside a function.
 	function *Function
 	pos      token.Pos
+	file     *file
 }
 
 // Sources reads and parses each file that it is asked about, once. It is for one goroutine.
@@ -72,9 +74,23 @@ func (s *Sources) Site(pkg, function string, id catalog.ID, subject string, at t
 	pos := f.positions.LineStart(at.Line) + token.Pos(max(0, at.Column-1))
 	for _, fn := range f.functions {
 		if fn.decl.Pos() <= pos && pos < fn.decl.End() {
-			site.function, site.pos = fn, pos
+			site.function, site.pos, site.file = fn, pos, f
 			site.Branch, site.Objects, site.outer = fn.around(pos)
 		}
 	}
 	return site
+}
+
+// loopsOver reports whether the site is on the first line of a loop that has the given line in its body.
+func (s Site) loopsOver(text string) bool {
+	if s.function == nil || !strings.HasPrefix(s.Code, "for ") {
+		return false
+	}
+	lineOf := func(pos token.Pos) int { return s.file.positions.PositionFor(pos, false).Line }
+	for n := range ast.Preorder(s.function.decl) {
+		if loop, ok := n.(*ast.RangeStmt); ok && loop.Body.Rbrace.IsValid() && lineOf(loop.Pos()) == lineOf(s.pos) {
+			return slices.ContainsFunc(s.file.lines[lineOf(loop.Pos()):lineOf(loop.Body.Rbrace)], func(line string) bool { return code(line) == text })
+		}
+	}
+	return false
 }
