@@ -39,7 +39,7 @@ func startProgress(to stream) *progress {
 			if text := *p.text.Load(); text != shown {
 				shown = text
 				// A line that wraps could not be cleared.
-				_, _ = fmt.Fprint(to, clearLine, to.Paint(display.Dim, fmt.Sprintf("%.*s", to.Width()-1, "reconcilelint: "+text)))
+				_, _ = fmt.Fprint(to, clearLine, to.Paint(display.Dim, fmt.Sprintf("%.*s", to.Width()-1, "reconcilelint: "+display.Printable(text))))
 			}
 		}
 	}()

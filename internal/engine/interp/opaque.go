@@ -41,10 +41,10 @@ func (c *Call) Opaque() []*State {
 	}
 	switch {
 	case (unseen || traits&touchesStatus != 0) && c.HoldsPrimary() && (!unseen || !c.seenHarmless()):
-		c.escapeInto("is passed to "+c.Name()+", "+c.whyUnseen())
+		c.escapeInto("is passed to " + c.Name() + ", " + c.whyUnseen())
 		c.lend()
 	case traits&ir.WritesStatus != 0 && s.Primary.Shape != nil && !c.concernsOther():
-		c.escapeInto("may be written by "+c.Name()+", "+c.whyUnseen())
+		c.escapeInto("may be written by " + c.Name() + ", " + c.whyUnseen())
 	case c.Func == nil && callee.Harmless && callee.Remote && c.HoldsPrimary():
 		s.Record(c.At, trace.Lend{}) // to a subresource of its own: client.UpdateApproval(ctx, name, csr)
 	}
