@@ -56,6 +56,7 @@ func (s *survey) judge(pass *analysis.Pass, program *ir.Program, x *reliance) (r
 		}
 		unchecked := func(write trace.Site) bool { return s.isUnchecked(pass, x, write) }
 		if i := slices.IndexFunc(x.before, unchecked); i >= 0 {
+			f.Formerly = []report.Former{{ID: catalog.StaleChildUnchecked, At: f.At, Subject: child}}
 			f.ID, f.At, f.Path = catalog.StaleChildUnchecked, x.place(), []trace.Note{changed(x.before[i]), raise}
 			f.Message = fmt.Sprintf("%s from %s of a %s that was just changed, with no check of its observedGeneration, so it may describe the previous spec", whose+made, part, child)
 			return f, true

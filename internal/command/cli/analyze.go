@@ -11,6 +11,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
+	"github.com/reconcilelint/reconcilelint/internal/command/unmatched"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/suite"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -27,6 +28,7 @@ func (c *command) analyze(ctx context.Context) (*outcome.Run, error) {
 		return nil, err
 	}
 	run.WholeModule = run.WholeModule || c.namesWholeModules(run, options.Patterns)
+	c.unmatched = unmatched.Find(run)
 	dropExcluded(run)
 	return run, nil
 }
@@ -82,9 +84,12 @@ func (c *command) paths(run *outcome.Run) display.Paths {
 	return paths
 }
 
-// tellTrouble prints problems as the compiler would.
+// tellTrouble prints problems as the compiler would, and warns of settings that do nothing.
 func (c *command) tellTrouble(run *outcome.Run) {
 	paths := c.paths(run)
+	for _, w := range c.unmatched {
+		c.say("warning: %s:%d: %s", paths.Name(w.File), w.Line, w.Message)
+	}
 	for _, p := range run.Problems {
 		if p.At.IsValid() {
 			c.note("%s: %s", paths.Position(p.At), p.Message)

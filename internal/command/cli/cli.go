@@ -15,6 +15,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/command/buildid"
 	"github.com/reconcilelint/reconcilelint/internal/command/collector"
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/command/unmatched"
 	"github.com/reconcilelint/reconcilelint/internal/command/vet"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/printable"
@@ -58,8 +59,9 @@ type command struct {
 	stdout, stderr stream
 	newSuite       func(settings.Source, *report.Options) *suite.Suite
 
-	configured *settings.Settings // those of -config, once read
-	earlier    *earlier           // nil without -new-from-rev
+	configured *settings.Settings  // those of -config, once read
+	earlier    *earlier            // nil without -new-from-rev
+	unmatched  []unmatched.Warning // of the last analysis
 }
 
 // Main runs the command with the analyzers that newSuite makes, and exits.

@@ -165,6 +165,7 @@ func (u *unit) lint() *outcome.Package {
 	}
 	found := u.results[n.job.suite.Engine].(*trace.Package)
 	out := &outcome.Package{Path: n.Path, Root: n.Root, Settings: n.job.settings, Written: found.Written, HandsOver: found.HandsOver}
+	out.Vocabulary = outcome.VocabularyOf(u.pass.TypesInfo, found, n.job.settings)
 	for _, r := range found.Reconcilers {
 		out.Reconcilers = append(out.Reconcilers, outcome.Describe(found, r))
 	}

@@ -34,6 +34,8 @@ type Package struct {
 	HandsOver []trace.Note
 	Written   []trace.ConditionKey
 	Files     []File
+	// Vocabulary is what the names in the settings can match.
+	Vocabulary Vocabulary
 }
 
 // A File is a source file as it was analyzed. It gives a meaning to the token.Pos values in the

@@ -17,8 +17,8 @@ import (
 )
 
 // printToolID answers -V=full. The go command keys its cache on the answer and knows nothing of our
-// settings, so the answer covers every settings file that could apply. It is asked in the user's
-// directory, without being told which packages are vetted.
+// settings, so the answer covers every settings file that could apply, and its baseline. It is asked in the
+// user's directory, without being told which packages are vetted.
 func printToolID(w io.Writer) error {
 	id, err := buildid.Executable()
 	if err != nil {
@@ -30,9 +30,7 @@ func printToolID(w io.Writer) error {
 	}
 	text := slices.Clone(id)
 	for _, path := range settingsFiles(projectDirs(dir)) {
-		// A file that cannot be read is reported with the packages that it applies to.
-		data, err := os.ReadFile(path)
-		text = fmt.Appendf(text, "%q %q %v\n", path, data, err)
+		text = append(text, settings.State(filepath.Dir(path))...)
 	}
 	_, err = fmt.Fprintf(w, "reconcilelint version devel buildID=%x\n", sha256.Sum256(text))
 	return err
