@@ -15,14 +15,15 @@ import (
 )
 
 // A delayFixer takes ignored delays away. A file may have a hundred, so it does not have each fix type-checked.
-// It only removes code, and sees to it that no variable or import is left unused, even by all its fixes together.
+// It only removes code, and sees to it that nothing is left unused, even by all its fixes together.
 type delayFixer struct {
 	*fix.Fixer
 	// fates holds the returns that reconcilers come to, and entered the functions that they enter.
 	fates   map[returnKey]returnFate
 	entered map[*ir.Func]bool
-	// kept holds, for each file, what it uses other than in a first result beside an error.
-	kept map[*ast.File]map[types.Object]bool
+	// failing holds the package's returns at which a reconciler has an error. No other is reported.
+	failing map[token.Pos]bool
+	usages  map[types.Object]usage
 }
 
 type returnKey struct {
@@ -46,15 +47,16 @@ func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
 		return nil
 	}
 	ret := fix.Innermost[*ast.ReturnStmt](src.PathTo(pos))
-	if ret == nil || len(ret.Results) != 2 || !isResult(d.TypeOf(ret.Results[0])) {
+	result := d.ignoredResult(ret)
+	if result == nil || !d.OnlyReads(result) || len(src.CommentsIn(result)) > 0 || isExplained(src, ret) {
 		return nil
 	}
-	path, result := src.PathOf(ret), ast.Unparen(ret.Results[0])
-	if !isFailure(d.Fixer, path, ret.Results[1]) || !d.OnlyReads(result) || len(src.CommentsIn(result)) > 0 || !d.isRemovable(src.Syntax, result) {
+	signature, _ := src.PathOf(ret).Function()
+	i := slices.IndexFunc(signature.Results.List, func(field *ast.Field) bool { return isResult(d.TypeOf(field.Type)) })
+	if i < 0 {
 		return nil
 	}
-	signature, _ := path.Function()
-	typ := signature.Results.List[0].Type
+	typ := signature.Results.List[i].Type
 	if lit, ok := result.(*ast.CompositeLit); ok && len(lit.Elts) == 0 {
 		return nil
 	} else if ok {
@@ -67,19 +69,24 @@ func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
 	if name == nil || d.Lookup(name.Name, pos) != d.Info.Uses[name] {
 		return nil
 	}
-	return []analysis.SuggestedFix{edit.Fix("Return an empty Result beside the error", edit.ReplaceWithString(result, src.Of(typ)+"{}"))}
+	emptied := edit.ReplaceWithString(result, src.Of(typ)+"{}")
+	edits, ok := d.tidyAfter(src, result)
+	if !ok || isOnlyDifference(src, ret, emptied) {
+		return nil
+	}
+	return []analysis.SuggestedFix{edit.Fix("Return an empty Result beside the error", append(edits, emptied)...)}
 }
 
-// isFailure reports whether an expression is certainly an error, where a path leads to it.
-func isFailure(fixer *fix.Fixer, path fix.Path, e ast.Expr) bool {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		// Some libraries' Wrap returns nil for nil.
-		failed, name := fixer.FailedAt(path), fixer.Callee(call).Package
-		return fixer.Does(call, ir.NewError, ir.JoinErrors) &&
-			(failed != nil && fixer.Mentions(call, failed) || fixer.Does(call, ir.NewError) && (name == "fmt" || name == "errors"))
+// ignoredResult returns the Result of a return that certainly has an error, or nil.
+func (d *delayFixer) ignoredResult(ret *ast.ReturnStmt) ast.Expr {
+	if ret == nil {
+		return nil
 	}
-	v := fixer.Variable(e)
-	return v != nil && v == fixer.FailedAt(path)
+	results := slices.DeleteFunc(slices.Clone(ret.Results), func(e ast.Expr) bool { return !isResult(d.TypeOf(e)) })
+	if len(results) != 1 || !d.IsFailure(ret.Results[len(ret.Results)-1]) {
+		return nil
+	}
+	return ast.Unparen(results[0])
 }
 
 // alwaysFails reports whether, in every reconciler, a return leads to one with an error. Otherwise some caller
@@ -100,6 +107,7 @@ func (d *delayFixer) alwaysFails(ret trace.Site) bool {
 
 func (d *delayFixer) findFates() {
 	d.fates, d.entered = map[returnKey]returnFate{}, map[*ir.Func]bool{}
+	d.failing = map[token.Pos]bool{}
 	for _, r := range d.Engine.Reconcilers {
 		succeeds := r.Before(func(e *trace.Event) bool {
 			end, ok := e.What.(trace.End)
@@ -107,7 +115,10 @@ func (d *delayFixer) findFates() {
 		}, func(*trace.Event) bool { return false })
 		consulted := consultedResults(r)
 		for e, ret := range trace.All[trace.Return](&r.Trace) {
-			if len(ret.Results) == 2 {
+			if len(ret.Results) >= 2 {
+				if e.At.Context.IsOwn() && ret.Results[len(ret.Results)-1].Err() != nil {
+					d.failing[e.At.Place().Pos] = true
+				}
 				key := returnKey{e.At.Context.Func, e.At.Instruction().Pos}
 				fate := d.fates[key]
 				d.fates[key] = returnFate{fate.isOutermost || e.At.Context.Depth == 0, fate.matters || succeeds.Has(e) || consulted[e.At.Context]}
@@ -158,53 +169,4 @@ func readsResultFirst(call trace.Site) bool {
 
 func usesResult(in ir.Instr) bool {
 	return selectsDelay(&in) || in.Call != nil && in.Call.Name == ir.FuncName(resultType)+".IsZero"
-}
-
-// isRemovable reports whether a file can do without an expression that gives a Result. One that sets Priority
-// cannot, since that is honoured beside an error.
-func (d *delayFixer) isRemovable(file *ast.File, result ast.Expr) bool {
-	if d.kept == nil {
-		d.kept = map[*ast.File]map[types.Object]bool{}
-	}
-	if d.kept[file] == nil {
-		d.kept[file] = d.findKept(file)
-	}
-	kept := d.kept[file]
-	if _, isLiteral := result.(*ast.CompositeLit); !isLiteral {
-		priority := d.Field(d.TypeOf(result), "Priority")
-		if priority != nil && kept[priority] {
-			return false
-		}
-	}
-	return !fix.Has(result, func(id *ast.Ident) bool {
-		switch obj := d.Info.Uses[id].(type) {
-		case *types.PkgName:
-			return !kept[obj]
-		case *types.Var:
-			return obj.Kind() == types.LocalVar && !kept[obj] || isResultField(obj, "Priority")
-		}
-		return false
-	})
-}
-
-func (d *delayFixer) findKept(file *ast.File) map[types.Object]bool {
-	kept, skipped := map[types.Object]bool{}, map[ast.Node]bool{}
-	ast.Inspect(file, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.ReturnStmt:
-			if len(n.Results) == 2 && !d.IsNil(n.Results[1]) {
-				skipped[n.Results[0]] = true
-			}
-		case *ast.AssignStmt:
-			for _, to := range n.Lhs {
-				_, skipped[to] = to.(*ast.Ident) // to assign a variable is not to use it
-			}
-		case *ast.Ident:
-			if !skipped[n] {
-				kept[d.Info.Uses[n]] = true
-			}
-		}
-		return !skipped[n]
-	})
-	return kept
 }

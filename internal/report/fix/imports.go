@@ -128,3 +128,22 @@ func likeness(a, b string) int {
 	}
 	return 1 + n
 }
+
+// RemoveImport returns the edit that takes an import out of its list. It reports false if the import has a comment,
+// or is not in a list with others.
+func (s *Source) RemoveImport(name *types.PkgName) (analysis.TextEdit, bool) {
+	path := s.PathTo(name.Pos())
+	spec, decl := Innermost[*ast.ImportSpec](path), Innermost[*ast.GenDecl](path)
+	if spec == nil || len(decl.Specs) == 1 || !s.OwnsLines(spec) || spec.Doc != nil || spec.Comment != nil {
+		return analysis.TextEdit{}, false
+	}
+	// The only import of a group takes a blank line with it.
+	pos, end := s.LineStart(spec.Pos()), s.NextLine(spec.End())
+	switch {
+	case s.isBlankLine(pos-1) && (s.isBlankLine(end) || s.trimmedLine(end) == ")"):
+		pos = s.LineStart(pos - 1)
+	case spec == decl.Specs[0] && s.isBlankLine(end):
+		end = s.NextLine(end)
+	}
+	return edit.Delete(edit.Range{pos, end}), true
+}

@@ -131,15 +131,8 @@ func (f *Fixer) FailedAt(p Path) *types.Var {
 		if f.Lookup(v.Name(), p[0].Pos()) != v {
 			continue
 		}
-		test := f.failure(v).Guard(p)
-		if test == nil || test.Pos() < latest {
-			continue
-		}
-		if !slices.ContainsFunc(f.Assignments(decl, v), func(a *ast.AssignStmt) bool {
-			wrap, ok := a.Rhs[0].(*ast.CallExpr)
-			return test.Pos() < a.Pos() && a.Pos() < p[0].Pos() && (!ok || !f.Does(wrap, ir.NewError))
-		}) {
-			found, latest = v, test.Pos()
+		if test := f.failedSince(p, v); test > latest {
+			found, latest = v, test
 		}
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/txtar"
 )
 
@@ -26,6 +27,7 @@ var (
 
 // readVariants reads the last file of an archive in testdata. Each paragraph there is "fixed NAME" or
 // "refused NAME", and then "HOLE: code" for each $HOLE or $HOLE{default} that it fills in the other files.
+// The hole WANT is in no file. It is text that the fixes must leave in p.go, whatever its white space.
 func readVariants(text string) []variant {
 	var variants []variant
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
@@ -42,10 +44,11 @@ func readVariants(text string) []variant {
 }
 
 func (v variant) fill(template, dir string) string {
-	return hole.ReplaceAllStringFunc(strings.ReplaceAll(template, "$DIR", dir), func(text string) string {
+	filled := hole.ReplaceAllStringFunc(strings.ReplaceAll(template, "$DIR", dir), func(text string) string {
 		match := hole.FindStringSubmatch(text)
 		return cmp.Or(v.holes[match[1]], match[2])
 	})
+	return strings.ReplaceAll(filled, "$DIR", dir)
 }
 
 // TestOnlySafeCodeIsCopied checks that each variant has a finding, and that it has a fix only if that is safe.
@@ -71,6 +74,7 @@ func TestOnlySafeCodeIsCopied(t *testing.T) {
 		t.Fatal("no variant was read")
 	}
 	findings := byDir(m.lint(t, "-each-exit", "./variants/..."))
+	original := m.sources(t)
 	for dir, v := range variants {
 		if len(findings[dir]) == 0 {
 			t.Errorf("%s: there is no finding", dir)
@@ -79,5 +83,19 @@ func TestOnlySafeCodeIsCopied(t *testing.T) {
 		}
 	}
 	t.Logf("%d variants", len(variants))
-	m.lint(t, "-fix", "./variants/...")
+	left := byDir(m.lint(t, "-fix", "-each-exit", "./variants/..."))
+	fixed := m.sources(t)
+	for dir, v := range variants {
+		want := v.holes["WANT"]
+		if want == "" {
+			continue
+		}
+		checkLeft(t, findings[dir], withFix(findings[dir]), left[dir])
+		name := dir + "/p.go"
+		if text := fixed[name]; !strings.Contains(squeezed(text), squeezed(want)) {
+			t.Errorf("%s lacks %q:\n%s", name, want, udiff.Unified("before", "after", original[name], text))
+		}
+	}
 }
+
+func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
