@@ -14,8 +14,8 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
-// copyFirst replaces the object by a copy before its variable is first used, so that all that is derived from it,
-// and all that reads the edit later, belongs to the copy:
+// copyFirst replaces the object by a copy: just before it is written if that is safe, or else before its variable is
+// first used, so that all that is derived from it, and all that reads the edit later, belongs to the copy:
 //
 //	pod, err := c.pods.Get(name)
 //	if err != nil {
@@ -26,7 +26,13 @@ import (
 // There is no fix if the code may see the edit by another name, which would then keep the original.
 func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.SuggestedFix {
 	src := f.SourceAt(at.Pos)
-	if src == nil || !got.Pos.IsValid() || f.SourceAt(got.Pos) != src {
+	if src == nil {
+		return nil
+	}
+	if fixes := copyAtWrite(f, src, w, at.Pos); fixes != nil {
+		return fixes
+	}
+	if !got.Pos.IsValid() || f.SourceAt(got.Pos) != src {
 		return nil
 	}
 	v, scope := assignedBy(f, src, w, got.Pos)
@@ -36,7 +42,7 @@ func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.Su
 	if v == nil || !hasDeepCopy(v.Type()) || len(scope) == 0 || at.Pos < scope[0].Pos() || at.Pos >= scope[len(scope)-1].End() {
 		return nil
 	}
-	first := slices.IndexFunc(scope, func(s ast.Stmt) bool { return f.Mentions(s, v) })
+	first := slices.IndexFunc(scope, func(s ast.Stmt) bool { return f.Mentions(s, v) && !isGuard(f, s) })
 	if first < 0 || f.HasLabel(scope[0].Pos(), at.Pos) {
 		return nil
 	}
@@ -47,6 +53,20 @@ func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.Su
 		d.InsertBefore(scope[first], v.Name()+" = "+v.Name()+".DeepCopy()")
 		return d.Fix("Edit a DeepCopy of " + v.Name())
 	})
+}
+
+// isGuard reports whether a statement only looks at objects, and leaves without a write if it does not like them:
+//
+//	if pod == nil || pod.DeletionTimestamp != nil {
+//		return nil
+//	}
+func isGuard(f *fix.Fixer, stmt ast.Stmt) bool {
+	branch, ok := stmt.(*ast.IfStmt)
+	if !ok || branch.Init != nil || branch.Else != nil || !fix.NeverGoesOn(branch.Body.List) || !f.OnlyReads(branch.Cond) {
+		return false
+	}
+	_, returns := branch.Body.List[len(branch.Body.List)-1].(*ast.ReturnStmt)
+	return returns && !slices.ContainsFunc(f.Engine.CacheWrites(), func(w ir.CacheWrite) bool { return fix.Holds(stmt, f.Engine.PlaceOfSpot(w.At).Pos) })
 }
 
 // assignedBy returns the variable that takes the result of a lister's own call, and the statements after that.
@@ -66,7 +86,7 @@ func assignedBy(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, got token.Pos) (
 	return v, list[i+1:]
 }
 
-// writtenThrough returns the only variable of the object's type that a write names.
+// writtenThrough returns the only variable of the object's type, or of an interface for objects, that a write names.
 func writtenThrough(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, pos token.Pos) *types.Var {
 	path := src.PathTo(pos)
 	var exprs []ast.Expr
@@ -78,7 +98,7 @@ func writtenThrough(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, pos token.Po
 	var found *types.Var
 	for _, e := range exprs {
 		v := f.Root(e)
-		if v == nil || v == found || !hasDeepCopy(v.Type()) || model.Named(v.Type()).Obj().Name() != kindOf(w) {
+		if v == nil || v == found || !isAnyObject(v.Type()) && (!hasDeepCopy(v.Type()) || model.Named(v.Type()).Obj().Name() != kindOf(w)) {
 			continue
 		}
 		if found != nil {
@@ -131,6 +151,10 @@ func isOnlyUse(f *fix.Fixer, body *ast.BlockStmt, from ast.Expr) bool {
 	only := true
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			if f.IsNil(n.Y) && types.ExprString(n.X) == types.ExprString(from) {
+				return false // a copy is nil only if the original is
+			}
 		case *ast.SelectorExpr:
 			if selects && f.Variable(n.X) == holder {
 				only = only && (n == field || n.Sel.Name != field.Sel.Name)
@@ -159,4 +183,9 @@ func hasDeepCopy(t types.Type) bool {
 	method, ok := obj.(*types.Func)
 	return ok && model.Named(t) != nil && model.IsStorable(t) && method.Signature().Results().Len() == 1 &&
 		types.Identical(method.Signature().Results().At(0).Type(), t)
+}
+
+// isAnyObject reports whether t is an interface for objects, such as client.Object.
+func isAnyObject(t types.Type) bool {
+	return types.IsInterface(t) && model.Named(t) != nil && model.HasMethod(t, "DeepCopyObject")
 }
