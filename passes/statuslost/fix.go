@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -25,6 +26,47 @@ func fixLoss(f *fix.Fixer, r *trace.Reconciler, loss loss) []analysis.SuggestedF
 		return reroute(f, r, loss.by.At)
 	}
 	return nil
+}
+
+// hoist fixes a late base that one function shows by itself.
+func (p localPatch) hoist(merge *ast.CallExpr) []analysis.SuggestedFix {
+	return patchbase.HoistAbove(p.Fixer, nil, merge, p.firstEdit)
+}
+
+// firstEdit returns the index of the statement at which the edits before a copy begin, or -1 if some may lie beyond
+// code that is not understood. What is read from the status may share its lists, so that counts as an edit:
+//
+//	status := job.GetStatus()
+//	status.MarkStarted()
+//	job.SetStatus(status)
+func (p localPatch) firstEdit(before []ast.Stmt) int {
+	first, blocked := -1, false
+	for i, stmt := range slices.Backward(before) {
+		_, edits := p.edit(stmt)
+		switch {
+		case fix.Has(stmt, func(call *ast.CallExpr) bool { return p.Does(call, ir.SubPatch, ir.SubUpdate, ir.UpdateStatus, ir.Get) }):
+			return first // the object is as the server has it
+		case edits || p.sharesStatus(stmt) || fix.Has(stmt, func(s ast.Stmt) bool { _, ok := p.edit(s); return ok }):
+			if blocked || !edits && !p.isInert(stmt, true) {
+				return -1
+			}
+			first = i
+		default:
+			blocked = blocked || !p.isInert(stmt, true)
+		}
+	}
+	return first
+}
+
+// sharesStatus reports whether a statement gives a variable a part of the object, through which it could be edited.
+func (p localPatch) sharesStatus(stmt ast.Stmt) bool {
+	assign, ok := stmt.(*ast.AssignStmt)
+	if !ok || fix.IsBasic(p.TypeOf(assign.Lhs[0]), types.IsConstType) {
+		return false
+	}
+	return fix.Has(assign.Rhs[0], func(sel *ast.SelectorExpr) bool {
+		return p.isObject(sel.X) && (strings.Contains(sel.Sel.Name, "Status") || strings.Contains(sel.Sel.Name, "Condition"))
+	})
 }
 
 // reroute sends a plain write through the status writer.

@@ -29,20 +29,29 @@ func Hoist(f *fix.Fixer, r *trace.Reconciler, base trace.Place) []analysis.Sugge
 	if src == nil || generation.IsSetInPart(r) && slices.ContainsFunc(r.Exits, func(e *trace.Exit) bool { return e.Base == base }) {
 		return nil
 	}
-	p := src.PathTo(base.Pos)
-	list, _ := p.Statement()
-	call, decl := p.Call(base.Pos), fix.Innermost[*ast.FuncDecl](p)
-	if list == nil || call == nil || decl == nil || !f.Does(call, ir.MergeFrom, ir.DeepCopy) {
+	call := src.PathTo(base.Pos).Call(base.Pos)
+	if call == nil || !f.Does(call, ir.MergeFrom, ir.DeepCopy) {
 		return nil
 	}
-	snapshot := snapshotIn(f, call)
-	if snapshot == nil {
+	edits := swallowed(r, base)
+	return HoistAbove(f, r, call, func(before []ast.Stmt) int { return firstEdit(f, before, edits) })
+}
+
+// HoistAbove moves the copy that a call makes, or takes as a base, up its block. Of the statements before the copy,
+// first picks the one to put it above, or returns -1. The reconciler may be nil.
+func HoistAbove(f *fix.Fixer, r *trace.Reconciler, call *ast.CallExpr, first func(before []ast.Stmt) int) []analysis.SuggestedFix {
+	src, snapshot := f.SourceAt(call.Pos()), snapshotIn(f, call)
+	if src == nil || snapshot == nil {
 		return nil
 	}
-	list, at := src.PathOf(snapshot).Statement()
-	to := firstEdit(f, list[:at], swallowed(r, base))
-	object := f.Root(snapshot)
-	if to < 0 || object == nil {
+	p := src.PathOf(snapshot)
+	list, at := p.Statement()
+	decl, object := fix.Innermost[*ast.FuncDecl](p), f.Root(snapshot)
+	if list == nil || decl == nil || object == nil {
+		return nil
+	}
+	to := first(list[:at])
+	if to < 0 {
 		return nil
 	}
 
@@ -124,15 +133,20 @@ func firstEdit(f *fix.Fixer, list []ast.Stmt, edits []trace.Place) int {
 }
 
 // snapshotIn returns the deep copy that a base is made of, in the call or in the declaration of its argument.
-func snapshotIn(f *fix.Fixer, base *ast.CallExpr) *ast.CallExpr {
+// It includes the type assertion that DeepCopyObject needs.
+func snapshotIn(f *fix.Fixer, base *ast.CallExpr) ast.Expr {
 	var e ast.Expr = base
 	if f.Does(base, ir.MergeFrom) {
 		if e = base.Args[0]; f.Root(e) != nil && !fix.Has(e, fix.AnyNode[*ast.CallExpr]) {
 			e = f.Initial(f.Root(e))
 		}
 	}
-	if call, ok := e.(*ast.CallExpr); ok && f.Does(call, ir.DeepCopy) {
-		return call
+	copied := e
+	if assertion, ok := e.(*ast.TypeAssertExpr); ok {
+		copied = assertion.X
+	}
+	if call, ok := copied.(*ast.CallExpr); ok && f.Does(call, ir.DeepCopy) {
+		return e
 	}
 	return nil
 }
