@@ -57,7 +57,7 @@ func fixUnsaved(f *fix.Fixer, r *trace.Reconciler, e *trace.Exit) []analysis.Sug
 //
 //	metav1.Condition{Type: "Ready", Status: status, Reason: reason}
 func fixCondition(f *fix.Fixer, stamps *generation.Stamps, literal generation.Literal) []analysis.SuggestedFix {
-	if !stamps.Wanted(f) || !stamps.MayAdd(f) {
+	if !stamps.Wanted(f) || !stamps.WarnsOfNoOther(f) {
 		return nil
 	}
 	return stamps.Add(f, literal)

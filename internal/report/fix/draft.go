@@ -116,6 +116,12 @@ func (d *Draft) InsertBefore(stmt ast.Stmt, statements ...string) {
 	d.Insert(pos, text)
 }
 
+// InsertAfter puts a simple statement on the line below another.
+func (d *Draft) InsertAfter(stmt ast.Stmt, statement string) {
+	d.Require(d.Src.OwnsLines(stmt))
+	d.Insert(d.Src.NextLine(stmt.End()), d.Src.Indent(stmt.Pos())+statement+"\n")
+}
+
 // Rewrite replaces a statement by text that is yet to be formatted.
 func (d *Draft) Rewrite(n ast.Stmt, text string) {
 	text, ok := Formatted(text, d.Src.Indent(n.Pos()))

@@ -27,6 +27,21 @@ func (f *Fixer) OnlyReads(n ast.Node) bool {
 	return effects != nil && len(effects.Edits) == 0
 }
 
+// RequireRepeatable spoils the draft unless a statement may run more often than it does: unless it only edits and
+// writes the status of the primary, and logs.
+func (d *Draft) RequireRepeatable(stmt ast.Stmt) {
+	d.Require(d.mayRunAt(stmt, stmt.Pos(), nil) && !d.reaches(stmt, ir.Event))
+}
+
+// reaches reports whether code, or a function of the package that it leads to, makes a library call with an effect.
+func (f *Fixer) reaches(n ast.Node, effect ir.Effect) bool {
+	does := func(call *ast.CallExpr) bool { return f.Does(call, effect) }
+	return Has(n, func(call *ast.CallExpr) bool {
+		decl := f.DeclOf(call.Fun)
+		return does(call) || decl != nil && slices.ContainsFunc(f.Reachable(decl), func(d *ast.FuncDecl) bool { return Has(d, does) })
+	})
+}
+
 // mayRunAt reports whether a copy of a node, with some changes, would at a position only edit and write
 // the status of the primary, log and send events.
 func (d *Draft) mayRunAt(n ast.Node, at token.Pos, changes []analysis.TextEdit) bool {

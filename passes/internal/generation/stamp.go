@@ -24,58 +24,135 @@ func (s *Stamps) Wanted(f *fix.Fixer) bool {
 	return s.Carried.IsValid() || s.r.GenerationField == "" && f.Settings.Reports(catalog.ObservedGenCondition, catalog.Strict)
 }
 
-// MayAdd reports whether a stamp would bring no other condition a warning that stays: the first one
-// turns the strict findings on all the others into warnings.
+// MayAdd reports whether a new condition may be given a stamp, wherever in the reconciler it is put.
 func (s *Stamps) MayAdd(f *fix.Fixer) bool {
 	if trace.Has[trace.Refetch](&s.r.Trace) && (trace.Has[trace.Work](&s.r.Trace) || trace.Has[trace.Write](&s.r.Trace)) {
 		return false // the object at hand may have been fetched after the work, and have a newer generation
 	}
+	return s.WarnsOfNoOther(f)
+}
+
+// WarnsOfNoOther reports whether a stamp would bring no other condition a warning that stays: the first one
+// turns the strict findings on all the others into warnings.
+func (s *Stamps) WarnsOfNoOther(f *fix.Fixer) bool {
 	return s.Carried.IsValid() || !slices.ContainsFunc(s.Missing, func(l Literal) bool { return s.Add(f, l) == nil })
 }
 
-// Add returns the fix that adds the field to a literal, whether or not that is wanted.
+// Add returns the fix that gives a condition the field, whether or not that is wanted.
+// There is none unless its function's other values of that condition can be given it too: the generation would
+// otherwise come and go with the status.
 func (s *Stamps) Add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
+	if s.added == nil {
+		s.added = map[trace.Place][]analysis.SuggestedFix{}
+	}
+	for _, other := range s.Missing {
+		if other.Type != literal.Type || other.At.Func != literal.At.Func {
+			continue
+		}
+		if _, ok := s.added[other.At]; !ok {
+			s.added[other.At] = s.add(f, other)
+		}
+		if s.added[other.At] == nil {
+			return nil
+		}
+	}
+	return s.added[literal.At]
+}
+
+func (s *Stamps) add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 	src := f.SourceAt(literal.At.Pos)
 	if src == nil {
 		return nil
 	}
-	lit := literalAt(f, src, literal.At.Pos)
-	if lit == nil {
-		return nil
-	}
+	const title = "Set the condition's ObservedGeneration"
+	sites := s.sitesAt(literal.At)
 	d := f.NewDraft(s.r, src)
-	added := AddField(d, lit, FieldName, s.ValueFor(d, lit, lit.Pos()))
-	if src.Line(lit.Lbrace) == src.Line(lit.Rbrace) {
-		d.Add(added)
-	} else {
-		// The other values may have to be aligned anew. A literal whose type is implied needs one to parse.
-		const typ = "T"
-		text, ok := fix.Formatted(typ+src.Spliced(lit, []analysis.TextEdit{edit.Delete(edit.Range{lit.Pos(), lit.Lbrace}), added}), src.Indent(lit.Lbrace))
-		d.Require(ok && !src.HasLongString(lit))
-		d.ReplaceLines(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
+	s.addToLiterals(d, sites)
+	if fixes := d.Fix(title); fixes != nil {
+		return fixes
 	}
-	return d.Fix("Set the condition's ObservedGeneration")
+	d = f.NewDraft(s.r, src)
+	s.addToResult(d, literal.At.Pos, sites)
+	return d.Fix(title)
 }
 
-// literalAt returns the unstamped condition at a position, or the only one in the helper that is
-// called there. It returns nil if that is not in the same file.
-func literalAt(f *fix.Fixer, src *fix.Source, pos token.Pos) *ast.CompositeLit {
-	p := src.PathTo(pos)
-	if lit := fix.Innermost[*ast.CompositeLit](p); lit != nil && lit.Pos() == pos && LacksStamp(f, lit) {
-		return lit
+// sitesAt returns the unstamped literals that are reported at a place: there, or in a helper that is called there.
+func (s *Stamps) sitesAt(at trace.Place) []trace.Site {
+	var sites []trace.Site
+	for _, c := range literals(s.r) {
+		if c.Stamped == trace.No && !slices.Contains(sites, *c.Literal) && c.Literal.PlaceAbout(c.Type) == at {
+			sites = append(sites, *c.Literal)
+		}
 	}
+	return sites
+}
+
+// addToLiterals adds the field to literals, which must all be in the draft's file.
+func (s *Stamps) addToLiterals(d *fix.Draft, sites []trace.Site) {
+	var done []*ast.CompositeLit
+	for _, site := range sites {
+		lit := literalAt(d, site)
+		if lit == nil {
+			d.Refuse()
+			return
+		}
+		if slices.Contains(done, lit) {
+			continue
+		}
+		done = append(done, lit)
+		// A helper's literal is also that of its other callers.
+		value := s.freshValue(d, lit, lit.Pos(), func(other trace.Site) bool { return other.Instruction() == site.Instruction() })
+		added := AddField(d, lit, FieldName, value)
+		if d.Src.Line(lit.Lbrace) == d.Src.Line(lit.Rbrace) {
+			d.Add(added)
+			continue
+		}
+		// The other values may have to be aligned anew. A literal whose type is implied needs one to parse.
+		const typ = "T"
+		text, ok := fix.Formatted(typ+d.Src.Spliced(lit, []analysis.TextEdit{edit.Delete(edit.Range{lit.Pos(), lit.Lbrace}), added}), d.Src.Indent(lit.Lbrace))
+		d.Require(ok && !d.Src.HasLongString(lit))
+		d.ReplaceLines(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
+	}
+}
+
+// literalAt returns the literal of a site, or nil if that is not in the draft's file or cannot take the field.
+func literalAt(d *fix.Draft, site trace.Site) *ast.CompositeLit {
+	pos := site.Place().Pos
+	if !site.Context.IsOwn() || !fix.Holds(d.Src.Syntax, pos) {
+		return nil
+	}
+	for _, n := range d.Src.PathTo(pos) {
+		if address, ok := n.(*ast.UnaryExpr); ok {
+			n = address.X
+		}
+		if lit, ok := n.(*ast.CompositeLit); ok && (d.Element(lit, "Type") != nil || d.Element(lit, "Status") != nil) && mayTakeStamp(d.Fixer, lit) {
+			return lit
+		}
+	}
+	return nil
+}
+
+// addToResult stamps what a constructor returns, if a variable takes it:
+//
+//	ready := conditions.NewReady()
+//	ready.ObservedGeneration = w.Generation
+func (s *Stamps) addToResult(d *fix.Draft, pos token.Pos, sites []trace.Site) {
+	p := d.Src.PathTo(pos)
 	call := p.Call(pos)
-	if call == nil {
-		return nil
+	list, i := p.Statement()
+	if call == nil || list == nil {
+		d.Refuse()
+		return
 	}
-	found := UnstampedIn(f, call)
-	if decl := f.DeclOf(call.Fun); len(found) == 0 && decl != nil && fix.Holds(src.Syntax, decl.Pos()) {
-		found = UnstampedIn(f, decl)
+	// A pointer could be to a condition that other objects share.
+	assign, ok := list[i].(*ast.AssignStmt)
+	if !ok || len(assign.Lhs) != 1 || assign.Rhs[0] != call || d.Variable(assign.Lhs[0]) == nil ||
+		!model.IsCondition(d.TypeOf(call)) || fix.IsReference(d.TypeOf(call)) {
+		d.Refuse()
+		return
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
+	value := s.freshValue(d, call, assign.End(), func(other trace.Site) bool { return slices.Contains(sites, other) })
+	d.InsertAfter(assign, d.Src.Of(assign.Lhs[0])+"."+FieldName+" = "+value)
 }
 
 // UnstampedIn returns the conditions in a tree that lack an ObservedGeneration.
@@ -85,8 +162,12 @@ func UnstampedIn(f *fix.Fixer, n ast.Node) []*ast.CompositeLit {
 
 // LacksStamp reports whether a literal is a condition with a Status, and could have an ObservedGeneration too.
 func LacksStamp(f *fix.Fixer, lit *ast.CompositeLit) bool {
+	return f.Element(lit, "Status") != nil && mayTakeStamp(f, lit)
+}
+
+func mayTakeStamp(f *fix.Fixer, lit *ast.CompositeLit) bool {
 	t := f.TypeOf(lit)
-	if !model.IsCondition(t) || f.Element(lit, "Status") == nil || f.Element(lit, FieldName) != nil {
+	if !model.IsCondition(t) || f.Element(lit, FieldName) != nil {
 		return false
 	}
 	// A promoted field cannot be named in a literal.
@@ -108,88 +189,4 @@ func AddField(d *fix.Draft, lit *ast.CompositeLit, name, value string) analysis.
 	pos := src.LineStart(lit.Rbrace)
 	d.Require(src.StartsLine(lit.Rbrace))
 	return edit.ReplaceWithString(edit.Range{pos, pos}, src.Indent(last.Pos())+name+": "+value+",\n")
-}
-
-// ValueFor returns an expression, for use at a position, of the generation that a literal is about.
-func (s *Stamps) ValueFor(d *fix.Draft, lit *ast.CompositeLit, at token.Pos) string {
-	decl := fix.Innermost[*ast.FuncDecl](d.Src.PathTo(at))
-	if decl == nil {
-		d.Refuse()
-		return ""
-	}
-	// The other conditions of the function know best, above all where the object is fetched again and
-	// may have moved on to a generation that this pass has not seen.
-	var usual ast.Expr
-	if stamped := s.Carried.Pos; fix.Holds(decl, stamped) {
-		list, i := d.Src.PathTo(stamped).Statement()
-		for other := range fix.All[*ast.CompositeLit](list[i]) {
-			if value := d.Element(other, FieldName); value != nil && model.IsCondition(d.TypeOf(other)) {
-				usual = value
-			}
-		}
-	}
-	if usual != nil {
-		trial := d.NewDraft(s.r, d.Src)
-		if text := trial.Copy(usual, at); !trial.IsSpoilt() && !trial.AddsImports() && (d.Variable(usual) == nil || !isReassigned(d, decl, usual)) {
-			return text
-		}
-	}
-	object := primaryNear(d, s.r, decl, lit)
-	if object == nil {
-		d.Refuse()
-		return ""
-	}
-	t, text := d.TypeOf(object), d.Copy(object, at)
-	if _, getter := usual.(*ast.CallExpr); !getter && d.Field(t, "Generation") != nil {
-		return text + ".Generation"
-	}
-	d.Require(model.HasMethod(t, "GetGeneration"))
-	return text + ".GetGeneration()"
-}
-
-func isReassigned(d *fix.Draft, decl *ast.FuncDecl, e ast.Expr) bool {
-	return len(d.Assignments(decl, d.Variable(e))) > 0
-}
-
-// primaryNear returns the primary that a literal's function works on, or nil if that could be one of several.
-//
-//	meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{...}) // w
-func primaryNear(d *fix.Draft, r *trace.Reconciler, decl *ast.FuncDecl, lit *ast.CompositeLit) ast.Expr {
-	candidate := func(t types.Type) bool { return fix.IsPrimary(r, t) || types.IsInterface(t) && model.IsObjectLike(t) }
-	variables := d.Variables(decl, candidate)
-	fetches := fix.Holds(decl, r.PrimaryEvidence.At.Pos)
-	p := d.Src.PathOf(lit)
-	list, i := p.Statement()
-	if list == nil {
-		return nil
-	}
-	for e := range fix.All[ast.Expr](list[i]) {
-		v := d.Root(e)
-		if v == nil || !candidate(d.TypeOf(e)) || fix.Has(e, fix.AnyNode[*ast.CallExpr]) || fix.Holds(lit, e.Pos()) {
-			continue
-		}
-		if address, ok := e.(*ast.UnaryExpr); ok {
-			e = address.X
-		}
-		// A copy that a callback or a helper fetches for itself may be newer than the one being reconciled.
-		if fix.Holds(decl.Type, v.Pos()) || isCopy(d.Fixer, v) || len(variables) == 0 || len(variables) == 1 && fetches {
-			return e
-		}
-		return nil
-	}
-	if len(variables) != 1 || !fix.IsPrimary(r, variables[0].Type()) || !fetches && !fix.Holds(decl.Type, variables[0].Pos()) {
-		return nil
-	}
-	for id := range fix.All[*ast.Ident](decl) {
-		if d.Info.Uses[id] == variables[0] {
-			return id
-		}
-	}
-	return nil
-}
-
-// isCopy reports whether a variable is declared as a deep copy of something.
-func isCopy(f *fix.Fixer, v *types.Var) bool {
-	call, ok := f.Initial(v).(*ast.CallExpr)
-	return ok && f.Callee(call).Name == "DeepCopy"
 }

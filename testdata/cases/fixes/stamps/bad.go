@@ -50,8 +50,9 @@ func mark(gadget *shopv1.Gadget, condition string) {
 		Reason: "Done"})
 }
 
-// markMirrored gets no fix, as the literal does not show which of its objects it is for.
+// markMirrored gets no fix, as the literal is for both of its objects.
 func markMirrored(a, b *shopv1.Gadget) {
 	mirrored := metav1.Condition{Type: "Mirrored", Status: metav1.ConditionTrue, Reason: b.Spec.Class} // expect: observedgen/condition
 	meta.SetStatusCondition(&a.Status.Conditions, mirrored)
+	meta.SetStatusCondition(&b.Status.Conditions, mirrored)
 }
