@@ -8,6 +8,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 // keptGenerations finds the setters that give a condition the generation, but do nothing if it has its status already:
@@ -16,7 +17,7 @@ import (
 //		return
 //	}
 //	set(w, metav1.Condition{Type: name, Status: status, ObservedGeneration: w.Generation})
-func keptGenerations(r *trace.Reconciler) []report.Finding {
+func keptGenerations(m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	if !r.WritesStatus || r.Shape == nil || !r.Shape.ConditionGeneration || len(r.Guards) > 0 || trace.Has[trace.StampAll](&r.Trace) {
 		return nil
 	}
@@ -41,6 +42,7 @@ func keptGenerations(r *trace.Reconciler) []report.Finding {
 				ID: catalog.ObservedGenCondition, At: at, Subject: name, Exit: true, Reconciler: r.Name, Noun: "condition", Cause: name,
 				Message: fmt.Sprintf("%s's %s condition is left alone if only the generation has changed, so its ObservedGeneration stays that of an older spec", r.Kind, name),
 				Path:    []trace.Note{{At: stamp.Place(), Text: "it is given the generation only here"}},
+				Fixes:   fixKept(m, r, at, stamp),
 			})
 		}
 	}

@@ -27,7 +27,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
 		stamps := generation.StampsOf(r)
-		findings = slices.Concat(findings, unstampedConditions(m, r, stamps), keptGenerations(r), wrongValues(r))
+		findings = slices.Concat(findings, unstampedConditions(m, r, stamps), keptGenerations(m, r), wrongValues(r))
 		if r.GenerationField == "" {
 			continue
 		}

@@ -95,6 +95,7 @@ func (p localPatch) lateBase() []report.Finding {
 				ID: catalog.StatusLostLateBase, At: p.place(snapshot), Subject: strings.TrimSuffix("Status."+field, "."),
 				Message: "the patch base is taken after the edit of " + what + ", so the patch lacks it",
 				Path:    []trace.Note{{At: p.place(n), Text: "the edit"}},
+				Fixes:   p.hoist(merge),
 			}}
 		}
 	}

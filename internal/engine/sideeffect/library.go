@@ -48,12 +48,13 @@ const controllerRuntime = "sigs.k8s.io/controller-runtime"
 
 // pure is the library functions that have no model, and change nothing that they are given.
 var pure = functionTable{
-	"cmp":     {"Compare", "Less", "Or"},
-	"fmt":     {"Sprint*"},
-	"math":    {"Abs", "Ceil", "Floor", "Max", "Min", "Pow", "Round"},
-	"slices":  {"Contains", "Equal", "Index"},
-	"strconv": {"Atoi", "Format*", "Itoa", "Parse*", "Quote*"},
-	"strings": {"Contains*", "Count", "Cut*", "EqualFold", "Fields", "Has*", "Index*", "Join", "LastIndex*", "Replace", "ReplaceAll", "Split*", "To*", "Trim*"},
+	"cmp":       {"Compare", "Less", "Or"},
+	"fmt":       {"Sprint*"},
+	"math":      {"Abs", "Ceil", "Floor", "Max", "Min", "Pow", "Round"},
+	"math/rand": {"Float*", "Int*", "N", "Uint*", "Rand.Float*", "Rand.Int*", "Rand.Uint*"}, // no caller counts on the next number
+	"slices":    {"Contains", "Equal", "Index"},
+	"strconv":   {"Atoi", "Format*", "Itoa", "Parse*", "Quote*"},
+	"strings":   {"Contains*", "Count", "Cut*", "EqualFold", "Fields", "Has*", "Index*", "Join", "LastIndex*", "Replace", "ReplaceAll", "Split*", "To*", "Trim*"},
 	"time": {
 		"Now", "Since", "Until", "Duration.*", "Time.Add", "Time.After", "Time.Before", "Time.Equal", "Time.Format", "Time.IsZero",
 		"Time.Round", "Time.String", "Time.Sub", "Time.Truncate", "Time.UTC", "Time.Unix*",
@@ -63,6 +64,7 @@ var pure = functionTable{
 		"NewTime", "Now", "Object.Get*", "ObjectMeta.Get*", "Time.Before", "Time.Equal", "Time.Rfc3339Copy", "TypeMeta.GroupVersionKind",
 	},
 	"k8s.io/apimachinery/pkg/types":                      {"NamespacedName.String"},
+	"k8s.io/apimachinery/pkg/util/wait":                  {"Jitter"},
 	"k8s.io/utils/clock":                                 {"Clock.Now", "Clock.Since", "PassiveClock.*"},
 	controllerRuntime:                                    {"LoggerFrom"},
 	controllerRuntime + "/pkg/controller/controllerutil": {"ContainsFinalizer"},

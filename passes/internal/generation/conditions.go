@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -24,6 +26,8 @@ type Stamps struct {
 	r *trace.Reconciler
 	// inLoop is set if a loop gives every condition the generation.
 	inLoop bool
+	// added holds the fixes that [Stamps.Add] has made.
+	added map[trace.Place][]analysis.SuggestedFix
 }
 
 // StampsOf reads the condition literals of a reconciler.
