@@ -112,7 +112,7 @@ func unretriedUpdates(run *trace.Trace) []update {
 			if what.Adds {
 				return each(func(u *update) { u.write = e.At })
 			}
-		case trace.WriteStatus:
+		case trace.WriteStatus, trace.SendStatus:
 			return each(func(u *update) { u.changes |= trace.StatusChange })
 		case trace.Outdate:
 			if what.Status && what.Rest {
@@ -258,7 +258,7 @@ func mayEditUnseen(program *ir.Program, r *trace.Reconciler, run *trace.Trace, u
 func workLeft(run *trace.Trace, u update) trace.Site {
 	for _, e := range run.Events {
 		switch e.What.(type) {
-		case trace.Write, trace.Work, trace.WriteStatus:
+		case trace.Write, trace.Work, trace.WriteStatus, trace.SendStatus:
 			if !e.Deleting && !e.At.Context.Deferred && u.stop.At.LeadsTo(e.At) && !u.stop.Controls(u.edge, e.At) {
 				return e.At
 			}

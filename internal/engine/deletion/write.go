@@ -66,6 +66,7 @@ func (m *Model) write(c *interp.Call) ([]*interp.State, bool) {
 	case ir.CreateOrUpdate, ir.CreateOrPatch:
 		return m.mutate(c), true
 	case ir.SubUpdate, ir.SubPatch, ir.UpdateStatus:
+		s.Record(c.At, trace.SendStatus{})
 		if strings.HasPrefix(string(m.Primary.Shape.Name), "k8s.io/api/") {
 			m.entrust(s, c.At) // unlike a custom resource's, the endpoint of a built-in kind may take metadata
 		} else {

@@ -143,8 +143,16 @@ func (k *Model) writeOther(c *interp.Call, object *sym.Value, changesSpec bool) 
 // createOrUpdate fetches an object, lets a callback change it, and writes it if that did.
 func (k *Model) createOrUpdate(c *interp.Call) []*interp.State {
 	s, addr, primary := c.State, c.Object().Address(), k.isPrimary(c)
-	step, out := startWrite(c, interp.Write)
+	var refused []*interp.State
+	class := interp.Write
+	if primary {
+		class = interp.Housekeeping
+	}
+	step, out := startWrite(c, class)
 	if step.Object = c.Object().TypeName(); primary {
+		if c.Model().Effect == ir.CreateOrUpdate && k.Subresource { // it writes no status, and so fails as an Update does
+			refused = out
+		}
 		out = nil
 		refresh(s, addr, trace.ByGet, c.At)
 	} else if addr != nil {
@@ -176,7 +184,7 @@ func (k *Model) createOrUpdate(c *interp.Call) []*interp.State {
 		operation := s.Fresh(c.At, 1).WithOrigin(trace.Origin{Kind: trace.FromWriteResult, Step: step, At: c.At})
 		out = append(out, s.Return(sym.Tuple(operation, sym.Zero))...)
 	}
-	return out
+	return append(out, refused...)
 }
 
 // writeWrapped is CreateOrPatch of one of lib-common's wrappers, which then holds the child as it is stored.

@@ -50,6 +50,9 @@ type (
 	// WriteMetadata is an Update or Patch of the primary itself, whether or not that changes its finalizers.
 	WriteMetadata struct{ event }
 
+	// SendStatus is a write of the primary's status, of which this run follows nothing.
+	SendStatus struct{ event }
+
 	// StoreFinalizer follows the [WriteMetadata] that takes an edit to the API server.
 	StoreFinalizer struct {
 		event
