@@ -181,10 +181,22 @@ func (e evaluator) declare() *sym.Value {
 
 // follow returns what a pointer that is being dereferenced points to, or nil.
 func (e evaluator) follow(p *sym.Value) *sym.Node {
-	if lookup := p.Provenance.Direct(trace.FromAbsent); lookup != nil && p.IsZero() && !e.mayHaveRuledOut(lookup) {
+	if lookup := p.Provenance.Direct(trace.FromAbsent); lookup != nil && p.IsZero() && !e.isInPhase() && !e.mayHaveRuledOut(lookup) {
 		e.Record(e.at, trace.NilCondition{Lookup: lookup})
 	}
 	return p.Address()
+}
+
+// isInPhase reports whether a field of the stored status was found to have some name in it. An earlier pass has put
+// that there, and may have set any condition with it:
+//
+//	case Running:
+//		since := meta.FindStatusCondition(w.Status.Conditions, "Deployed").LastTransitionTime
+func (s *State) isInPhase() bool {
+	return s.Primary.Object != nil && slices.ContainsFunc(s.TestedInStatus(), func(field *sym.Node) bool {
+		names := s.Resolve(field.Symbol()).Constants()
+		return names != nil && !slices.ContainsFunc(names, func(v *sym.Value) bool { return v.Kind != sym.KindString })
+	})
 }
 
 // mayHaveRuledOut reports whether every path has branched on a lost value in a way that may mean that a

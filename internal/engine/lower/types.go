@@ -294,8 +294,8 @@ func (l *lowerer) declareTypes() {
 func (l *lowerer) findMarkers(f *ast.File) {
 	with := l.marked(f, "+kubebuilder:subresource:status")
 	l.out.Subresources = append(l.out.Subresources, with...)
-	for _, name := range l.marked(f, "+genclient:noStatus") {
-		if !slices.Contains(with, name) {
+	for _, name := range slices.Concat(l.marked(f, "+kubebuilder:object:root=true"), l.marked(f, "+genclient:noStatus")) {
+		if !slices.Contains(with, name) { // controller-gen then writes a CRD without it
 			l.out.NoStatus = append(l.out.NoStatus, name)
 		}
 	}

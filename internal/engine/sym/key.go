@@ -2,6 +2,7 @@ package sym
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -209,6 +210,8 @@ func (k *Keyer) compute(v *Value, quiet bool) Hash {
 		case p.Tracks(content.Base()) && n.Root.Initial == nil:
 			return UpTo(Coarse, uint64(n.ID))
 		case quiet:
+		case n.Parent == nil && !k.Exempt && k.Looseness == Tight && k.wraps(content, maxWrappers):
+			h = UpTo(Coarse, uint64(n.ID)) // joining two would lose the way to the primary
 		case k.isConditionLiteral(content):
 			h = UpTo(Coarse, uint64(n.ID)) // joining two pointers would lose its type
 		default:
@@ -327,4 +330,19 @@ func (m *Memory) HashConditions(version *Value) uint64 {
 func (k *Keyer) skipsError() bool {
 	k.Errors++
 	return k.FirstError && k.Errors > 1
+}
+
+const maxWrappers = 4
+
+// wraps reports whether a struct points to the primary, directly or through others like it:
+//
+//	record = &probed{record}
+func (k *Keyer) wraps(v *Value, depth int) bool {
+	return depth > 0 && v.Kind == KindStruct && slices.ContainsFunc(v.Fields, func(f Field) bool {
+		if f.Value.Kind != KindPointer || f.Value.Node.Parent != nil {
+			return false
+		}
+		content := k.content(f.Value.Node)
+		return k.m.Primary.Object != nil && content.Base() == k.m.Primary.Object || k.wraps(content, depth-1)
+	})
 }
