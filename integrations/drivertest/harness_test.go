@@ -94,7 +94,7 @@ func (op operator) setInline(t *testing.T, settings string) {
 
 func (op operator) path(name string) string { return filepath.Join(string(op), name) }
 
-func (op operator) read(t *testing.T, name string) string {
+func (op operator) read(t testing.TB, name string) string {
 	t.Helper()
 	return readFile(t, op.path(name))
 }
@@ -105,7 +105,7 @@ func (op operator) write(t *testing.T, name, content string) {
 }
 
 // goFiles returns the operator's source files, relative to it.
-func (op operator) goFiles(t *testing.T) []string {
+func (op operator) goFiles(t testing.TB) []string {
 	t.Helper()
 	var names []string
 	must(t, filepath.WalkDir(string(op), func(path string, _ os.DirEntry, err error) error {
@@ -140,7 +140,7 @@ func runIn(t *testing.T, dir string, wantExit int, name string, args ...string) 
 	return out
 }
 
-func readFile(t *testing.T, path string) string {
+func readFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	must(t, err)
@@ -155,7 +155,7 @@ func replaceOnce(t *testing.T, text, old, replacement string) string {
 	return strings.Replace(text, old, replacement, 1)
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -59,9 +59,9 @@ type (
 	object = map[string]any
 )
 
-// An editor is a scripted client of one gopls process. It has every file of the operator open.
+// An editor is a scripted client of one gopls process.
 type editor struct {
-	t         *testing.T
+	t         testing.TB
 	ctx       context.Context
 	op        operator
 	server    *exec.Cmd
@@ -70,11 +70,17 @@ type editor struct {
 	version   int
 }
 
+// startEditor opens every file of the operator in our gopls.
 func startEditor(t *testing.T, op operator, analyses map[string]bool) *editor {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
-	e := &editor{t: t, ctx: ctx, op: op, server: exec.CommandContext(ctx, gopls), published: make(chan publication, 1000), version: 1}
+	return openIn(ctx, t, gopls, op, analyses, op.goFiles(t))
+}
+
+func openIn(ctx context.Context, t testing.TB, server string, op operator, analyses map[string]bool, files []string) *editor {
+	t.Helper()
+	e := &editor{t: t, ctx: ctx, op: op, server: exec.CommandContext(ctx, server), published: make(chan publication, 1000), version: 1}
 	e.server.Dir, e.server.Stderr = string(op), t.Output()
 	in, err := e.server.StdinPipe()
 	must(t, err)
@@ -100,7 +106,7 @@ func startEditor(t *testing.T, op operator, analyses map[string]bool) *editor {
 		},
 	}, nil)
 	e.notify("initialized", object{})
-	for _, name := range op.goFiles(t) {
+	for _, name := range files {
 		e.notify("textDocument/didOpen", object{
 			"textDocument": object{"uri": e.uri(name), "languageId": "go", "version": e.version, "text": op.read(t, name)},
 		})
