@@ -47,12 +47,15 @@ func (r Reported) foldedText() string {
 }
 
 // GroupFixes returns the fixes to offer. For a group that is one fix, made of the first of each
-// exit, so that applying it once mends them all. A fix that collides with an earlier one is left out.
+// exit, so that applying it once mends them all. A fix that collides with an earlier one is left out, and
+// the title counts the places if some are. The places of a reconciler may be far apart, so its group has no fix
+// unless that mends the one which the finding shows.
 func (r Reported) GroupFixes() []analysis.SuggestedFix {
 	if len(r.Others) == 0 {
 		return r.Fixes
 	}
 	var merged analysis.SuggestedFix
+	mended, mendsLeader := 0, false
 	for _, exit := range Ungroup([]Reported{r}) {
 		if len(exit.Fixes) == 0 {
 			continue
@@ -68,9 +71,15 @@ func (r Reported) GroupFixes() []analysis.SuggestedFix {
 			merged.Message = exit.Fixes[0].Message
 		}
 		merged.TextEdits = append(merged.TextEdits, edits...)
+		mended, mendsLeader = mended+1, mendsLeader || exit.At == r.At
 	}
-	if len(merged.TextEdits) == 0 {
+	switch all := len(r.Others) + 1; {
+	case len(merged.TextEdits) == 0 || !mendsLeader && r.Reconciler != "":
 		return nil
+	case !mendsLeader:
+		merged.Message += fmt.Sprintf(" (%d of %d places, not this one)", mended, all)
+	case mended < all:
+		merged.Message += fmt.Sprintf(" (%d of %d places)", mended, all)
 	}
 	return []analysis.SuggestedFix{merged}
 }

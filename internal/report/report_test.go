@@ -147,17 +147,26 @@ func TestGroupFixes(t *testing.T) {
 	}
 	addImport := analysis.TextEdit{Pos: 1, NewText: []byte("import")}
 	first, second := analysis.TextEdit{Pos: 10, End: 20}, analysis.TextEdit{Pos: 20, End: 30}
-	group := Reported{Others: []Reported{
-		exit("first", addImport, first),
+	group := Reported{Finding: exit("first", addImport, first).Finding, Others: []Reported{
 		exit("collides", analysis.TextEdit{Pos: 50}, analysis.TextEdit{Pos: 15}),
 		exit("second", addImport, second),
 	}}
-	want := []analysis.SuggestedFix{{Message: "first", TextEdits: []analysis.TextEdit{addImport, first, second}}}
+	want := []analysis.SuggestedFix{{Message: "first (2 of 3 places)", TextEdits: []analysis.TextEdit{addImport, first, second}}}
 	if got := group.diagnostic(false).SuggestedFixes; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 	if got := (Reported{Others: []Reported{{}}}).GroupFixes(); got != nil {
 		t.Errorf("a group without fixes offers %+v", got)
+	}
+
+	led := Reported{Others: []Reported{exit("second", second)}}
+	led.At.Pos = 5
+	if got := led.GroupFixes(); len(got) != 1 || got[0].Message != "second (1 of 2 places, not this one)" {
+		t.Errorf("a function's group whose leader has no fix offers %+v", got)
+	}
+	led.Reconciler = "Reconciler"
+	if got := led.GroupFixes(); got != nil {
+		t.Errorf("a reconciler's group whose leader has no fix offers %+v", got)
 	}
 }
 

@@ -29,6 +29,9 @@ func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.Su
 	if src == nil {
 		return nil
 	}
+	if callee, param := misplacedCopy(f, src, w, at.Pos); callee != nil {
+		return f.Once(param.Pos(), func() []analysis.SuggestedFix { return copyEarlier(f, src, callee, param) })
+	}
 	if fixes := copyAtWrite(f, src, w, at.Pos); fixes != nil {
 		return fixes
 	}
@@ -50,9 +53,20 @@ func copyFirst(f *fix.Fixer, w ir.CacheWrite, at, got trace.Place) []analysis.Su
 		d := f.NewDraft(nil, src)
 		d.Require(f.Lookup(v.Name(), scope[first].Pos()) == v && !isCompared(f, scope, v))
 		// A generated DeepCopy returns nil for nil, so it may come before the test for a missing object.
-		d.InsertBefore(scope[first], v.Name()+" = "+v.Name()+".DeepCopy()")
-		return d.Fix("Edit a DeepCopy of " + v.Name())
+		return copyBefore(d, scope[first:], v, v.Name()+".DeepCopy()")
 	})
+}
+
+// copyBefore finishes a draft that assigns a copy to a variable, before the first of some statements. If one of them
+// does that already, it is moved there.
+func copyBefore(d *fix.Draft, list []ast.Stmt, v *types.Var, copied string) []analysis.SuggestedFix {
+	d.Require(!isEditLost(d.Fixer, v, list[0].Pos()))
+	if i := copyIn(d.Fixer, list, v); i > 0 {
+		d.Shift(list[i], list[0])
+		return d.Fix("Take the DeepCopy of " + v.Name() + " before the first write")
+	}
+	d.InsertBefore(list[0], v.Name()+" = "+copied)
+	return d.Fix("Edit a DeepCopy of " + v.Name())
 }
 
 // isGuard reports whether a statement only looks at objects, and leaves without a write if it does not like them:

@@ -52,8 +52,7 @@ func copyAtWrite(f *fix.Fixer, src *fix.Source, w ir.CacheWrite, at token.Pos) [
 		d.Require(!fix.Has(body, func(e *ast.BinaryExpr) bool { return e.Pos() >= list[i].Pos() && f.Variable(e.X) == v }))
 		copied = v.Name() + ".DeepCopyObject().(" + d.Name(typeName(v.Type()), list[i].Pos()) + ")"
 	}
-	d.InsertBefore(list[i], v.Name()+" = "+copied)
-	return d.Fix("Edit a DeepCopy of " + v.Name())
+	return copyBefore(d, list[i:], v, copied)
 }
 
 func typeName(t types.Type) *types.TypeName {

@@ -56,8 +56,8 @@ func fixUnsaved(f *fix.Fixer, r *trace.Reconciler, e *trace.Exit) []analysis.Sug
 // fixCondition gives a condition literal its ObservedGeneration.
 //
 //	metav1.Condition{Type: "Ready", Status: status, Reason: reason}
-func fixCondition(f *fix.Fixer, stamps *generation.Stamps, literal generation.Literal) []analysis.SuggestedFix {
-	if !stamps.Wanted(f) || !stamps.WarnsOfNoOther(f) {
+func fixCondition(f *fix.Fixer, stamps *generation.Stamps, literal generation.Literal, goesStale func() bool) []analysis.SuggestedFix {
+	if !stamps.Wanted(f) || goesStale() || !stamps.WarnsOfNoOther(f) {
 		return nil
 	}
 	return stamps.Add(f, literal)

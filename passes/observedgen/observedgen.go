@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reconcilelint/reconcilelint/passes/internal/generation"
 
@@ -176,13 +177,14 @@ func unstampedConditions(m *fix.Fixer, r *trace.Reconciler, stamps *generation.S
 		return nil
 	}
 	var findings []report.Finding
+	goesStale := sync.OnceValue(func() bool { return overlooksGeneration(m.Engine.Program, r) })
 	for _, literal := range stamps.Missing {
 		f := report.Finding{
 			ID: catalog.ObservedGenCondition, At: literal.At, Subject: literal.Type,
 			Exit: true, Reconciler: r.Name, Noun: "condition", Cause: literal.Type,
 			Message: fmt.Sprintf("%s's %s condition is stored without the ObservedGeneration that others carry, so clients cannot tell which spec it describes", r.Kind, literal.Type),
 			Path:    []trace.Note{{At: stamped, Text: "this one carries it"}},
-			Fixes:   fixCondition(m, stamps, literal),
+			Fixes:   fixCondition(m, stamps, literal, goesStale),
 		}
 		if literal.Type == r.Ready {
 			f.Strength = report.Strongest // clients wait for this one

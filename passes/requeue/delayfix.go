@@ -47,6 +47,42 @@ func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
 		return nil
 	}
 	ret := fix.Innermost[*ast.ReturnStmt](src.PathTo(pos))
+	emptied := d.empty(src, ret)
+	if emptied == nil {
+		return nil
+	}
+	edits, ok := d.tidyAfter(src, d.ignoredResult(ret))
+	if !ok {
+		return nil
+	}
+	return []analysis.SuggestedFix{edit.Fix("Return an empty Result beside the error", slices.Concat(edits, emptied, d.emptyTwins(src, ret))...)}
+}
+
+// emptyTwins empties the returns of a function that are like a reported one, and have no finding because the engine
+// never lets their step fail, as with a status write. No later round would come back to them, so they are left if
+// a declaration or an import could be left unused.
+func (d *delayFixer) emptyTwins(src *fix.Source, ret *ast.ReturnStmt) []analysis.TextEdit {
+	var edits []analysis.TextEdit
+	_, body := src.PathOf(ret).Function()
+	last := len(ret.Results) - 1
+	for twin := range fix.All[*ast.ReturnStmt](body) {
+		if d.failing[twin.Pos()] || len(twin.Results) != len(ret.Results) ||
+			!slices.EqualFunc(twin.Results[:last], ret.Results[:last], func(a, b ast.Expr) bool { return src.Of(a) == src.Of(b) }) {
+			continue
+		}
+		if _, own := src.PathOf(twin).Function(); own != body {
+			continue
+		}
+		if emptied := d.empty(src, twin); emptied != nil && d.leavesAllUsed(d.ignoredResult(twin)) {
+			edits = append(edits, emptied...)
+		}
+	}
+	return edits
+}
+
+// empty returns the edit that empties the Result of a return, or nil if the return may have no error or the code shows
+// that its delay was meant.
+func (d *delayFixer) empty(src *fix.Source, ret *ast.ReturnStmt) []analysis.TextEdit {
 	result := d.ignoredResult(ret)
 	if result == nil || !d.OnlyReads(result) || len(src.CommentsIn(result)) > 0 || isExplained(src, ret) {
 		return nil
@@ -66,15 +102,14 @@ func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
 	if sel, ok := typ.(*ast.SelectorExpr); ok {
 		name, _ = sel.X.(*ast.Ident)
 	}
-	if name == nil || d.Lookup(name.Name, pos) != d.Info.Uses[name] {
+	if name == nil || d.Lookup(name.Name, ret.Pos()) != d.Info.Uses[name] {
 		return nil
 	}
 	emptied := edit.ReplaceWithString(result, src.Of(typ)+"{}")
-	edits, ok := d.tidyAfter(src, result)
-	if !ok || isOnlyDifference(src, ret, emptied) {
+	if isOnlyDifference(src, ret, emptied) {
 		return nil
 	}
-	return []analysis.SuggestedFix{edit.Fix("Return an empty Result beside the error", append(edits, emptied)...)}
+	return []analysis.TextEdit{emptied}
 }
 
 // ignoredResult returns the Result of a return that certainly has an error, or nil.

@@ -20,6 +20,8 @@ type usage struct {
 	// kept is set if some use stays whatever delays are taken away. The others are in results.
 	kept    bool
 	results []ast.Expr
+	// lasts is set if some use is in no Result beside an error at all, reported or not.
+	lasts bool
 }
 
 func (d *delayFixer) usageOf(obj types.Object) usage {
@@ -36,19 +38,19 @@ func (d *delayFixer) usageOf(obj types.Object) usage {
 
 func (d *delayFixer) findUsages(file *ast.File) {
 	skipped := map[ast.Node]bool{}
+	var unreported []ast.Expr // the parts of the latest such Result
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ReturnStmt:
-			if !d.failing[n.Pos()] {
-				break
-			}
-			if result := d.ignoredResult(n); result != nil {
+			if result := d.ignoredResult(n); result != nil && !d.failing[n.Pos()] {
+				unreported = slices.Collect(removedParts(result))
+			} else if result != nil {
 				for part := range removedParts(result) {
 					skipped[part] = true
 					for id := range fix.All[*ast.Ident](part) {
 						u := d.usages[d.Info.Uses[id]]
 						if !slices.Contains(u.results, result) {
-							d.usages[d.Info.Uses[id]] = usage{u.kept, append(u.results, result)}
+							d.usages[d.Info.Uses[id]] = usage{u.kept, append(u.results, result), u.lasts}
 						}
 					}
 				}
@@ -59,7 +61,8 @@ func (d *delayFixer) findUsages(file *ast.File) {
 			}
 		case *ast.Ident:
 			if obj := d.Info.Uses[n]; !skipped[n] {
-				d.usages[obj] = usage{true, d.usages[obj].results}
+				mayGo := slices.ContainsFunc(unreported, func(part ast.Expr) bool { return fix.Holds(part, n.Pos()) })
+				d.usages[obj] = usage{true, d.usages[obj].results, d.usages[obj].lasts || !mayGo}
 			}
 		}
 		return !skipped[n]
@@ -115,6 +118,20 @@ func (d *delayFixer) tidyAfter(src *fix.Source, result ast.Expr) (edits []analys
 	}
 	removal, ok := src.RemoveImport(imports[0])
 	return []analysis.TextEdit{removal}, ok
+}
+
+// leavesAllUsed reports whether a Result may go with no tidying, whichever others go too.
+func (d *delayFixer) leavesAllUsed(result ast.Expr) bool {
+	for part := range removedParts(result) {
+		if fix.Has(part, func(id *ast.Ident) bool {
+			obj := d.Info.Uses[id]
+			_, isImport := obj.(*types.PkgName)
+			return obj != nil && obj.Pkg() == d.Pass.Pkg && !d.usageOf(obj).lasts && (isImport || !mayGoUnused(obj))
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // mayGoUnused reports whether neither the compiler nor the usual linters object if nothing uses a declaration.

@@ -132,6 +132,11 @@ func (d *Draft) Rewrite(n ast.Stmt, text string) {
 // Move puts a statement before another of its block, and takes its comments along.
 func (d *Draft) Move(stmt, before ast.Stmt) {
 	d.Copy(stmt, before.Pos())
+	d.Shift(stmt, before)
+}
+
+// Shift is Move for a caller that has itself made sure that the statement may run earlier.
+func (d *Draft) Shift(stmt, before ast.Stmt) {
 	d.Require(d.Src.OwnsLines(stmt) && d.Src.StartsLine(before.Pos()) && !d.HasLabel(before.Pos(), stmt.Pos()))
 	pos, end := d.Src.above(stmt), d.Src.NextLine(stmt.End())
 	d.Insert(d.Src.above(before), d.Src.Between(pos, end))

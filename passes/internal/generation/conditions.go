@@ -28,6 +28,9 @@ type Stamps struct {
 	inLoop bool
 	// added holds the fixes that [Stamps.Add] has made.
 	added map[trace.Place][]analysis.SuggestedFix
+	// typesAt and unseen are filled when a fix first needs them.
+	typesAt map[*ir.Instr][]string
+	unseen  map[string]bool
 }
 
 // StampsOf reads the condition literals of a reconciler.

@@ -39,14 +39,15 @@ func (s *Stamps) WarnsOfNoOther(f *fix.Fixer) bool {
 }
 
 // Add returns the fix that gives a condition the field, whether or not that is wanted.
-// There is none unless its function's other values of that condition can be given it too: the generation would
+// There is none unless all the reconciler's other values of that condition can be given it too: the generation would
 // otherwise come and go with the status.
 func (s *Stamps) Add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 	if s.added == nil {
 		s.added = map[trace.Place][]analysis.SuggestedFix{}
 	}
+	affected := s.stampedWith(literal.Type)
 	for _, other := range s.Missing {
-		if other.Type != literal.Type || other.At.Func != literal.At.Func {
+		if !slices.Contains(affected, other.Type) {
 			continue
 		}
 		if _, ok := s.added[other.At]; !ok {
@@ -61,18 +62,19 @@ func (s *Stamps) Add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 
 func (s *Stamps) add(f *fix.Fixer, literal Literal) []analysis.SuggestedFix {
 	src := f.SourceAt(literal.At.Pos)
-	if src == nil {
+	if src == nil || s.hasUnseen(f, literal.Type) {
 		return nil
 	}
 	const title = "Set the condition's ObservedGeneration"
-	sites := s.sitesAt(literal.At)
+	sites, exempt := s.sitesAt(literal.At), s.exemptSites(literal.Type)
 	d := f.NewDraft(s.r, src)
-	s.addToLiterals(d, sites)
+	s.addToLiterals(d, slices.Concat(sites, exempt))
 	if fixes := d.Fix(title); fixes != nil {
 		return fixes
 	}
 	d = f.NewDraft(s.r, src)
 	s.addToResult(d, literal.At.Pos, sites)
+	s.addToLiterals(d, exempt)
 	return d.Fix(title)
 }
 
