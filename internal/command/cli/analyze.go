@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/reconcilelint/reconcilelint/internal/command/display"
 	"github.com/reconcilelint/reconcilelint/internal/command/driver"
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
@@ -60,71 +58,14 @@ func (c *command) driverOptions(label string) (options driver.Options, finish fu
 	return options, p.stop, nil
 }
 
-func (c *command) cacheDir() string {
-	switch dir := os.Getenv("RECONCILELINT_CACHE"); dir {
-	case "off":
-		return ""
-	case "":
-		if base, err := os.UserCacheDir(); err == nil {
-			return filepath.Join(base, "reconcilelint")
-		}
-		return ""
-	default:
-		return dir
+// namesWholeModules reports whether the patterns take in all of each module that the run has a package of.
+func (c *command) namesWholeModules(run *outcome.Run, patterns []string) bool {
+	covers := func(pattern string, p *outcome.Package) bool {
+		prefix, wild := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		rel, err := filepath.Rel(c.path(prefix), p.Root)
+		return wild && (err == nil && filepath.IsLocal(rel) || strings.HasPrefix(p.ModulePath()+"/", prefix+"/"))
 	}
-}
-
-func (c *command) paths(run *outcome.Run) display.Paths {
-	paths := display.Paths{Base: c.dir}
-	for _, p := range run.Packages {
-		if p.Root != "" && !slices.Contains(paths.Roots, p.Root) {
-			paths.Roots = append(paths.Roots, p.Root)
-		}
-	}
-	return paths
-}
-
-// tellTrouble prints problems as the compiler would, and warns of settings that do nothing.
-func (c *command) tellTrouble(run *outcome.Run) {
-	paths := c.paths(run)
-	for _, w := range c.unmatched {
-		c.say("warning: %s:%d: %s", paths.Name(w.File), w.Line, w.Message)
-	}
-	for _, p := range run.Problems {
-		if p.At.IsValid() {
-			c.note("%s: %s", paths.Position(p.At), p.Message)
-		} else {
-			c.say("%s", p.Message)
-		}
-	}
-	for _, crash := range run.Crashes {
-		c.note("%s: %s", paths.Position(crash.At), crash.Message)
-		if stack := strings.TrimSpace(crash.Stack); stack != "" {
-			c.note("\t%s", strings.ReplaceAll(stack, "\n", "\n\t"))
-		}
-	}
-}
-
-// meetsRequirement applies -require-understood, and says why if the run falls short of it.
-func (c *command) meetsRequirement(run *outcome.Run) bool {
-	if !c.requireUnderstood {
-		return true
-	}
-	census := run.Census()
-	if census.Reconcilers == 0 && len(census.Frameworks) > 0 {
-		c.say("-require-understood: no reconciler was found outside %s", strings.Join(census.Frameworks, " and "))
-		return false
-	} else if census.Reconcilers == 0 {
-		c.say("-require-understood: no reconciler was found; check the packages named and -tags")
-		return false
-	}
-	paths := c.paths(run)
-	for _, p := range run.Packages {
-		for _, r := range p.Reconcilers {
-			if !r.Understood() {
-				c.note("%s: %s is not fully understood: %s", paths.Position(r.At.Position), r.Name, display.Printable(r.Gaps[0].Text))
-			}
-		}
-	}
-	return census.NotUnderstood == 0
+	return len(run.Packages) > 0 && !slices.ContainsFunc(run.Packages, func(p *outcome.Package) bool {
+		return !slices.ContainsFunc(patterns, func(pattern string) bool { return covers(pattern, p) })
+	})
 }

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
 )
 
 // resolveDir makes the directory of -C absolute.
@@ -58,4 +62,28 @@ func findUp(dir, name string) string {
 		}
 		dir = filepath.Dir(dir)
 	}
+}
+
+func (c *command) cacheDir() string {
+	switch dir := os.Getenv("RECONCILELINT_CACHE"); dir {
+	case "off":
+		return ""
+	case "":
+		if base, err := os.UserCacheDir(); err == nil {
+			return filepath.Join(base, "reconcilelint")
+		}
+		return ""
+	default:
+		return dir
+	}
+}
+
+func (c *command) paths(run *outcome.Run) display.Paths {
+	paths := display.Paths{Base: c.dir}
+	for _, p := range run.Packages {
+		if p.Root != "" && !slices.Contains(paths.Roots, p.Root) {
+			paths.Roots = append(paths.Roots, p.Root)
+		}
+	}
+	return paths
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/command/output"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/spelling"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 )
 
@@ -133,13 +134,9 @@ func flagError(flags *flag.FlagSet, err error) error {
 	if slices.Contains([]output.Format{output.JSON, output.SARIF, output.GitHub}, output.Format(name)) {
 		return usagef("unknown flag -%s; did you mean -format=%[1]s?", name)
 	}
-	nearest, best := "", min(3, len(name))
-	flags.VisitAll(func(f *flag.Flag) {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(f.Name)); d < best {
-			nearest, best = f.Name, d
-		}
-	})
-	if nearest != "" {
+	var names []string
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	if nearest, edits := spelling.Nearest(name, names); edits < min(3, len(name)) {
 		return usagef("unknown flag -%s; did you mean -%s?", name, nearest)
 	}
 	return usagef("unknown flag -%s; reconcilelint -help lists the flags", name)
@@ -190,27 +187,4 @@ func (o *options) checkCombination(flags *flag.FlagSet) (err error) {
 // looksLikePattern catches "-write-baseline ./...", which would otherwise write a file named "...".
 func looksLikePattern(file string) bool {
 	return strings.HasSuffix(file, "...") || strings.HasSuffix(file, ".go") || strings.HasPrefix(file, "-")
-}
-
-func help() string {
-	var b strings.Builder
-	b.WriteString(`reconcilelint finds bugs in Kubernetes controllers: in their status, retries,
-finalizers, watches and use of the cache.
-
-Usage:
-  reconcilelint [flags] [packages]           lint; ./... if none is named
-  reconcilelint inspect [flags] [packages]   show each reconciler and what its exits store
-  reconcilelint explain [rule[/case]]        list the rules, or explain one
-  go vet -vettool=$(which reconcilelint) [packages]
-
-Flags:
-`)
-	new(options).flagSet().VisitAll(func(f *flag.Flag) {
-		value, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(&b, "  %-22s%s\n", "-"+f.Name+" "+value, usage)
-	})
-	b.WriteString(`
-Exit codes: 0 clean, 1 could not analyze, 2 bad usage or settings, 3 findings.
-`)
-	return b.String()
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,18 +25,6 @@ func (c *command) settingsSource() (settings.Source, error) {
 		c.configured = chosen
 	}
 	return settings.Fixed(c.configured).With(&c.overrides), nil
-}
-
-// namesWholeModules reports whether the patterns take in all of each module that the run has a package of.
-func (c *command) namesWholeModules(run *outcome.Run, patterns []string) bool {
-	covers := func(pattern string, p *outcome.Package) bool {
-		prefix, wild := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
-		rel, err := filepath.Rel(c.path(prefix), p.Root)
-		return wild && (err == nil && filepath.IsLocal(rel) || strings.HasPrefix(p.ModulePath()+"/", prefix+"/"))
-	}
-	return len(run.Packages) > 0 && !slices.ContainsFunc(run.Packages, func(p *outcome.Package) bool {
-		return !slices.ContainsFunc(patterns, func(pattern string) bool { return covers(pattern, p) })
-	})
 }
 
 // dropExcluded takes the reconcilers in excluded files out of the summary, inspect and -require-understood.

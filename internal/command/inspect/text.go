@@ -256,3 +256,21 @@ func (v view) line(at trace.Place) string {
 	}
 	return v.paths.Near(at.Position, v.At.Position.Filename)
 }
+
+// finalizers has a row for each.
+func (v view) finalizers() [][]display.Cell {
+	var rows [][]display.Cell
+	for _, f := range v.Finalizers {
+		added, removed := v.note("added", v.At, f.Added...), v.note("removed", v.At, f.Removed...)
+		if len(f.Added) == 0 {
+			added = "not added here"
+		}
+		if f.OnDeletion {
+			removed = v.note("removed on deletion", v.At, f.Removed...)
+		} else if len(f.Removed) == 0 {
+			removed = "not removed here"
+		}
+		rows = append(rows, []display.Cell{{Text: f.Name.String()}, {Text: added + ", " + removed}})
+	}
+	return rows
+}
