@@ -60,6 +60,15 @@ func TestWebsite(t *testing.T) {
 			t.Errorf("want:\n%s\ngot:\n%s", strings.Join(want, "\n"), out)
 		}
 	})
+	t.Run("only the mended controller is woken by its Deployment", func(t *testing.T) {
+		wakes := regexp.MustCompile(`apps/v1.Deployment",\s*"wakes": "(\w+)"`)
+		for pattern, want := range map[string]string{"./flawed": "nothing", "./mended": "controller"} {
+			out := lint(t, 0, "inspect", "-format=json", pattern)
+			if m := wakes.FindStringSubmatch(out); m == nil || m[1] != want {
+				t.Errorf("%s: want a watch on Deployments that wakes %s, got:\n%s", pattern, want, out)
+			}
+		}
+	})
 	t.Run("the mended controller is understood and clean", func(t *testing.T) {
 		lint(t, 0, "-strict", "-require-understood", "./mended")
 	})

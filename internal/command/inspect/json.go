@@ -165,7 +165,7 @@ func jsonControllers(controllers []outcome.Controller, paths display.Paths) []js
 		for _, w := range c.Watches {
 			passes, drops := updatesOf(w)
 			out.Watches = append(out.Watches, jsonWatch{
-				Location: paths.Location(w.At.Position), Kind: w.Kind, Wakes: w.Route,
+				Location: paths.Location(w.At.Position), Kind: w.Kind, Wakes: routeOf(w),
 				Predicates: list(w.Predicates), Passes: list(passes.Names()), Drops: list(drops.Names()), Selects: w.Updates.Selects,
 			})
 		}

@@ -9,7 +9,19 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
+// toNothing is the route of a watch that follows a reference which the objects do not get. It is published in JSON.
+const toNothing trace.Route = "nothing"
+
+func routeOf(w outcome.Watch) trace.Route {
+	if w.Uncontrolled {
+		return toNothing
+	}
+	return w.Route
+}
+
 var routes = map[trace.Route]string{
+	toNothing: "wakes nothing",
+
 	trace.ToItself: "wakes itself", trace.ToController: "wakes its controller", trace.ToOwners: "wakes its owners", trace.ToMapped: "wakes what its handler picks",
 }
 
@@ -21,9 +33,9 @@ func (v view) watches(c outcome.Controller) [][]display.Cell {
 		if len(w.Predicates) > 0 {
 			text += ", by " + strings.Join(w.Predicates, " and ")
 		}
-		route := display.Cell{Text: routes[w.Route]}
+		route := display.Cell{Text: routes[routeOf(w)]}
 		if w.Uncontrolled {
-			route, text = display.Cell{Ink: display.Yellow, Text: "wakes nothing"}, "the objects get no controller's reference"
+			route.Ink, text = display.Yellow, "the objects get no controller's reference"
 		}
 		rows = append(rows, []display.Cell{{Text: cmp.Or(w.Kind.Short(), unknown)}, route, {Text: v.note(text, v.At, w.At)}})
 	}
