@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/display"
+	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
 )
 
@@ -14,7 +15,11 @@ func (c *command) explain() error {
 		m.index()
 	}
 	for i, arg := range c.args {
-		rule, id, err := catalog.Lookup(strings.Trim(arg, "[]")) // as copied from a finding
+		name := strings.Trim(arg, "[]") // as copied from a finding
+		if kind := report.FailureKind(name); kind == report.Crashed || kind == report.BadSettings {
+			return usagef("%s is no rule or case: it says that a package was not fully checked, and its message gives the cause", name)
+		}
+		rule, id, err := catalog.Lookup(name)
 		if err != nil {
 			return usageError{err}
 		}

@@ -13,7 +13,7 @@ finalizers, watches and use of the cache.
 
 Usage:
   reconcilelint [flags] [packages]           lint; ./... if none is named
-  reconcilelint inspect [flags] [packages]   show each reconciler and what its exits store
+  reconcilelint inspect [flags] [packages]   show each reconciler's exits, watches and finalizers
   reconcilelint explain [rule[/case]]        list the rules, or explain one
   go vet -vettool=$(which reconcilelint) [packages]
 
