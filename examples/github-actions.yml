@@ -35,7 +35,7 @@ jobs:
             .reconcilelint-src/go.sum
 
       - name: Install reconcilelint
-        run: go install -C .reconcilelint-src ./cmd/reconcilelint
+        run: go install -C .reconcilelint-src -buildvcs=true ./cmd/reconcilelint
         env:
           GOWORK: "off" # the clone is no part of the operator's workspace, if it has one
 
