@@ -20,7 +20,7 @@ import (
 // pass.TypesInfo only where [Matters] holds. Its result is a *[Result].
 var Analyzer = &analysis.Analyzer{
 	Name:       "reconcilefacts",
-	Doc:        "summarize what functions do to Kubernetes status",
+	Doc:        "summarize what functions do to Kubernetes objects",
 	FactTypes:  []analysis.Fact{new(Graphs)},
 	ResultType: reflect.TypeFor[*Result](),
 	Run:        run,
