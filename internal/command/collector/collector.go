@@ -9,32 +9,30 @@ import (
 	"runtime/metrics"
 )
 
-const (
-	// The heap may grow to floor and to three times what is live, but past ceiling only by minPercent.
-	// GOMEMLIMIT would not do for the ceiling: a run that needs more would then do little but collect.
-	floor   = 200 << 20
-	ceiling = 780 << 20
+// softLimit is the memory that a run keeps within for as long as what is live leaves room.
+const softLimit = 940 << 20
 
-	minPercent, usualPercent = 30, 200
-)
+// ballast is never touched, so it takes no memory. The collector counts it, and so skips the many
+// cycles of a heap that is still small.
+var ballast []byte //nolint:unused // only the collector reads it
 
-// Tune sets the pace anew after each collection, unless the user has set GOGC.
+// Tune trades some memory for time, unless the user has set GOGC or GOMEMLIMIT.
 func Tune() {
-	if os.Getenv("GOGC") == "" {
-		pace(struct{}{})
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	debug.SetGCPercent(200)
+	ballast = make([]byte, 24<<20)
+	follow(struct{}{})
 }
 
-func pace(struct{}) {
+// follow sets the limit, and again after each collection.
+func follow(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(percent(live[0].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), pace, struct{}{})
+	debug.SetMemoryLimit(limit(int64(live[0].Value.Uint64())))
+	runtime.AddCleanup(new(*byte), follow, struct{}{})
 }
 
-// percent returns the GOGC for a heap of which so many bytes are live.
-func percent(live uint64) int {
-	live = max(live, 4<<20) // the runtime's own least heap, which it scales by GOGC
-	goal := min(max(floor, live*(100+usualPercent)/100), ceiling)
-	return max(int(goal*100/live)-100, minPercent)
-}
+// limit leaves room above what is live. Under a fixed one, a run that needs more would do little but collect.
+func limit(live int64) int64 { return max(softLimit, live+live/3) }

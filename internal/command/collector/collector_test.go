@@ -1,11 +1,25 @@
 package collector
 
-import "testing"
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+)
 
-func TestPercent(t *testing.T) {
-	for megabytes, want := range map[uint64]int{0: 4900, 50: 300, 200: 200, 390: 100, 700: 30, 8000: 30} {
-		if got := percent(megabytes << 20); got != want {
-			t.Errorf("percent(%d MB) = %d, want %d", megabytes, got, want)
-		}
+func TestLimitGivesWayToWhatIsLive(t *testing.T) {
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	Tune()
+	if got := debug.SetMemoryLimit(-1); got != softLimit {
+		t.Fatalf("the limit of a small heap is %d", got)
 	}
+	large := make([]byte, softLimit) // never touched
+	for range 1000 {
+		if runtime.GC(); debug.SetMemoryLimit(-1) > softLimit {
+			return
+		}
+		runtime.Gosched()
+	}
+	runtime.KeepAlive(large)
+	t.Error("the limit stays below what is live")
 }

@@ -22,7 +22,7 @@ func (s *slicer) ownTraits() ir.Traits {
 			}
 			s.f.Objects[i] = s.concreteType(p.Type()).Name
 		}
-		if model.IsError(p.Type()) {
+		if model.IsError(p.Type()) || carriesError(p.Type()) {
 			t |= ir.TakesError
 		}
 		if sort := sortOf(p.Type()); sort == ir.SortConditions || sort == ir.SortCondition {
@@ -353,4 +353,13 @@ func (l *lowerer) dropInertBodies() {
 			f.Blocks, f.Consts = nil, nil
 		}
 	}
+}
+
+// carriesError reports whether a type is a small struct with an error in it, as one that results are built with is:
+//
+//	return r.result(err).after(delay).build()
+func carriesError(t types.Type) bool {
+	const maxFields = 6
+	s := model.Struct(t)
+	return s != nil && s.NumFields() <= maxFields && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return model.IsError(f.Type()) })
 }
