@@ -205,7 +205,12 @@ func (s *session) checkDeclarations(n *node) {
 		needs[i] = s.nodes[p]
 	}
 	s.each(needs, s.needTypes)
-	s.onCore(func() { s.check(n, syntax) })
+	s.onCore(func() {
+		syntax.BlankNames()
+		if s.check(n, syntax); !n.Own {
+			syntax.DropLines()
+		}
+	})
 }
 
 func (s *session) check(n *node, syntax *load.Syntax) load.Checked {

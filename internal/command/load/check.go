@@ -72,14 +72,6 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 	default:
 		c.HasTypeErrors = len(c.Problems) > 0
 	}
-	if !s.bodies && !p.Own {
-		// No message names a line of a dependency from here on, and an SDK has millions.
-		for _, file := range s.Files {
-			if f := s.fset.File(file.FileStart); f != nil {
-				f.SetLines([]int{0})
-			}
-		}
-	}
 	return c
 }
 

@@ -203,3 +203,25 @@ func FuzzStrip(f *testing.F) {
 		}
 	})
 }
+
+func TestCompactDeclarationsKeepTypesAndPlainNames(t *testing.T) {
+	l := newDeclarationLoader()
+	syntax := listOne(t, `package p
+
+import "context"
+
+func Get(ctx context.Context, namespace string, into *int, options ...func(n int)) (found []int, err error)
+`).ParseDeclarations(l.fset)
+	syntax.Prune()
+	syntax.BlankNames()
+	get := syntax.Check(l.typesOf).Types.Scope().Lookup("Get")
+	syntax.DropLines()
+
+	const want = "func(_ context.Context, namespace string, _ *int, _ ...func(n int)) (_ []int, err error)"
+	if got := get.Type().String(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if at := l.fset.Position(get.Pos()); filepath.Base(at.Filename) != "p.go" || at.Line != 1 {
+		t.Errorf("the position is %s, want the file's name and no later line", at)
+	}
+}

@@ -131,11 +131,6 @@ func (r *reach) walk(file *ast.File, root ast.Node) {
 		switch n := n.(type) {
 		case *ast.Ident:
 			r.visit(n.Name)
-		case *ast.FuncDecl:
-			blankNames(n.Recv)
-		case *ast.FuncType:
-			blankNames(n.Params)
-			blankNames(n.Results)
 		case *ast.Field: // the names of fields and parameters refer to nothing
 			r.walk(file, n.Type)
 			return false
@@ -148,21 +143,4 @@ func (r *reach) walk(file *ast.File, root ast.Node) {
 		}
 		return true
 	})
-}
-
-// blankNames spares the type checker a map for nearly each signature, which would be a tenth of a run's memory. It
-// leaves the names of strings and other plain values, since only those say what such a parameter is for.
-func blankNames(list *ast.FieldList) {
-	if list == nil {
-		return
-	}
-	for _, field := range list.List {
-		selector, qualified := field.Type.(*ast.SelectorExpr)
-		if _, plain := field.Type.(*ast.Ident); plain || qualified && selector.Sel.Name != "Context" {
-			continue
-		}
-		for _, name := range field.Names {
-			name.Name = "_"
-		}
-	}
 }
