@@ -114,7 +114,7 @@ const keyToString = "k8s.io/apimachinery/pkg/types.NamespacedName.String"
 
 // filledBy returns the first Get into a variable in its own function, or nil.
 func (c *code) filledBy(v value) *ir.Instr {
-	for in := range v.frame.instrs {
+	for in := range v.frame.fn.Instrs {
 		if in.Op == ir.OpCall && in.Call.Model.Effect == ir.Get {
 			if into, _ := source(c.Program, v.frame.argument(in, in.Call.Model.Object)); into.frame == v.frame && into.op == v.op {
 				return in

@@ -23,7 +23,7 @@ func (s sequel) onlyStores() []*trace.Event {
 	}
 	return trace.Without(stores, func(e *trace.Event) bool {
 		part := e.What.(trace.Store).Part
-		return part == s.ReadyPath || part == s.GenerationPath || hasWord(ir.TypeName(part.Describe()).Short(), progressWords) || counts(e.At) ||
+		return part == s.ReadyPath || part == s.GenerationPath || ir.HasWord(ir.TypeName(part.Describe()).Short(), progressWords) || counts(e.At) ||
 			slices.ContainsFunc(elsewhere, func(other *trace.Path) bool { return part.Under(other) || other.Under(part) }) ||
 			// If it holds the name that is looked for, the next pass does not find the object, and makes another.
 			slices.Contains(s.key.words, status) && slices.Contains(s.key.words, part.Name) || s.mayBeAssignedUnseen(part)
@@ -45,7 +45,7 @@ func (p *passes) mayBeAssignedUnseen(part *trace.Path) bool {
 			if entered[fn] || fn.Traits&ir.EditsStatus == 0 || fn.InTest() {
 				continue
 			}
-			for in := range (&frame{fn: fn}).instrs {
+			for in := range fn.Instrs {
 				if in.Op == ir.OpStore && in.Field != nil && in.Field.Name == part.Name && ir.PackageOf(string(in.Field.Owner)) == ir.PackageOf(p.Primary) {
 					return true
 				}

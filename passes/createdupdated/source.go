@@ -42,17 +42,6 @@ func (v value) field(names ...string) value {
 	return v
 }
 
-// instrs yields the instructions of the function.
-func (f *frame) instrs(yield func(*ir.Instr) bool) {
-	for b := range f.fn.Blocks {
-		for i := range f.fn.Blocks[b].Instrs {
-			if !yield(&f.fn.Blocks[b].Instrs[i]) {
-				return
-			}
-		}
-	}
-}
-
 // definition returns the instruction that computes a value's operand, or nil.
 func (v value) definition() *ir.Instr {
 	if v.op <= 0 {
@@ -102,7 +91,7 @@ func frameOf(ctx *trace.Context) *frame {
 		f.inputs = caller.values(call.Args[len(call.Args)-len(f.inputs):]) // a function value comes first
 	}
 	for maker := caller; maker != nil && ctx.Func.FreeVars > 0; maker = maker.caller {
-		for in := range maker.instrs {
+		for in := range maker.fn.Instrs {
 			if in.Op != ir.OpClosure {
 				continue
 			}
@@ -148,7 +137,7 @@ func sources(program *ir.Program, v value) []value {
 // stored returns what a function assigns to a variable or a field, whole or as part of something larger.
 func stored(v value) []value {
 	var from []value
-	for in := range v.frame.instrs {
+	for in := range v.frame.fn.Instrs {
 		if in.Op != ir.OpStore {
 			continue
 		}
@@ -204,7 +193,7 @@ func returned(program *ir.Program, v value, call *ir.Instr, result int) []value 
 	}
 	callee := &frame{fn: fn, inputs: f.values(call.Args), caller: f, depth: f.depth + 1}
 	var from []value
-	for in := range callee.instrs {
+	for in := range callee.fn.Instrs {
 		if in.Op != ir.OpReturn || result >= len(in.Args) {
 			continue
 		}
@@ -247,7 +236,7 @@ func elements(program *ir.Program, v value) []value {
 		v = v.frame.value(def.Args[0])
 	}
 	var all []value
-	for in := range v.frame.instrs {
+	for in := range v.frame.fn.Instrs {
 		if in.Op != ir.OpStore {
 			continue
 		}

@@ -20,13 +20,9 @@ var (
 	undoingWords = []string{"delete", "remove", "rollback", "roll", "undo", "revert", "cleanup", "clean", "teardown"}
 )
 
-func hasWord(name string, among []string) bool {
-	return slices.ContainsFunc(ir.Words(name), func(w string) bool { return slices.Contains(among, w) })
-}
-
 func onlyAsksOrTells(name string) bool {
 	words := ir.Words(name)
-	return len(words) > 0 && (slices.Contains(askingVerbs, words[0]) || slices.Contains(tellingVerbs, words[0])) || hasWord(name, tellingWords)
+	return len(words) > 0 && (slices.Contains(askingVerbs, words[0]) || slices.Contains(tellingVerbs, words[0])) || ir.HasWord(name, tellingWords)
 }
 
 // works reports whether a call changes something outside the process, other than to report progress. The
@@ -37,7 +33,7 @@ func (c *call) works(program *ir.Program, r *trace.Reconciler, from *trace.Conte
 		switch {
 		case fn != nil && fn.Traits&ir.WritesStatus != 0:
 			return false
-		case fn == nil && !callee.Remote && !c.named().Instruction().Call.Remote && (callee.Method == "" || hasWord(callee.Method, keepingVerbs)):
+		case fn == nil && !callee.Remote && !c.named().Instruction().Call.Remote && (callee.Method == "" || ir.HasWord(callee.Method, keepingVerbs)):
 			return false // without a context, a callback computes, and a store is in memory
 		}
 		for at := range c.at.Stack {
@@ -60,5 +56,5 @@ func (c *call) mayDelete(kind ir.TypeName) bool {
 	if c.does(ir.Delete) {
 		return c.kind == kind || c.kind == "" || kind == ""
 	}
-	return !c.step.Kind.InProcess() && hasWord(c.named().Callee(), undoingWords)
+	return !c.step.Kind.InProcess() && ir.HasWord(c.named().Callee(), undoingWords)
 }

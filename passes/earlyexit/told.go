@@ -26,7 +26,7 @@ var passWords = strings.Fields(`sync synced synchronized reconcile reconciled re
 // makes such a condition True, and it is not the only one in which several steps tell of their failures.
 func (x *excuses) isStepsOwn(c trace.Condition) bool {
 	if c.Set != ir.False || x.OnSuccess(c.Type)&ir.True == 0 || model.NegativePolarity(c.Type) ||
-		slices.ContainsFunc(ir.Words(c.Type), func(word string) bool { return slices.Contains(passWords, word) }) {
+		ir.HasWord(c.Type, passWords) {
 		return false
 	}
 	var steps []trace.Site

@@ -18,7 +18,7 @@ func (p *paths) addedLate() []report.Finding {
 	if len(stores) == 0 {
 		return nil
 	}
-	isUnsure := func(e *trace.Event) bool { return mayStore(e) || is[trace.LoseFinalizers](e) }
+	isUnsure := func(e *trace.Event) bool { return mayStore(e) || trace.Is[trace.LoseFinalizers](e) }
 	sure := p.graph.Avoiding(isUnsure)
 	var sites []trace.Site
 	for e := range trace.All[trace.CallOut](p.Trace) {
@@ -29,7 +29,7 @@ func (p *paths) addedLate() []report.Finding {
 	var cleanup []operation
 	for _, at := range sites {
 		calls := where(p, func(e *trace.Event, _ trace.CallOut) bool { return e.At == at && !e.Deleting && sure.Has(e) })
-		ahead := p.graph.After(calls, is[trace.LoseFinalizers])
+		ahead := p.graph.After(calls, trace.Is[trace.LoseFinalizers])
 		i := slices.IndexFunc(stores, ahead.Has)
 		if i < 0 {
 			continue

@@ -22,7 +22,7 @@ type paths struct {
 
 func pathsOf(pkg *trace.Package, r *trace.Reconciler) *paths {
 	p := &paths{Trace: r.Deletion, reconciler: r, pkg: pkg, graph: r.Deletion.Successors()}
-	p.followed = p.graph.Avoiding(is[trace.LoseFinalizers])
+	p.followed = p.graph.Avoiding(trace.Is[trace.LoseFinalizers])
 	p.sentLate = p.after(where(p, func(e *trace.Event, entrust trace.Entrust) bool {
 		call := e.At.Instruction().Call
 		return entrust.MayStore && e.At.Context.Deferred && call != nil && slices.Contains(call.Results, ir.SortError)
@@ -33,11 +33,6 @@ func pathsOf(pkg *trace.Package, r *trace.Reconciler) *paths {
 		}
 	}
 	return p
-}
-
-func is[W trace.What](e *trace.Event) bool {
-	_, ok := e.What.(W)
-	return ok
 }
 
 // removalOf returns the first edit that removes a finalizer on deletion, if there is one.

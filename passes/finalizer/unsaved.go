@@ -63,7 +63,7 @@ func isKept(e *trace.Event, _ trace.Escape) bool {
 // One that most paths store is only lost if a path overwrites it and then sends the object without it. A path that
 // just leaves before the write has other work to wait for, and a later pass makes the edit again.
 func (p *paths) lossOf(edit trace.FinalizerEdit) (drop *trace.Event, lost bool) {
-	isUnsure := func(e *trace.Event) bool { return mayStore(e) || is[trace.LoseFinalizers](e) }
+	isUnsure := func(e *trace.Event) bool { return mayStore(e) || trace.Is[trace.LoseFinalizers](e) }
 	leavesIt := func(set trace.EventSet) bool {
 		return slices.ContainsFunc(p.endsIn(set), func(end ending) bool {
 			return end.Final && slices.Contains(end.Edits, edit) && (end.Stored[edit.Name] == trace.Yes) != edit.Adds

@@ -43,16 +43,12 @@ func (s *source) value(v ir.Operand) {
 		return
 	}
 	s.seen[v] = true
-	at := definition(s.ctx, v)
+	at := s.ctx.Definition(v)
 	if !at.IsValid() {
 		s.handed = s.handed || int32(v) <= s.ctx.Func.Params+s.ctx.Func.FreeVars
-		for _, block := range s.ctx.Func.Blocks {
-			for _, phi := range block.Phis {
-				if phi.Dst == v {
-					for _, edge := range phi.Edges {
-						s.value(edge)
-					}
-				}
+		if phi := s.ctx.Func.Definition(v).Phi; phi != nil {
+			for _, edge := range phi.Edges {
+				s.value(edge)
 			}
 		}
 		return
@@ -144,19 +140,9 @@ func runsDefers(ret trace.Site) bool {
 	return slices.ContainsFunc(ret.Context.Func.Blocks[ret.Block].Instrs, func(in ir.Instr) bool { return in.Op == ir.OpRunDefers })
 }
 
-// definition returns the instruction that sets a register, or the zero site for a phi or a parameter.
-func definition(ctx *trace.Context, v ir.Operand) trace.Site {
-	for b := 0; v > 0 && b < len(ctx.Func.Blocks); b++ {
-		if i := slices.IndexFunc(ctx.Func.Blocks[b].Instrs, func(in ir.Instr) bool { return in.Dst == v }); i >= 0 {
-			return trace.Site{Context: ctx, Block: int32(b), Index: int32(i)}
-		}
-	}
-	return trace.Site{}
-}
-
-// instruction is like definition, and gives an OpUnknown where there is none.
+// instruction is like [trace.Context.Definition], and gives an OpUnknown where there is none.
 func instruction(ctx *trace.Context, v ir.Operand) *ir.Instr {
-	if at := definition(ctx, v); at.IsValid() {
+	if at := ctx.Definition(v); at.IsValid() {
 		return at.Instruction()
 	}
 	return &ir.Instr{}

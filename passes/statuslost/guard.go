@@ -133,11 +133,8 @@ func spell(ctx *trace.Context, op ir.Operand, depth int) string {
 
 // definition returns the instruction that sets a register, or nil for a parameter or a phi.
 func definition(fn *ir.Func, register ir.Operand) (*ir.Instr, *ir.Block) {
-	for b := range fn.Blocks {
-		block := &fn.Blocks[b]
-		if i := slices.IndexFunc(block.Instrs, func(in ir.Instr) bool { return in.Dst == register }); i >= 0 {
-			return &block.Instrs[i], block
-		}
+	if def := fn.Definition(register); def.Instr != nil {
+		return def.Instr, &fn.Blocks[def.Block]
 	}
 	return nil, nil
 }

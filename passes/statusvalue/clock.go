@@ -140,11 +140,11 @@ func (s *survey) steadyWrite(x *edit) *trace.Event {
 // isUnsettling reports whether an event does not happen in a pass that finds all as it should be. There a Create
 // or a Delete fails, and all else succeeds.
 func isUnsettling(e *trace.Event) bool {
-	if !is[trace.Fail](e) && !is[trace.Write](e) {
+	if !trace.Is[trace.Fail](e) && !trace.Is[trace.Write](e) {
 		return e.Exempt
 	}
 	effect := effectAt(e.At)
-	return e.Exempt || is[trace.Write](e) == (effect == ir.Create || effect == ir.Delete)
+	return e.Exempt || trace.Is[trace.Write](e) == (effect == ir.Create || effect == ir.Delete)
 }
 
 // effectAt returns the effect of the library's function that is called at a site, if one is.

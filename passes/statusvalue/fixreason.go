@@ -53,7 +53,7 @@ func isOnlyReason(fill trace.Site) bool {
 	op := fill.Instruction().Args[1]
 	for at := fill; at != last; {
 		fn, reads := at.Context.Func, 0
-		for in := range instructions(fn) {
+		for in := range fn.Instrs {
 			if slices.Contains(in.Args, op) {
 				reads++
 			}

@@ -21,10 +21,6 @@ var troubleWords = strings.Fields(`fail failed failing failure failures error er
 // historyWords are those of fields and conditions that tell of the past on purpose.
 var historyWords = strings.Fields(`last latest previous prev recent history first`)
 
-func hasWord(name string, words []string) bool {
-	return slices.ContainsFunc(ir.Words(name), func(word string) bool { return slices.Contains(words, word) })
-}
-
 func (s *survey) neverCleared() []report.Finding {
 	var findings []report.Finding
 	var reported []*trace.Path
@@ -51,11 +47,11 @@ func (s *survey) tellsOfTrouble(x *edit) bool {
 			after := e.What.(trace.SetCondition).After
 			return after.Set != ir.True || after.Touched
 		})
-		return len(x.events) > 0 && model.NegativePolarity(name) && hasWord(name, troubleWords) && !hasWord(name, historyWords)
+		return len(x.events) > 0 && model.NegativePolarity(name) && ir.HasWord(name, troubleWords) && !ir.HasWord(name, historyWords)
 	}
 	x.events = trace.Without(x.events, func(e *trace.Event) bool { return e.What.(trace.Assign).Value.Constants() != nil })
-	return len(x.events) > 0 && !hasWord(x.part.String(), historyWords) && !s.isFinalByContract(x.part) && slices.ContainsFunc(x.taints(), func(t ir.Taint) bool {
-		return t.Kind == ir.ErrorText && !strings.Contains(string(t.In), string(ir.Elements)) && !hasWord(string(t.In), historyWords)
+	return len(x.events) > 0 && !ir.HasWord(x.part.String(), historyWords) && !s.isFinalByContract(x.part) && slices.ContainsFunc(x.taints(), func(t ir.Taint) bool {
+		return t.Kind == ir.ErrorText && !strings.Contains(string(t.In), string(ir.Elements)) && !ir.HasWord(string(t.In), historyWords)
 	})
 }
 
@@ -72,7 +68,7 @@ func (s *survey) isFinalByContract(part *trace.Path) bool {
 func (s *survey) picksUnseen() bool {
 	if s.Conditions.Open {
 		// A loop over types that is not followed may also be seen to run for none.
-		after := s.graph().After(trace.Without(s.Events, func(e *trace.Event) bool { return !is[trace.SetUnknownCondition](e) }), none)
+		after := s.graph().After(trace.Without(s.Events, func(e *trace.Event) bool { return !trace.Is[trace.SetUnknownCondition](e) }), none)
 		if slices.ContainsFunc(s.Exits, func(e *trace.Exit) bool { return e.Class == trace.Done && e.Clean && after.Has(e.Last) }) {
 			return true
 		}
@@ -169,7 +165,7 @@ func (x *edit) place() trace.Place {
 // alone, and says in words what that does. It returns nil if there is no such pass.
 func (s *survey) recovery(x *edit, failure *trace.Exit) (*trace.Event, string) {
 	next := s.nextPass(x, failure)
-	avoid := either(is[trace.Fail], losesSight, x.mayBeClearedBy, next.rulesOut, isGuessRoundEdit(x.part))
+	avoid := either(trace.Is[trace.Fail], losesSight, x.mayBeClearedBy, next.rulesOut, isGuessRoundEdit(x.part))
 	reached := s.graph().Avoiding(avoid)
 	if s.isClearedSomewhere(x.part) {
 		// The code may go by what the trouble is: if c.Reason == "QuotaExceeded" { remove(c) }
@@ -206,12 +202,12 @@ func (x *edit) mayBeClearedBy(e *trace.Event) bool {
 	case trace.WriteStatus:
 		return what.Patch != nil && what.Patch.Base == nil // an apply removes what it leaves out
 	}
-	return e.At == x.at && (is[trace.Assign](e) && e.What.(trace.Assign).Part == x.part || conditionOf(e) != "" && conditionOf(e) == x.part.ConditionType()) || x.isOverwrittenBy(e)
+	return e.At == x.at && (trace.Is[trace.Assign](e) && e.What.(trace.Assign).Part == x.part || conditionOf(e) != "" && conditionOf(e) == x.part.ConditionType()) || x.isOverwrittenBy(e)
 }
 
 // isUndoneBy reports whether an event gives a part another value.
 func (x *edit) isUndoneBy(e *trace.Event) bool {
-	return !is[trace.Unchanged](e) && x.isOverwrittenBy(e)
+	return !trace.Is[trace.Unchanged](e) && x.isOverwrittenBy(e)
 }
 
 // keeps reports whether a write leaves a field as it is stored. For a condition the exit tells.
@@ -275,7 +271,7 @@ func (s *survey) successesOf(failure *trace.Exit) []*trace.Event {
 	}
 	step := failure.Reason.Step.At
 	return trace.Without(s.Events, func(e *trace.Event) bool {
-		return !is[trace.Work](e) && !is[trace.Write](e) && !is[trace.Fetch](e) || e.At.In(step.Context) != step
+		return !trace.Is[trace.Work](e) && !trace.Is[trace.Write](e) && !trace.Is[trace.Fetch](e) || e.At.In(step.Context) != step
 	})
 }
 

@@ -107,7 +107,7 @@ func isOneOff(e *trace.Event) bool {
 }
 
 // losesSight reports whether the status may from then on be edited unseen.
-func losesSight(e *trace.Event) bool { return is[trace.Escape](e) || is[trace.Lend](e) }
+func losesSight(e *trace.Event) bool { return trace.Is[trace.Escape](e) || trace.Is[trace.Lend](e) }
 
 func kindsOf(b *trace.Branch) trace.OriginKind {
 	return b.Edges[0].Provenance.Kinds() | b.Edges[1].Provenance.Kinds()

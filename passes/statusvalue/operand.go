@@ -7,14 +7,8 @@ import (
 
 // definition returns the instruction that gives a register its value. A parameter, a phi and a constant have none.
 func definition(ctx *trace.Context, op ir.Operand) (trace.Site, bool) {
-	for b := 0; op > ir.Operand(ctx.Func.Params) && b < len(ctx.Func.Blocks); b++ {
-		for i, in := range ctx.Func.Blocks[b].Instrs {
-			if in.Dst == op {
-				return trace.Site{Context: ctx, Block: int32(b), Index: int32(i)}, true
-			}
-		}
-	}
-	return trace.Site{}, false
+	at := ctx.Definition(op)
+	return at, at.IsValid()
 }
 
 // constantText returns an operand that is a constant string.
@@ -44,19 +38,6 @@ func passed(at trace.Site, arg int) (trace.Site, int) {
 	}
 }
 
-// instructions yields those of a function.
-func instructions(fn *ir.Func) func(func(*ir.Instr) bool) {
-	return func(yield func(*ir.Instr) bool) {
-		for b := range fn.Blocks {
-			for i := range fn.Blocks[b].Instrs {
-				if !yield(&fn.Blocks[b].Instrs[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // calls reports whether a function that the pass has entered has a call that passes a test.
 func (s *survey) calls(matches func(*trace.Context, *ir.Instr) bool) bool {
 	return s.has(func(ctx *trace.Context, in *ir.Instr) bool { return in.Call != nil && matches(ctx, in) })
@@ -70,7 +51,7 @@ func (s *survey) has(matches func(*trace.Context, *ir.Instr) bool) bool {
 			continue
 		}
 		seen[ctx.Func] = true
-		for in := range instructions(ctx.Func) {
+		for in := range ctx.Func.Instrs {
 			if matches(ctx, in) {
 				return true
 			}
@@ -85,12 +66,8 @@ func isReadFromField(store trace.Site) bool {
 	at, arg := passed(store, 1)
 	todo := []ir.Operand{at.Instruction().Args[arg]}
 	for i := 0; i < len(todo); i++ {
-		for _, b := range at.Context.Func.Blocks {
-			for _, phi := range b.Phis {
-				if phi.Dst == todo[i] {
-					todo = trace.Union(todo, phi.Edges)
-				}
-			}
+		if phi := at.Context.Func.Definition(todo[i]).Phi; phi != nil {
+			todo = trace.Union(todo, phi.Edges)
 		}
 		if def, ok := definition(at.Context, todo[i]); ok {
 			switch in := def.Instruction(); in.Op {

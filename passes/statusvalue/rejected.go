@@ -348,7 +348,7 @@ func (s *survey) puts(d *draft, f fault, set trace.EventSet) []*trace.Event {
 // blame returns the call that passes the faulty value, or else the literal or the assignment. It also returns the
 // assignment, if there is one.
 func (s *survey) blame(d *draft, f fault, e *trace.Event) (_ trace.Place, fill trace.Site) {
-	if is[trace.FillCondition](e) {
+	if trace.Is[trace.FillCondition](e) {
 		fill = e.At
 	}
 	for _, other := range d.fills {
@@ -383,7 +383,7 @@ func (s *survey) mayVet(at trace.Site) bool {
 	}
 	var anyVets func(fn *ir.Func, depth int) bool
 	anyVets = func(fn *ir.Func, depth int) bool {
-		for in := range instructions(fn) {
+		for in := range fn.Instrs {
 			if vets(in) {
 				return true
 			}
@@ -414,7 +414,7 @@ func (s *survey) makesWordsOfErrors() bool {
 	}
 	for _, pkg := range packages {
 		for _, fn := range pkg.Funcs {
-			for in := range instructions(fn) {
+			for in := range fn.Instrs {
 				if in.Call == nil || in.Call.Model.Effect != ir.NewError || len(in.Args) == 0 || fn.InTest() {
 					continue
 				}

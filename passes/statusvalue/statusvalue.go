@@ -96,11 +96,6 @@ func either(tests ...test) test {
 	}
 }
 
-func is[W trace.What](e *trace.Event) bool {
-	_, ok := e.What.(W)
-	return ok
-}
-
 // among returns the events of one kind in a set that pass a test.
 func among[W trace.What](s *survey, set trace.EventSet, keep func(*trace.Event, W) bool) []*trace.Event {
 	var events []*trace.Event

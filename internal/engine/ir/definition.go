@@ -36,3 +36,14 @@ func (f *Func) Definition(op Operand) Definition {
 	}
 	return f.definitions.byRegister[op]
 }
+
+// Instrs yields the instructions of the function.
+func (f *Func) Instrs(yield func(*Instr) bool) {
+	for b := range f.Blocks {
+		for i := range f.Blocks[b].Instrs {
+			if !yield(&f.Blocks[b].Instrs[i]) {
+				return
+			}
+		}
+	}
+}

@@ -53,3 +53,8 @@ func MeansPause(name string) bool {
 func isReconciling(word string) bool {
 	return word == "reconcile" || word == "reconciling" || word == "reconciliation"
 }
+
+// HasWord reports whether one of the [Words] of a name is among some.
+func HasWord(name string, among []string) bool {
+	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(among, word) })
+}

@@ -39,7 +39,7 @@ func (t *Trace) Before(matches, avoid func(*Event) bool) EventSet {
 	seen := EventSet{ir.NewBits(len(t.Events))}
 	var todo []*Event
 	add := func(e *Event) {
-		if e != nil && !seen.Has(e) {
+		if !seen.Has(e) {
 			if seen.bits.Add(e.index); !avoid(e) {
 				todo = append(todo, e)
 			}
@@ -53,10 +53,8 @@ func (t *Trace) Before(matches, avoid func(*Event) bool) EventSet {
 	for len(todo) > 0 {
 		e := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if add(e.prev); e.also != nil {
-			for _, other := range *e.also {
-				add(other)
-			}
+		for before := range e.predecessors {
+			add(before)
 		}
 	}
 	return seen

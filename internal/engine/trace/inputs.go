@@ -2,6 +2,8 @@ package trace
 
 import (
 	"slices"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
 // Inputs returns the instructions of its own function from which the one at a site gets its operands, directly
@@ -20,4 +22,12 @@ func (at Site) Inputs() []Site {
 		}
 	}
 	return found
+}
+
+// Definition returns the instruction that sets a register, or the zero site for a phi, a parameter or a constant.
+func (ctx *Context) Definition(op ir.Operand) Site {
+	if def := ctx.Func.Definition(op); def.Instr != nil {
+		return Site{ctx, def.Block, def.Index}
+	}
+	return Site{}
 }

@@ -11,7 +11,7 @@ import (
 // share what follows a join, a search finds all that a path can come to, and perhaps more.
 type Successors struct {
 	events, starts []*Event
-	// The events that follow event i are next[first[i]:first[i+1]]. A large reconciler has a million.
+	// The events that follow event i are next[first[i]:first[i+1]].
 	first, next []int32
 }
 

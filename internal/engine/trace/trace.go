@@ -32,6 +32,12 @@ func All[W What](t *Trace) iter.Seq2[*Event, W] {
 	}
 }
 
+// Is reports whether an event is of one kind.
+func Is[W What](e *Event) bool {
+	_, ok := e.What.(W)
+	return ok
+}
+
 // Has reports whether any path has an event of one kind.
 func Has[W What](t *Trace) bool { return len(t.byKind[reflect.TypeFor[W]()]) > 0 }
 
@@ -91,11 +97,7 @@ func (e *Event) Behind(matches func(*Event) bool) bool {
 		} else if e.prev == nil {
 			return false
 		}
-		before := []*Event{e.prev}
-		if e.also != nil {
-			before = append(before, *e.also...)
-		}
-		for _, p := range before {
+		for p := range e.predecessors {
 			if !seen[p] {
 				seen[p], todo = true, append(todo, p)
 			}
