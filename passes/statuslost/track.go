@@ -52,6 +52,8 @@ type tracker struct {
 	// writes are the status writes, and changes the assignments of each part, on any path.
 	writes  []trace.Site
 	changes map[*trace.Path][]trace.Site
+	// fail and guess note of all edits that a step has failed, or that a branch was guessed.
+	fail, guess func([]*edit) []*edit
 }
 
 type history struct {
@@ -65,6 +67,8 @@ type history struct {
 
 func newTracker(r *trace.Reconciler) *tracker {
 	t := &tracker{r: r, interned: map[edit]*edit{}, history: map[trace.Site]*history{}, changes: map[*trace.Path][]trace.Site{}}
+	t.fail = t.marking(func(e *edit) { e.failed = e.fate == pending })
+	t.guess = t.marking(func(e *edit) { e.guessed = true })
 	for _, e := range r.Events {
 		var part *trace.Path
 		switch what := e.What.(type) {
@@ -148,9 +152,10 @@ func (t *tracker) pass(edits []*edit, covers func(*edit) bool) []*edit {
 	})
 }
 
-func noteFailure(e *edit, _ *history) bool {
-	e.failed = e.fate == pending
-	return true
+func (t *tracker) marking(mark func(*edit)) func([]*edit) []*edit {
+	return trace.Memoize(func(edits []*edit) []*edit {
+		return t.revise(edits, func(e *edit, _ *history) bool { mark(e); return true })
+	})
 }
 
 // step returns the edits that are not stored after an event.
@@ -166,7 +171,8 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	}
 	switch what := event.What.(type) {
 	case trace.WriteStatus:
-		return t.revise(edits, func(e *edit, h *history) bool { return survives(e, h, what, event.At) })
+		w := &statusWrite{WriteStatus: what, at: event.At, outcomes: map[*trace.Path]outcome{}}
+		return t.revise(edits, w.survives)
 	case trace.Refresh:
 		return t.revise(edits, func(e *edit, h *history) bool {
 			if (e.fate == pending || e.fate == sentPlain) && !what.Copy.SameAt(what.Stored, e.part) {
@@ -194,7 +200,7 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 			return true
 		})
 	case trace.Fail:
-		return t.revise(edits, noteFailure)
+		return t.fail(edits)
 	case trace.Write:
 		if string(what.Step.Object) == t.r.Primary {
 			return t.pass(edits, func(*edit) bool { return true })
@@ -205,18 +211,17 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 			edits = t.pass(edits, func(e *edit) bool { return o.Path != nil && e.part.Under(o.Path) })
 		}
 		if what.Provenance.Kinds()&trace.FromFailure != 0 {
-			edits = t.revise(edits, noteFailure)
+			edits = t.fail(edits)
 		}
 		// The program may never take this edge after the edit:
 		//
 		//	if changes > 0 {
 		//		err = r.Status().Update(ctx, w)
 		if what.Provenance.Kinds()&trace.FromLost != 0 && len(edits) > 0 {
-			skipsWrite := guessesRound(what, t.writes) && (what.Branch.Rejoins() || what.Branch.DidOn(1-what.Edge)&trace.Works == 0)
-			return t.revise(t.excuse(edits, func(e *edit) bool { return skipsWrite && e.fate != overwritten }), func(e *edit, _ *history) bool {
-				e.guessed = true
-				return true
-			})
+			if guessesRound(what, t.writes) && (what.Branch.Rejoins() || what.Branch.DidOn(1-what.Edge)&trace.Works == 0) {
+				edits = t.excuse(edits, func(e *edit) bool { return e.fate != overwritten })
+			}
+			return t.guess(edits)
 		}
 	case trace.Escape, trace.Lend:
 		return t.excuse(edits, func(e *edit) bool { return e.fate != overwritten })
@@ -233,18 +238,36 @@ func (t *tracker) step(edits []*edit, event *trace.Event) []*edit {
 	return edits
 }
 
+// A statusWrite is that of one event. Many edits are of the same few parts, so it keeps what it does to each.
+type statusWrite struct {
+	trace.WriteStatus
+	at       trace.Site
+	outcomes map[*trace.Path]outcome
+}
+
+type outcome struct{ inBase, changes bool }
+
+func (w *statusWrite) outcomeOf(part *trace.Path) outcome {
+	o, known := w.outcomes[part]
+	if !known {
+		o = outcome{inBase: statusedit.InBase(w.WriteStatus, part), changes: !w.After.SameAt(w.Before, part)}
+		w.outcomes[part] = o
+	}
+	return o
+}
+
 // survives takes an edit through a status write, and reports whether it is still not stored.
-func survives(e *edit, h *history, w trace.WriteStatus, at trace.Site) bool {
+func (w *statusWrite) survives(e *edit, h *history) bool {
 	switch {
 	case e.fate == overwritten:
 		return true
-	case e.fate == pending && statusedit.InBase(w, e.part):
+	case e.fate == pending && w.outcomeOf(e.part).inBase:
 		e.fate, e.by = inBase, w.Patch.BaseAt
 		return true
-	case e.fate == pending && w.Patch != nil, !w.After.SameAt(w.Before, e.part):
+	case e.fate == pending && w.Patch != nil, w.outcomeOf(e.part).changes:
 		// Whether a patch holds a field is only known of what has not been joined, so it is taken to.
-		if h.saved = true; len(h.savedBy) == 0 || h.savedBy[len(h.savedBy)-1] != at {
-			h.savedBy = append(h.savedBy, at) // a repeat does no harm, and a search for one would be cubic in all
+		if h.saved = true; len(h.savedBy) == 0 || h.savedBy[len(h.savedBy)-1] != w.at {
+			h.savedBy = append(h.savedBy, w.at) // a repeat does no harm, and a search for one would be cubic in all
 		}
 		return false
 	case e.fate != pending && e.fate != inBase:

@@ -147,12 +147,16 @@ func (u *unit) crashed(crash outcome.Crash) {
 
 // summarize makes the package's fact, and reports whether the engine can go on from there.
 func (u *unit) summarize() bool {
-	if !u.run(facts.Analyzer) {
+	analyzer := facts.Analyzer
+	if job := u.node.job; job != nil {
+		analyzer = job.suite.Facts
+	}
+	if !u.run(analyzer) {
 		return false
 	}
 	// The engine tells of a failure to lower, but runs only on the named packages.
-	if r := u.results[facts.Analyzer].(*facts.Result); r.Panic != "" && u.node.job == nil {
-		u.crashed(outcome.Crash{Message: u.crashMessage(facts.Analyzer, r.Panic), Stack: r.Stack})
+	if r := u.results[analyzer].(*facts.Result); r.Panic != "" && u.node.job == nil {
+		u.crashed(outcome.Crash{Message: u.crashMessage(analyzer, r.Panic), Stack: r.Stack})
 	}
 	return true
 }

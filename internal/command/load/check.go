@@ -36,7 +36,8 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 		IgnoreFuncBodies: !s.bodies,
 		FakeImportC:      !s.bodies,
 		Error: func(err error) {
-			if e, ok := errors.AsType[types.Error](err); ok {
+			// The bodies that a dependency was spared leave imports unused, which does its types no harm.
+			if e, ok := errors.AsType[types.Error](err); ok && (p.Own || !s.bodies || !e.Soft) {
 				c.Problems = appendTypeError(c.Problems, e)
 			}
 		},
@@ -45,10 +46,12 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 		if !tooNew(p.GoVersion) {
 			config.GoVersion = p.GoVersion
 		}
+		// Growing these maps step by step takes about a tenth of the time of checking.
+		size := s.codeSize()
 		c.Info = &types.Info{
-			Types:        map[ast.Expr]types.TypeAndValue{},
+			Types:        make(map[ast.Expr]types.TypeAndValue, size/bytesPerExpression),
 			Defs:         map[*ast.Ident]types.Object{},
-			Uses:         map[*ast.Ident]types.Object{},
+			Uses:         make(map[*ast.Ident]types.Object, size/bytesPerUse),
 			Implicits:    map[ast.Node]types.Object{},
 			Instances:    map[*ast.Ident]types.Instance{},
 			Scopes:       map[ast.Node]*types.Scope{},
@@ -73,6 +76,21 @@ func (s *Syntax) Check(typesOf func(*Package) *types.Package) Checked {
 		c.HasTypeErrors = len(c.Problems) > 0
 	}
 	return c
+}
+
+// How many bytes of code there are for each entry of a [types.Info], in operators and their libraries.
+const bytesPerExpression, bytesPerUse = 12, 15
+
+// codeSize returns the bytes that the functions span.
+func (s *Syntax) codeSize() (size int) {
+	for _, file := range s.Files {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				size += int(fn.End() - fn.Pos())
+			}
+		}
+	}
+	return size
 }
 
 func (s *Syntax) missingImports() []Problem {

@@ -115,6 +115,8 @@ func (l *lister) run(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = l.Dir
+	// The go command is soon done, and small. A GOGC of the user's comes later, and so wins.
+	cmd.Env = append([]string{"GOGC=400"}, cmd.Environ()...)
 	cmd.Stdout = &stdout
 	cmd.Stderr = io.MultiWriter(&stderr, &downloadNotes{log: l.Log})
 	err := cmd.Run()

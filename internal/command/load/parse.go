@@ -13,6 +13,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"github.com/reconcilelint/reconcilelint/internal/engine/boilerplate"
 )
 
 // A Digest identifies the contents of a file, or of all the files of a package.
@@ -66,7 +68,7 @@ func (p *Package) Digest() (Digest, error) {
 }
 
 // ParseAll parses the package with its comments and function bodies. One that uses cgo is first run
-// through it, since Go code that calls C has no types otherwise.
+// through it, since Go code that calls C has no types otherwise. A dependency is spared the bodies that are never lowered.
 func (p *Package) ParseAll(ctx context.Context, fset *token.FileSet) *Syntax {
 	s := &Syntax{Text: map[string][]byte{}, Needs: p.Deps, pkg: p, fset: fset, bodies: true}
 	names := p.Files
@@ -81,6 +83,9 @@ func (p *Package) ParseAll(ctx context.Context, fset *token.FileSet) *Syntax {
 		s.Text[name] = bytes.Clone(text)
 		s.parse(name, text, parser.ParseComments)
 	})
+	for i := 0; i < len(s.Files) && !p.Own; i++ {
+		s.Files[i] = boilerplate.Without(fset, s.Files[i])
+	}
 	if p.Cgo {
 		s.read(p.Files, func(string, []byte) {}) // the digest is that of cgo's input
 	}

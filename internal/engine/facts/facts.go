@@ -18,12 +18,18 @@ import (
 
 // Analyzer must run on every package, dependencies first. It looks at function bodies and
 // pass.TypesInfo only where [Matters] holds. Its result is a *[Result].
-var Analyzer = &analysis.Analyzer{
-	Name:       "reconcilefacts",
-	Doc:        "summarize what functions do to Kubernetes objects",
-	FactTypes:  []analysis.Fact{new(Graphs)},
-	ResultType: reflect.TypeFor[*Result](),
-	Run:        run,
+var Analyzer = NewAnalyzer(new(false))
+
+// NewAnalyzer returns a stand-in for [Analyzer] that lowers test files too while *tests is set. Most drivers load
+// them unasked, and they are often the larger half of a package.
+func NewAnalyzer(tests *bool) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:       "reconcilefacts",
+		Doc:        "summarize what functions do to Kubernetes objects",
+		FactTypes:  []analysis.Fact{new(Graphs)},
+		ResultType: reflect.TypeFor[*Result](),
+		Run:        func(pass *analysis.Pass) (any, error) { return run(pass, *tests), nil },
+	}
 }
 
 // A Result is what is known of a package and its imports.
@@ -45,7 +51,7 @@ func (r *Result) Program() *ir.Program {
 	return ir.NewProgram(loaders)
 }
 
-func run(pass *analysis.Pass) (any, error) {
+func run(pass *analysis.Pass, tests bool) *Result {
 	r := &Result{}
 	// Facts of indirect imports do not reach a package under go vet, so each fact repeats them.
 	for _, imported := range pass.Pkg.Imports() {
@@ -56,13 +62,21 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	r.sort()
 	own := isOwn(pass)
-	if files := withoutTests(pass); pass.TypesInfo != nil && len(files) > 0 && Matters(pass.Pkg.Path(), own, files) {
-		r.lower(pass, own)
+	files := withoutTests(pass)
+	if tests && len(files) == 0 {
+		files = pass.Files // an external test
+	}
+	// Matters must give the same answer with the tests and without.
+	if pass.TypesInfo != nil && len(files) > 0 && Matters(pass.Pkg.Path(), own, files) {
+		if tests {
+			files = pass.Files
+		}
+		r.lower(pass, files, own)
 	}
 	if len(r.units) > 0 {
 		pass.ExportPackageFact(&Graphs{units: r.units})
 	}
-	return r, nil
+	return r
 }
 
 func (r *Result) sort() {
@@ -70,13 +84,13 @@ func (r *Result) sort() {
 	r.units = slices.CompactFunc(r.units, func(a, b *unit) bool { return a.path == b.path })
 }
 
-func (r *Result) lower(pass *analysis.Pass, own bool) {
+func (r *Result) lower(pass *analysis.Pass, files []*ast.File, own bool) {
 	defer func() {
 		if p := recover(); p != nil {
 			r.Panic, r.Stack = fmt.Sprint(p), string(debug.Stack())
 		}
 	}()
-	src := lower.Source{Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo, Files: pass.Files, Own: own, Imports: r.Program()}
+	src := lower.Source{Fset: pass.Fset, Types: pass.Pkg, Info: pass.TypesInfo, Files: files, Own: own, Imports: r.Program()}
 	if pass.Module != nil {
 		src.Module = pass.Module.Path
 	}
@@ -85,15 +99,10 @@ func (r *Result) lower(pass *analysis.Pass, own bool) {
 	r.sort()
 }
 
-// withoutTests keeps the predicate's answer the same whether or not a driver adds the tests.
 func withoutTests(pass *analysis.Pass) []*ast.File {
-	files := slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
+	return slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool {
 		return ir.IsTestFile(pass.Fset.File(f.FileStart).Name())
 	})
-	if len(files) == 0 {
-		return pass.Files
-	}
-	return files
 }
 
 func isOwn(pass *analysis.Pass) bool {

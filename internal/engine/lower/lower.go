@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/boilerplate"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
@@ -22,6 +23,7 @@ type Source struct {
 	Fset  *token.FileSet
 	Types *types.Package
 	Info  *types.Info
+	// Files may leave out the tests, which Types and Info then still hold.
 	Files []*ast.File
 	// Own is set for the user's packages, where findings and reconcilers can lie.
 	Own bool
@@ -97,9 +99,13 @@ func (l *lowerer) build() {
 	createImports(prog, l.Types, l.Info)
 	files := make([]*ast.File, len(l.Files))
 	for i, f := range l.Files {
-		files[i] = l.withoutBoilerplate(f)
+		files[i] = boilerplate.Without(l.Fset, f)
 	}
-	pkg := prog.CreatePackage(l.Types, files, l.Info, false)
+	info := *l.Info
+	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		return !slices.ContainsFunc(files, func(f *ast.File) bool { return f.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < f.FileEnd })
+	})
+	pkg := prog.CreatePackage(l.Types, files, &info, false)
 	// An If has no position of its own; debug references give it its condition's.
 	pkg.SetDebugMode(l.Own)
 	pkg.Build()
@@ -133,39 +139,11 @@ func (l *lowerer) build() {
 	}
 }
 
-// withoutBoilerplate returns the file without the bodies that generators write by the thousand
-// and that are either modelled or have nothing to do with status.
-func (l *lowerer) withoutBoilerplate(f *ast.File) *ast.File {
-	name := l.Fset.File(f.FileStart).Name()
-	bulk := ast.IsGenerated(f) &&
-		(strings.HasSuffix(name, ".pb.go") || strings.Contains(name, "openapi") || strings.HasSuffix(name, "conversion.go"))
-	trimmed := f
-	for i, decl := range f.Decls {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || fn.Name.Name == "init" || !bulk && (fn.Recv == nil || !isCopyMethod(fn.Name.Name)) {
-			continue
-		}
-		if trimmed == f {
-			clone := *f
-			clone.Decls = slices.Clone(f.Decls)
-			trimmed = &clone
-		}
-		bodiless := *fn
-		bodiless.Body = nil
-		trimmed.Decls[i] = &bodiless
-	}
-	return trimmed
-}
-
 // inTest reports whether a function is in a test file. Only some drivers load those, so what they
 // assign and write must not change what is known of the rest.
 func (l *lowerer) inTest(fn *ssa.Function) bool {
 	file := l.Fset.File(fn.Pos())
 	return file != nil && ir.IsTestFile(file.Name())
-}
-
-func isCopyMethod(name string) bool {
-	return name == "DeepCopy" || name == "DeepCopyInto" || name == "DeepCopyObject"
 }
 
 func instructions(fn *ssa.Function) func(func(ssa.Instruction) bool) {

@@ -65,6 +65,24 @@ type identity[F comparable] struct {
 	len   int
 }
 
+// Memoize returns a function that calls change once for each slice. It suits a step of a [Fold] that reads every
+// fact, and does the same at many events.
+func Memoize[F comparable](change func([]F) []F) func([]F) []F {
+	known := map[identity[F]][]F{}
+	return func(facts []F) []F {
+		if len(facts) <= shortSet {
+			return change(facts)
+		}
+		key := identity[F]{&facts[0], len(facts)}
+		changed, ok := known[key]
+		if !ok {
+			changed = change(facts)
+			known[key] = changed
+		}
+		return changed
+	}
+}
+
 func (u *unions[F]) of(a, b []F) []F {
 	if len(a) == 0 {
 		return b
@@ -85,5 +103,5 @@ func (u *unions[F]) of(a, b []F) []F {
 	return all
 }
 
-// shortSet is the length up to which a union is made faster than it is looked up.
+// shortSet is the length up to which a set is made faster than it is looked up.
 const shortSet = 4

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine"
+	"github.com/reconcilelint/reconcilelint/internal/engine/facts"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
 	"github.com/reconcilelint/reconcilelint/passes/cachewrite"
@@ -42,12 +43,13 @@ func Rules() []*analysis.Analyzer {
 	}
 }
 
-// A Suite is a set of analyzers bound to one source of settings. The analyzer that makes facts does
-// not depend on settings, so it is the same in every suite.
+// A Suite is a set of analyzers bound to one source of settings. Facts do not depend on settings, so those of
+// different suites fit together.
 type Suite struct {
 	Rules    []*analysis.Analyzer // each yields a *report.Result
 	Engine   *analysis.Analyzer   // what the rules require; yields a *trace.Package
 	Settings *analysis.Analyzer   // likewise; yields a *settings.Settings
+	Facts    *analysis.Analyzer   // likewise; yields a *facts.Result
 }
 
 // New returns a suite. The options are read at each run, so flags may fill them in later.
@@ -55,8 +57,9 @@ func New(source settings.Source, options *report.Options) *Suite {
 	standIns := map[*analysis.Analyzer]*analysis.Analyzer{
 		settings.Analyzer: settings.NewAnalyzer(source),
 		report.Shared:     report.NewShared(options),
+		facts.Analyzer:    facts.NewAnalyzer(&options.Tests),
 	}
-	s := &Suite{Engine: rebind(engine.Analyzer, standIns), Settings: standIns[settings.Analyzer]}
+	s := &Suite{Engine: rebind(engine.Analyzer, standIns), Settings: standIns[settings.Analyzer], Facts: standIns[facts.Analyzer]}
 	for _, rule := range Rules() {
 		s.Rules = append(s.Rules, rebind(rule, standIns))
 	}
