@@ -18,6 +18,7 @@ var (
 )
 
 // BenchmarkGopls times an unsaved edit until its diagnostics, in our gopls and in the stock one, by turns.
+// Diagnostics are published unasked by default, and pulled by an editor that is set up for it.
 func BenchmarkGopls(b *testing.B) {
 	if *moduleDir == "" || *editFile == "" {
 		b.Skip("name a module with -module, and a file with -edit")
@@ -33,18 +34,53 @@ func BenchmarkGopls(b *testing.B) {
 		defer editors[i].quit()
 		editors[i].diagnostics(*editFile) // which analyzes the dependencies
 	}
+	time.Sleep(35 * time.Second) // by then each has begun to scan the module cache
+
 	text := op.read(b, *editFile)
-	var waited [2]time.Duration
-	for b.Loop() {
-		for i, e := range editors {
-			time.Sleep(3 * time.Second) // gopls diagnoses the rest of the workspace a second after an edit
-			start := time.Now()
-			e.edit(*editFile, fmt.Sprintf("%s\nfunc _() int { return %d }\n", text, e.version))
-			e.diagnostics(*editFile)
-			waited[i] += time.Since(start)
+	measure := func(wait func(*editor)) func(*testing.B) {
+		return func(b *testing.B) {
+			var waited [2]time.Duration
+			for b.Loop() {
+				for i, e := range editors {
+					awaitIdle(b, editors)
+					start := time.Now()
+					// All analyzers' diagnostics come together, and this draws one from a stock analyzer.
+					e.edit(*editFile, fmt.Sprintf("%s\nfunc _(x int) int { x = x; return x + %d }\n", text, start.UnixNano()))
+					wait(e)
+					waited[i] += time.Since(start)
+				}
+			}
+			compare(b, "wall-s", waited)
 		}
 	}
-	compare(b, "wall-s", waited)
+	b.Run("published", measure(func(e *editor) {
+		e.awaitMatch(*editFile, "self-assignment", func(d diagnostic) bool { return d.Source == "assign" })
+	}))
+	b.Run("pulled", measure(func(e *editor) { e.diagnostics(*editFile) }))
+}
+
+// awaitIdle waits until the servers have used next to no CPU for longer than gopls puts off its diagnostics.
+func awaitIdle(b *testing.B, editors [2]*editor) {
+	used := func() (ticks int) {
+		for _, e := range editors {
+			stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", e.server.Process.Pid))
+			if err != nil {
+				b.Skipf("needs Linux, to tell when gopls is idle: %v", err)
+			}
+			var user, system int
+			_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:], " "), &user, &system)
+			must(b, err)
+			ticks += user + system
+		}
+		return ticks
+	}
+	const fewTicks = 15 // of 100 in a second
+	for {
+		before := used()
+		if time.Sleep(1500 * time.Millisecond); used()-before < fewTicks {
+			return
+		}
+	}
 }
 
 // BenchmarkGolangci runs golangci-lint's standard set without the plugin and with it. Its own cache is empty each

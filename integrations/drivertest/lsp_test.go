@@ -164,15 +164,20 @@ func (e *editor) edit(name, text string) {
 // the last edit.
 func (e *editor) await(name, code string) diagnostic {
 	e.t.Helper()
+	return e.awaitMatch(name, code, func(d diagnostic) bool { return d.Code == code })
+}
+
+func (e *editor) awaitMatch(name, what string, matches func(diagnostic) bool) diagnostic {
+	e.t.Helper()
 	for {
 		select {
 		case p := <-e.published:
-			i := slices.IndexFunc(p.Diagnostics, func(d diagnostic) bool { return d.Code == code })
+			i := slices.IndexFunc(p.Diagnostics, matches)
 			if i >= 0 && p.URI == e.uri(name) && p.Version == e.version {
 				return p.Diagnostics[i]
 			}
 		case <-e.ctx.Done():
-			e.t.Fatalf("gopls published no %s for %s", code, name)
+			e.t.Fatalf("gopls published no %s for %s", what, name)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -33,6 +34,7 @@ type slicer struct {
 	registers map[ssa.Value]ir.Operand
 	consts    map[ir.Const]ir.Operand
 	work      []ssa.Value
+	kept      int // how many drafts are
 }
 
 func (l *lowerer) function(fn *ssa.Function) *ir.Func {
@@ -134,6 +136,7 @@ func (s *slicer) keep(d *draft) {
 		return
 	}
 	d.kept = true
+	s.kept++
 	for _, arg := range d.args {
 		s.need(arg)
 	}
@@ -244,6 +247,7 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 		index[b] = int32(i)
 	}
 	s.f.Blocks = make([]ir.Block, len(blocks))
+	instrs := make([]ir.Instr, 0, s.kept) // graphs outlive all else, so they get no room to spare
 	for i, b := range blocks {
 		out := &s.f.Blocks[i]
 		out.Idom = index[b.Idom()]
@@ -256,6 +260,7 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 		for _, succ := range b.Succs {
 			out.Succs = append(out.Succs, index[succ])
 		}
+		first := len(instrs)
 		for _, instr := range b.Instrs {
 			if phi, ok := instr.(*ssa.Phi); ok && s.registers[phi] != 0 {
 				out.Phis = append(out.Phis, ir.Phi{Dst: s.registers[phi], Edges: s.operands(phi.Edges)})
@@ -265,8 +270,11 @@ func (s *slicer) emit(blocks []*ssa.BasicBlock) {
 				if v, ok := instr.(ssa.Value); ok {
 					d.Dst = s.registers[v]
 				}
-				out.Instrs = append(out.Instrs, d.Instr)
+				instrs = append(instrs, d.Instr)
 			}
+		}
+		if len(instrs) > first {
+			out.Instrs = slices.Clip(instrs[first:])
 		}
 		s.f.Weight += int32(len(out.Instrs))
 	}
