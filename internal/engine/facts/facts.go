@@ -94,7 +94,7 @@ func (r *Result) lower(pass *analysis.Pass, files []*ast.File, own bool) {
 	if pass.Module != nil {
 		src.Module = pass.Module.Path
 	}
-	r.Package = lower.Package(src)
+	r.Package = lower.Package(src /*S*/)
 	r.units = append([]*unit{{path: r.Package.Path, pkg: r.Package}}, r.units...)
 	r.sort()
 }

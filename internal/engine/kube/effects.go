@@ -6,6 +6,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/library"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/settings"
@@ -87,8 +88,8 @@ var effects = map[ir.Effect]effect{
 	ir.IgnoreFields: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.IgnoredFields, c.Args...) }),
 	ir.Identity:     value((*interp.Call).Object),
 	ir.PointerTo:    value(func(c *interp.Call) *sym.Value { return c.State.Allocate(c.At, 0, ir.Type{}, c.Object()) }),
-	ir.Deref:        value(deref),
-	ir.Ternary:      ternary,
+	ir.Deref:        value(library.Deref),
+	ir.Ternary:      plain(library.Ternary),
 	ir.NewApply:     value(newApplyConfiguration),
 	ir.ApplyField:   value(applyField),
 	ir.Encode:       encode,
@@ -100,36 +101,36 @@ var effects = map[ir.Effect]effect{
 	ir.FromContent:  fromContent,
 	ir.GetNested:    getNested,
 	ir.SetNested:    setNested,
-	ir.NewGroup:     value(newGroup),
-	ir.GroupGo:      groupGo,
-	ir.GroupWait:    groupWait,
-	ir.Message:      value(message),
-	ir.Overwrite:    overwrite,
-	ir.Search:       search,
-	ir.Run:          run,
-	ir.Poll:         poll,
+	ir.NewGroup:     value(library.NewGroup),
+	ir.GroupGo:      plain(library.GroupGo),
+	ir.GroupWait:    plain(library.GroupWait),
+	ir.Message:      value(library.Message),
+	ir.Overwrite:    plain(library.Overwrite),
+	ir.Search:       plain(library.Search),
+	ir.Run:          plain(library.Run),
+	ir.Poll:         plain(library.Poll),
 	ir.Seen:         seen,
 	ir.Remember:     remember,
-	ir.WithValue:    value(withValue),
-	ir.ContextValue: value(contextValue),
-	ir.Reflect:      value(reflectOn),
+	ir.WithValue:    value(library.WithValue),
+	ir.ContextValue: value(library.ContextValue),
+	ir.Reflect:      value(library.ReflectOn),
 
 	// Errors.
-	ir.NewError:    only(newError),
-	ir.JoinErrors:  only(joinErrors),
-	ir.ErrorIs:     errorIs,
-	ir.ErrorReason: errorReason,
-	ir.ErrorMatch:  matchError,
-	ir.IgnoreError: ignoreError,
-	ir.FilterError: filterError,
-	ir.Terminal:    only(func(c *interp.Call) *sym.Value { return terminal(c, c.Object()) }),
+	ir.NewError:    only(library.NewError),
+	ir.JoinErrors:  only(library.JoinErrors),
+	ir.ErrorIs:     plain(library.ErrorIs),
+	ir.ErrorReason: plain(library.ErrorReason),
+	ir.ErrorMatch:  plain(library.MatchError),
+	ir.IgnoreError: plain(library.IgnoreError),
+	ir.FilterError: plain(library.FilterError),
+	ir.Terminal:    only(func(c *interp.Call) *sym.Value { return library.Terminal(c, c.Object()) }),
 	ir.Signal:      (*Model).signal,
-	ir.EventError:  only(eventError),
+	ir.EventError:  only(library.EventError),
 
 	// Things that only tell.
-	ir.Log:      value(log),
-	ir.LogError: value(log),
-	ir.Event:    value(log),
+	ir.Log:      value(library.Log),
+	ir.LogError: value(library.Log),
+	ir.Event:    value(library.Log),
 	ir.NoReturn: func(*Model, *interp.Call) []*interp.State { return nil },
 	ir.Enqueue:  only(enqueue),
 	ir.Dequeue:  (*Model).dequeue,
@@ -140,6 +141,11 @@ var effects = map[ir.Effect]effect{
 	ir.Predicates:   value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.Predicates, c.Object()) }),
 	ir.AnyPredicate: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.AnyPredicate, c.Object()) }),
 	ir.NotPredicate: value(func(c *interp.Call) *sym.Value { return sym.NewHandle(sym.NotPredicate, c.Object()).WithSite(c.At) }),
+}
+
+// plain is an effect that needs nothing of the model.
+func plain(call func(*interp.Call) []*interp.State) effect {
+	return func(_ *Model, c *interp.Call) []*interp.State { return call(c) }
 }
 
 // value is an effect that cannot fail, given its first result. That is nil for one that is not followed.

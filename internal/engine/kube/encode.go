@@ -3,13 +3,13 @@ package kube
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/library"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -68,14 +68,12 @@ func fieldsOf(s *interp.State, v *sym.Value, at trace.Site) *sym.Value {
 	return sym.NewHandle(sym.Fields, s.With(sym.Zero, "Status", status))
 }
 
-var verb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
-
 // placeholder begins the string that stands for an argument of a template, and is followed by its number.
 const placeholder = "\ufffc"
 
 func template(c *interp.Call) *sym.Value {
 	var text strings.Builder
-	for i, literal := range verb.Split(c.Object().Text, -1) {
+	for i, literal := range library.Verb.Split(c.Object().Text, -1) {
 		// A verb is in a string if an odd number of quotes comes before it.
 		if arg := placeholder + strconv.Itoa(i-1); i > 0 && strings.Count(text.String(), `"`)%2 == 1 {
 			text.WriteString(arg)
@@ -87,7 +85,7 @@ func template(c *interp.Call) *sym.Value {
 	if patch := parse(c, text.String(), c.Operand().Items); patch != nil {
 		return patch
 	}
-	return message(c)
+	return library.Message(c)
 }
 
 // parse reads JSON text as a patch, or returns nil.

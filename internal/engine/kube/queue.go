@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
+	"github.com/reconcilelint/reconcilelint/internal/engine/library"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -52,4 +53,26 @@ func (k *Model) noteSignal(c *interp.Call, step *trace.Step) {
 		k.Signals = map[*trace.Step]trace.Retry{}
 	}
 	k.Signals[step] = retry
+}
+
+// enqueue is work, except that queueing the object being reconciled only sets when its next pass runs.
+func enqueue(c *interp.Call) *sym.Value {
+	recordEnqueue(c)
+	switch s, item := c.State, c.Object(); {
+	case s.HoldsCallback(item):
+		s.Escape(c.At, "is used by a callback that is queued")
+	case s.Primary.Identifies(item):
+		Of(s).Requeued = true
+	case !s.Reaches(item):
+		c.At.Mark(trace.Works)
+	}
+	return sym.Unknown
+}
+
+func (k *Model) signal(c *interp.Call) []*interp.State {
+	err := library.Signal(c)
+	if err.Err.Requeue {
+		k.noteSignal(c, err.Err.Step)
+	}
+	return c.State.Return(err)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/library"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -47,7 +48,7 @@ func setContent(k *Model, c *interp.Call) []*interp.State {
 		s.Put(object.Node.Child(contentField), c.Operand(), s.Edit(c.At))
 		return c.Succeed()
 	}
-	return overwrite(k, c)
+	return library.Overwrite(c)
 }
 
 // fromContent takes back a map that was made from the primary:
@@ -66,7 +67,7 @@ func fromContent(k *Model, c *interp.Call) []*interp.State {
 		return c.Succeed()
 	}
 	if !from.IsHandle(sym.Content) || s.Content(from.Node).Base() != k.Primary.Object || s.PartBehind(c.Object()) != k.Primary.Object {
-		return overwrite(k, c)
+		return library.Overwrite(c)
 	}
 	s.Store(c.Object().Address(), s.Content(from.Node), c.At)
 	return c.Succeed()

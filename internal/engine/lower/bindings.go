@@ -247,3 +247,10 @@ func (l *lowerer) elements(v ssa.Value) []ssa.Value {
 func takesObject(sig *types.Signature) bool {
 	return slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(p *types.Var) bool { return model.IsObject(p.Type()) })
 }
+
+func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
+	if _, function := v.Type().Underlying().(*types.Signature); !function {
+		return nil
+	}
+	return l.targets(v, map[ssa.Value]bool{})
+}

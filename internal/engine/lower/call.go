@@ -295,3 +295,12 @@ func fillsTemplate(varargs *ssa.Alloc) bool {
 		})
 	})
 }
+
+func calleeObject(c *ssa.CallCommon) types.Object {
+	if c.IsInvoke() {
+		return c.Method
+	} else if fn := staticCallee(c); fn != nil {
+		return fn.Object()
+	}
+	return nil
+}

@@ -114,13 +114,6 @@ func (l *lowerer) findUses() uses {
 	return u
 }
 
-func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
-	if _, function := v.Type().Underlying().(*types.Signature); !function {
-		return nil
-	}
-	return l.targets(v, map[ssa.Value]bool{})
-}
-
 // takesFromQueue matches the first call of a worker, whose other callees may then be reconcilers:
 //
 //	key, quit := c.queue.Get()

@@ -290,3 +290,13 @@ func (s *slicer) operands(values []ssa.Value) []ir.Operand {
 	}
 	return ops
 }
+
+// identifier returns a constant string that is spelled like a condition type.
+func identifier(v ssa.Value) (string, bool) {
+	c, ok := unconverted(v).(*ssa.Const)
+	if !ok || c.Value == nil || c.Value.Kind() != constant.String {
+		return "", false
+	}
+	text := constant.StringVal(c.Value)
+	return text, text != "" && len(text) <= maxText && !strings.ContainsAny(text, " %:")
+}

@@ -1,5 +1,4 @@
-// Package lower turns a package's SSA into effect graphs, and indexes what the package does to
-// status outside any one path.
+// Package lower turns a package's SSA into effect graphs.
 package lower
 
 import (
@@ -48,8 +47,11 @@ type lowerer struct {
 	callees map[calleeKey]*ir.Call
 }
 
-// Package lowers a package.
-func Package(src Source) *ir.Package {
+// A Survey adds what it finds in a package to the output. It runs once the functions have their graphs and traits.
+type Survey func(*lowerer)
+
+// Package lowers a package, and runs the surveys in their order.
+func Package(src Source, surveys ...Survey) *ir.Package {
 	l := &lowerer{
 		Source:  src,
 		out:     &ir.Package{Path: model.Canonical(src.Types.Path())},
@@ -72,14 +74,10 @@ func Package(src Source) *ir.Package {
 	l.bindFields()
 	l.followAliases()
 	l.propagateTraits()
-	l.indexWrites()
-	l.indexOwners()
-	l.findWrapper()
-	if l.Own {
-		l.findEntries()
-		l.findRegistrations()
-		l.findConstructions()
+	for _, survey := range surveys {
+		survey(l)
 	}
+
 	l.followTaints()
 	l.dropInertBodies()
 

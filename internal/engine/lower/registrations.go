@@ -49,15 +49,6 @@ func (l *lowerer) registration(fn *ssa.Function, c *ssa.CallCommon) ir.Registrat
 	return ir.Registration{}
 }
 
-func calleeObject(c *ssa.CallCommon) types.Object {
-	if c.IsInvoke() {
-		return c.Method
-	} else if fn := staticCallee(c); fn != nil {
-		return fn.Object()
-	}
-	return nil
-}
-
 // unwrapped returns what a wrapper wraps, which has the same method: ratelimiter.NewReconciler(name, r, limiter).
 func unwrapped(v ssa.Value, method string) ssa.Value {
 	v = unconverted(v)

@@ -1,4 +1,4 @@
-package kube
+package library
 
 import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
@@ -11,13 +11,13 @@ import (
 // firstError is the field in which a group keeps what Wait returns.
 const firstError = "err"
 
-func newGroup(c *interp.Call) *sym.Value {
+func NewGroup(c *interp.Call) *sym.Value {
 	return c.State.Allocate(c.At, 0, c.Callee.Result, sym.Zero)
 }
 
 func isOwnGroup(v *sym.Value) bool { return v.Kind == sym.KindPointer && !v.Node.Root.Lasting }
 
-func groupGo(_ *Model, c *interp.Call) []*interp.State {
+func GroupGo(c *interp.Call) []*interp.State {
 	group, f := c.Object(), c.Operand()
 	if !isOwnGroup(group) {
 		return c.Opaque()
@@ -32,7 +32,7 @@ func groupGo(_ *Model, c *interp.Call) []*interp.State {
 	return out
 }
 
-func groupWait(_ *Model, c *interp.Call) []*interp.State {
+func GroupWait(c *interp.Call) []*interp.State {
 	if group := c.Object(); isOwnGroup(group) {
 		if err := c.State.Load(group.Node.Child(firstError)); err.IsZero() || err.Kind == sym.KindError {
 			return c.State.Return(err)

@@ -1,4 +1,4 @@
-package kube
+package library
 
 import (
 	"reflect"
@@ -8,12 +8,12 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 )
 
-// reflectOn runs a function of package reflect. A Value and a Type are both known by what they were taken
+// ReflectOn runs a function of package reflect. A Value and a Type are both known by what they were taken
 // of. That decides a guard against nil, and names the type of a new object:
 //
 //	if v := reflect.ValueOf(o); v.Kind() == reflect.Pointer && v.IsNil() {
 //	fresh := reflect.New(reflect.TypeOf(o).Elem()).Interface().(client.Object)
-func reflectOn(c *interp.Call) *sym.Value {
+func ReflectOn(c *interp.Call) *sym.Value {
 	s, v, how := c.State, c.Object(), c.Model().Text
 	if how == "of" {
 		return sym.NewHandle(sym.Reflected, v)

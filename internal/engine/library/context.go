@@ -1,4 +1,4 @@
-package kube
+package library
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 //	ctx = context.WithValue(ctx, widgetKey{}, w)
 //	w, ok := ctx.Value(widgetKey{}).(*Widget)
 
-func withValue(c *interp.Call) *sym.Value {
+func WithValue(c *interp.Call) *sym.Value {
 	s, v := c.State, c.Object()
 	if addr := contextSlot(c); addr == nil {
 		s.Leak(c.At, v, "is put in a context under a key that is not a constant")
@@ -23,7 +23,7 @@ func withValue(c *interp.Call) *sym.Value {
 	return sym.Unknown
 }
 
-func contextValue(c *interp.Call) *sym.Value {
+func ContextValue(c *interp.Call) *sym.Value {
 	if s, addr := c.State, contextSlot(c); addr != nil && s.Reaches(s.Load(addr)) {
 		return s.Load(addr)
 	}

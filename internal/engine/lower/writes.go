@@ -2,7 +2,6 @@ package lower
 
 import (
 	"cmp"
-	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -138,16 +137,6 @@ func (l *lowerer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
 		}
 	}
 	return written
-}
-
-// identifier returns a constant string that is spelled like a condition type.
-func identifier(v ssa.Value) (string, bool) {
-	c, ok := unconverted(v).(*ssa.Const)
-	if !ok || c.Value == nil || c.Value.Kind() != constant.String {
-		return "", false
-	}
-	text := constant.StringVal(c.Value)
-	return text, text != "" && len(text) <= maxText && !strings.ContainsAny(text, " %:")
 }
 
 func (l *lowerer) indexStatusWrite(c *ssa.CallCommon) {

@@ -1,4 +1,4 @@
-package kube
+package library
 
 import (
 	"regexp"
@@ -11,7 +11,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
-func newError(c *interp.Call) *sym.Value {
+func NewError(c *interp.Call) *sym.Value {
 	s := c.State
 	if reasons := c.Model().Reasons; reasons != 0 {
 		return s.NewError(s.Fail(c.At, "", trace.StepClass{Kind: trace.BuiltStep, Reasons: reasons}))
@@ -27,8 +27,8 @@ func newError(c *interp.Call) *sym.Value {
 
 var wrapVerb = regexp.MustCompile(`%[^a-zA-Z%]*w`)
 
-// joinErrors is nil if all of its arguments are.
-func joinErrors(c *interp.Call) *sym.Value {
+// JoinErrors is nil if all of its arguments are.
+func JoinErrors(c *interp.Call) *sym.Value {
 	args := slices.Clone(c.Args)
 	for i, v := range args {
 		args[i] = c.State.Collected(v)
@@ -81,18 +81,18 @@ func hasReason(s *interp.State, err *sym.Value, want ir.Reasons, at trace.Site) 
 	return o.Failing(0, err)
 }
 
-func errorIs(_ *Model, c *interp.Call) []*interp.State {
+func ErrorIs(c *interp.Call) []*interp.State {
 	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Booleans()
 }
 
-func ignoreError(_ *Model, c *interp.Call) []*interp.State {
+func IgnoreError(c *interp.Call) []*interp.State {
 	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Return(sym.Zero, c.Object())
 }
 
-// filterError drops an error of which one of some tests holds:
+// FilterError drops an error of which one of some tests holds:
 //
 //	return kerrors.FilterOut(r.Delete(ctx, child), apierrors.IsNotFound)
-func filterError(_ *Model, c *interp.Call) []*interp.State {
+func FilterError(c *interp.Call) []*interp.State {
 	err, tests := c.Object(), c.Operand()
 	var reasons ir.Reasons
 	known := tests.IsZero() || tests.Kind == sym.KindSlice && !tests.Partial
@@ -108,8 +108,8 @@ func filterError(_ *Model, c *interp.Call) []*interp.State {
 	return o.Return(sym.Zero, err)
 }
 
-// errorReason splits a state by the reasons that the engine tells apart.
-func errorReason(_ *Model, c *interp.Call) []*interp.State {
+// ErrorReason splits a state by the reasons that the engine tells apart.
+func ErrorReason(c *interp.Call) []*interp.State {
 	s, other := c.State, c.State.Fresh(c.At, 0)
 	if c.Object().Kind != sym.KindError {
 		return s.Return(other)
@@ -131,12 +131,12 @@ func errorReason(_ *Model, c *interp.Call) []*interp.State {
 	return append(out, s.Return(other)...)
 }
 
-// matchError runs errors.Is, errors.As and the like. An error that the code singles out that way is often
+// MatchError runs errors.Is, errors.As and the like. An error that the code singles out that way is often
 // no failure at all, which cannot be told from here:
 //
 //	if errors.Is(err, errNotReadyYet) {
 //		return ctrl.Result{}, nil
-func matchError(_ *Model, c *interp.Call) []*interp.State {
+func MatchError(c *interp.Call) []*interp.State {
 	s, err, target := c.State, c.Object(), c.Arg(1)
 
 	var o interp.Outcomes
@@ -168,8 +168,8 @@ func matchError(_ *Model, c *interp.Call) []*interp.State {
 	return out
 }
 
-// terminal returns an error that is not retried.
-func terminal(c *interp.Call, err *sym.Value) *sym.Value {
+// Terminal returns an error that is not retried.
+func Terminal(c *interp.Call, err *sym.Value) *sym.Value {
 	if err.Kind != sym.KindError {
 		err = c.State.BuildError(c.At)
 	}
@@ -180,28 +180,20 @@ func terminal(c *interp.Call, err *sym.Value) *sym.Value {
 	return c.State.NewError(e)
 }
 
-func signal(c *interp.Call) *sym.Value {
+func Signal(c *interp.Call) *sym.Value {
 	return c.State.NewError(trace.Error{Step: c.State.Step(c.At, "", interp.Built), Signal: true, Requeue: c.Model().Text == "requeue"})
 }
 
-func (k *Model) signal(c *interp.Call) []*interp.State {
-	err := signal(c)
-	if err.Err.Requeue {
-		k.noteSignal(c, err.Err.Step)
-	}
-	return c.State.Return(err)
-}
-
-// eventError is one of Knative's events. A Warning is a failure that is not retried.
-func eventError(c *interp.Call) *sym.Value {
+// EventError is one of Knative's events. A Warning is a failure that is not retried.
+func EventError(c *interp.Call) *sym.Value {
 	if c.Operand().Text != warning {
-		return c.State.Typed(signal(c), model.KnativeEventType)
+		return c.State.Typed(Signal(c), model.KnativeEventType)
 	}
 	err := c.State.BuildError(c.At, c.Args...)
 	if err.Err.Terminal {
 		return err
 	}
-	return c.State.Typed(terminal(c, err), model.KnativeEventType)
+	return c.State.Typed(Terminal(c, err), model.KnativeEventType)
 }
 
 // wrappedEvent returns an error as it is once wrapped. Knative retries an event that is not returned bare:
