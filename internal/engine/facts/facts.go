@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/entry"
+	"github.com/reconcilelint/reconcilelint/internal/engine/index"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
@@ -94,7 +96,7 @@ func (r *Result) lower(pass *analysis.Pass, files []*ast.File, own bool) {
 	if pass.Module != nil {
 		src.Module = pass.Module.Path
 	}
-	r.Package = lower.Package(src /*S*/)
+	r.Package = lower.Package(src, index.Add, entry.Find)
 	r.units = append([]*unit{{path: r.Package.Path, pkg: r.Package}}, r.units...)
 	r.sort()
 }

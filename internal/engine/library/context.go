@@ -13,6 +13,7 @@ import (
 //	ctx = context.WithValue(ctx, widgetKey{}, w)
 //	w, ok := ctx.Value(widgetKey{}).(*Widget)
 
+// WithValue runs context.WithValue.
 func WithValue(c *interp.Call) *sym.Value {
 	s, v := c.State, c.Object()
 	if addr := contextSlot(c); addr == nil {
@@ -23,6 +24,7 @@ func WithValue(c *interp.Call) *sym.Value {
 	return sym.Unknown
 }
 
+// ContextValue runs Context.Value.
 func ContextValue(c *interp.Call) *sym.Value {
 	if s, addr := c.State, contextSlot(c); addr != nil && s.Reaches(s.Load(addr)) {
 		return s.Load(addr)

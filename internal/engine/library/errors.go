@@ -11,6 +11,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
+// NewError runs a constructor such as fmt.Errorf.
 func NewError(c *interp.Call) *sym.Value {
 	s := c.State
 	if reasons := c.Model().Reasons; reasons != 0 {
@@ -81,10 +82,12 @@ func hasReason(s *interp.State, err *sym.Value, want ir.Reasons, at trace.Site) 
 	return o.Failing(0, err)
 }
 
+// ErrorIs runs a test of the reason, such as apierrors.IsNotFound.
 func ErrorIs(c *interp.Call) []*interp.State {
 	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Booleans()
 }
 
+// IgnoreError runs a filter by reason, such as client.IgnoreNotFound.
 func IgnoreError(c *interp.Call) []*interp.State {
 	return hasReason(c.State, c.Object(), c.Model().Reasons, c.At).Return(sym.Zero, c.Object())
 }
@@ -180,6 +183,7 @@ func Terminal(c *interp.Call, err *sym.Value) *sym.Value {
 	return c.State.NewError(e)
 }
 
+// Signal returns an error that steers the framework, and is no failure.
 func Signal(c *interp.Call) *sym.Value {
 	return c.State.NewError(trace.Error{Step: c.State.Step(c.At, "", interp.Built), Signal: true, Requeue: c.Model().Text == "requeue"})
 }

@@ -11,12 +11,14 @@ import (
 // firstError is the field in which a group keeps what Wait returns.
 const firstError = "err"
 
+// NewGroup makes an errgroup.Group.
 func NewGroup(c *interp.Call) *sym.Value {
 	return c.State.Allocate(c.At, 0, c.Callee.Result, sym.Zero)
 }
 
 func isOwnGroup(v *sym.Value) bool { return v.Kind == sym.KindPointer && !v.Node.Root.Lasting }
 
+// GroupGo runs a function of a group where it is started.
 func GroupGo(c *interp.Call) []*interp.State {
 	group, f := c.Object(), c.Operand()
 	if !isOwnGroup(group) {
@@ -32,6 +34,7 @@ func GroupGo(c *interp.Call) []*interp.State {
 	return out
 }
 
+// GroupWait returns the first failure of a group.
 func GroupWait(c *interp.Call) []*interp.State {
 	if group := c.Object(); isOwnGroup(group) {
 		if err := c.State.Load(group.Node.Child(firstError)); err.IsZero() || err.Kind == sym.KindError {

@@ -28,6 +28,7 @@ var searches = map[string]interp.Search{
 	"delete": {End: func(kept *sym.List, _ trace.Provenance) *sym.Value { return kept.Value() }},
 }
 
+// Search runs slices.IndexFunc and its like, over conditions.
 func Search(c *interp.Call) []*interp.State {
 	if c.Object().Kind != sym.KindList {
 		return c.Opaque()
@@ -35,6 +36,7 @@ func Search(c *interp.Call) []*interp.State {
 	return c.State.Search(c.Object(), c.Operand(), searches[c.Model().Text], c.At)
 }
 
+// Run calls a callback once.
 func Run(c *interp.Call) []*interp.State {
 	return c.State.Callback(c.At, c.Operand(), []*sym.Value{sym.Unknown})
 }

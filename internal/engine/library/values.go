@@ -9,6 +9,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 )
 
+// Deref runs ptr.Deref and its like.
 func Deref(c *interp.Call) *sym.Value {
 	if c.Object().IsZero() && len(c.Args) > 1 {
 		return c.Args[1] // the default
@@ -16,10 +17,12 @@ func Deref(c *interp.Call) *sym.Value {
 	return c.State.Deref(c.Object())
 }
 
+// Ternary picks one of two values by a boolean.
 func Ternary(c *interp.Call) []*interp.State {
 	return c.State.Decide(c.Object(), c.At).Return(c.Arg(1), c.Arg(2))
 }
 
+// Message returns a formatted text.
 func Message(c *interp.Call) *sym.Value {
 	v := c.State.Fresh(c.At, 0)
 	v.Node.NonEmpty = true
@@ -27,6 +30,7 @@ func Message(c *interp.Call) *sym.Value {
 	return v.WithOrigins(sym.Formatted(c.Object())).Lost()
 }
 
+// Overwrite runs a function that fills its argument with what is not known.
 func Overwrite(c *interp.Call) []*interp.State {
 	if c.State.Reaches(c.Object()) {
 		c.State.Escape(c.At, "is overwritten by "+c.Name())
@@ -35,4 +39,5 @@ func Overwrite(c *interp.Call) []*interp.State {
 	return c.Try(interp.Local)
 }
 
+// Verb matches one in a format.
 var Verb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)

@@ -12,18 +12,18 @@ import (
 
 // followAliases sums up what each function writes through, while there is SSA, and lists the package's writes to
 // informers' objects. It needs the bindings.
-func (l *lowerer) followAliases() {
+func (l *Lowerer) followAliases() {
 	fields := map[ir.FieldKey][]ir.Target{}
 	found := alias.Package(alias.Source{
 		Types:   l.Types,
-		Funcs:   slices.DeleteFunc(slices.Clone(l.funcs), l.inTest),
+		Funcs:   slices.DeleteFunc(slices.Clone(l.Funcs), l.InTest),
 		Imports: l.Imports,
-		Name:    l.funcName,
-		Pos:     l.pos,
+		Name:    l.FuncName,
+		Pos:     l.Pos,
 		Targets: func(v ssa.Value) []ir.Target {
 			key := l.fieldLoadedBy(v)
 			if key == "" {
-				return sortTargets(slices.Clone(l.targets(v, map[ssa.Value]bool{})))
+				return sortTargets(slices.Clone(l.Targets(v, map[ssa.Value]bool{})))
 			}
 			if _, ok := fields[key]; !ok {
 				fields[key] = l.boundTo(key)
@@ -31,19 +31,19 @@ func (l *lowerer) followAliases() {
 			return fields[key]
 		},
 	})
-	for _, f := range l.out.Funcs {
+	for _, f := range l.Out.Funcs {
 		f.Aliasing = found.Summaries[f.Name]
 	}
 	if l.Own {
-		l.out.CacheWrites = found.Writes
+		l.Out.CacheWrites = found.Writes
 	}
 }
 
 // fieldLoadedBy returns the field that a value is read from, or "".
-func (l *lowerer) fieldLoadedBy(v ssa.Value) ir.FieldKey {
+func (l *Lowerer) fieldLoadedBy(v ssa.Value) ir.FieldKey {
 	if load, ok := v.(*ssa.UnOp); ok {
 		if addr, ok := load.X.(*ssa.FieldAddr); ok {
-			if field := l.field(addr.X.Type(), addr.Field); field != nil {
+			if field := l.Field(addr.X.Type(), addr.Field); field != nil {
 				return field.Key()
 			}
 		}
@@ -52,9 +52,9 @@ func (l *lowerer) fieldLoadedBy(v ssa.Value) ir.FieldKey {
 }
 
 // boundTo returns what this package, and the one that declares a field, put in it.
-func (l *lowerer) boundTo(field ir.FieldKey) []ir.Target {
+func (l *Lowerer) boundTo(field ir.FieldKey) []ir.Target {
 	var targets []ir.Target
-	for _, pkg := range []*ir.Package{l.out, l.Imports.Declaring(string(field))} {
+	for _, pkg := range []*ir.Package{l.Out, l.Imports.Declaring(string(field))} {
 		if pkg == nil {
 			continue
 		}

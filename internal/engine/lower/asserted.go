@@ -13,7 +13,7 @@ import (
 //
 //	item, exists, err := c.indexer.GetByKey(key)
 //	w := item.(*v1.Widget)
-func (l *lowerer) withAssertedResult(call *ir.Call, v *ssa.Call) *ir.Call {
+func (l *Lowerer) withAssertedResult(call *ir.Call, v *ssa.Call) *ir.Call {
 	if effect := call.Model.Effect; effect != ir.Fetch && effect != ir.FetchIfExists || call.Result.Name != "" {
 		return call
 	}
@@ -25,7 +25,7 @@ func (l *lowerer) withAssertedResult(call *ir.Call, v *ssa.Call) *ir.Call {
 }
 
 // assertedResult returns the one type of object that the first result of a call is asserted to have, if any.
-func (l *lowerer) assertedResult(call *ssa.Call) ir.Type {
+func (l *Lowerer) assertedResult(call *ssa.Call) ir.Type {
 	if call == nil {
 		return ir.Type{}
 	}
@@ -37,10 +37,10 @@ func (l *lowerer) assertedResult(call *ssa.Call) ir.Type {
 		}
 		for _, user := range *result.Referrers() {
 			if assert, ok := user.(*ssa.TypeAssert); ok && !types.IsInterface(assert.AssertedType) && model.IsObject(assert.AssertedType) {
-				if asserted.Name != "" && asserted != l.typeOf(assert.AssertedType) {
+				if asserted.Name != "" && asserted != l.TypeOf(assert.AssertedType) {
 					return ir.Type{}
 				}
-				asserted = l.typeOf(assert.AssertedType)
+				asserted = l.TypeOf(assert.AssertedType)
 			}
 		}
 	}

@@ -14,56 +14,57 @@ import (
 
 // bindFields records the values that the package puts in fields of interface or function type, and
 // those that its functions return as such. Dynamic calls are resolved from these.
-func (l *lowerer) bindFields() {
-	for _, fn := range l.funcs {
-		if results := fn.Signature.Results(); results.Len() > 0 && dynamic(results.At(0).Type()) {
-			l.lowered[fn].Yields = sortTargets(l.returned(fn, map[ssa.Value]bool{}))
+func (l *Lowerer) bindFields() {
+	for _, fn := range l.Funcs {
+		if results := fn.Signature.Results(); results.Len() > 0 && IsDynamic(results.At(0).Type()) {
+			l.Lowered[fn].Yields = sortTargets(l.returned(fn, map[ssa.Value]bool{}))
 		}
-		for instr := range instructions(fn) {
+		for instr := range Instructions(fn) {
 			if update, ok := instr.(*ssa.MapUpdate); ok {
 				l.noteValues(fn, update.Value)
 			}
-			if call, ok := instr.(*ssa.Call); ok && !l.inTest(fn) {
+			if call, ok := instr.(*ssa.Call); ok && !l.InTest(fn) {
 				for _, arg := range call.Call.Args {
-					if named, ok := unconverted(arg).(*ssa.Function); ok && named.Parent() == nil && takesObject(named.Signature) {
+					if named, ok := Unconverted(arg).(*ssa.Function); ok && named.Parent() == nil && takesObject(named.Signature) {
 						l.noteValues(fn, named) // registry.Register("snapshot", snapshot.New)
 					}
 				}
 			}
 			store, ok := instr.(*ssa.Store)
-			if !ok || l.inTest(fn) {
+			if !ok || l.InTest(fn) {
 				continue
 			}
 			l.noteValues(fn, store.Val)
 			switch addr := store.Addr.(type) {
 			case *ssa.Global:
 				if addr.Object() != nil && (fn.Synthetic == "" || fn.Parent() != nil) {
-					l.out.Assigned = append(l.out.Assigned, qualified(addr.Object()))
+					l.Out.Assigned = append(l.Out.Assigned, Qualified(addr.Object()))
 				}
 			case *ssa.FieldAddr:
-				if field := l.field(addr.X.Type(), addr.Field); field != nil {
+				if field := l.Field(addr.X.Type(), addr.Field); field != nil {
 					l.bind(field, store.Val)
 				}
 			}
 		}
 	}
-	slices.Sort(l.out.Assigned)
-	l.out.Assigned = slices.Compact(l.out.Assigned)
-	slices.SortFunc(l.out.Bindings, func(a, b ir.Binding) int {
+	slices.Sort(l.Out.Assigned)
+	l.Out.Assigned = slices.Compact(l.Out.Assigned)
+	slices.SortFunc(l.Out.Bindings, func(a, b ir.Binding) int {
 		return cmp.Or(cmp.Compare(a.Field, b.Field), compareTargets(a.Target, b.Target))
 	})
-	l.out.Bindings = slices.Compact(l.out.Bindings)
+	l.Out.Bindings = slices.Compact(l.Out.Bindings)
 }
 
-func (l *lowerer) noteValues(fn *ssa.Function, v ssa.Value) {
-	for _, target := range l.functionTargets(v) {
-		if f := l.lowered[fn]; target.Func != "" && !slices.Contains(f.Values, target.Func) {
+func (l *Lowerer) noteValues(fn *ssa.Function, v ssa.Value) {
+	for _, target := range l.FunctionTargets(v) {
+		if f := l.Lowered[fn]; target.Func != "" && !slices.Contains(f.Values, target.Func) {
 			f.Values = append(f.Values, target.Func)
 		}
 	}
 }
 
-func dynamic(t types.Type) bool {
+// IsDynamic reports whether a type is an interface or a function.
+func IsDynamic(t types.Type) bool {
 	_, function := t.Underlying().(*types.Signature)
 	return function || types.IsInterface(t) && !model.IsError(t)
 }
@@ -79,8 +80,8 @@ func sortTargets(targets []ir.Target) []ir.Target {
 
 var unknownTarget = []ir.Target{{}}
 
-// targets traces a value back to the concrete values that it can hold.
-func (l *lowerer) targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+// Targets traces a value back to the concrete values that it can hold.
+func (l *Lowerer) Targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 	if seen[v] {
 		return nil
 	}
@@ -92,15 +93,15 @@ func (l *lowerer) targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 		if _, function := v.X.Type().Underlying().(*types.Signature); function {
 			return unknownTarget // an adapter, whose behaviour is in the value and not the type
 		}
-		return []ir.Target{{Type: l.concreteType(v.X.Type())}}
+		return []ir.Target{{Type: l.ConcreteType(v.X.Type())}}
 	case *ssa.Function:
-		return []ir.Target{{Func: l.funcName(v)}}
+		return []ir.Target{{Func: l.FuncName(v)}}
 	case *ssa.MakeClosure:
-		return []ir.Target{{Func: l.funcName(v.Fn.(*ssa.Function)), Bound: true}}
+		return []ir.Target{{Func: l.FuncName(v.Fn.(*ssa.Function)), Bound: true}}
 	case *ssa.ChangeType:
-		return l.targets(v.X, seen)
+		return l.Targets(v.X, seen)
 	case *ssa.ChangeInterface:
-		return l.targets(v.X, seen)
+		return l.Targets(v.X, seen)
 	case *ssa.Phi:
 		return l.allTargets(v.Edges, seen)
 	case *ssa.Parameter:
@@ -111,14 +112,14 @@ func (l *lowerer) targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 		}
 	case *ssa.Extract:
 		if v.Index == 0 {
-			return l.targets(v.Tuple, seen)
+			return l.Targets(v.Tuple, seen)
 		}
 	case *ssa.Call:
-		if callee := staticCallee(v.Common()); callee != nil {
-			if l.lowered[callee] != nil {
+		if callee := StaticCallee(v.Common()); callee != nil {
+			if l.Lowered[callee] != nil {
 				return l.returned(callee, seen)
 			}
-			if f := l.Imports.Func(l.funcName(callee)); f != nil {
+			if f := l.Imports.Func(l.FuncName(callee)); f != nil {
 				return f.Yields
 			}
 		}
@@ -126,15 +127,15 @@ func (l *lowerer) targets(v ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 	return unknownTarget
 }
 
-func (l *lowerer) allTargets(values []ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+func (l *Lowerer) allTargets(values []ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 	var all []ir.Target
 	for _, v := range values {
-		all = append(all, l.targets(v, seen)...)
+		all = append(all, l.Targets(v, seen)...)
 	}
 	return all
 }
 
-func (l *lowerer) returned(fn *ssa.Function, seen map[ssa.Value]bool) []ir.Target {
+func (l *Lowerer) returned(fn *ssa.Function, seen map[ssa.Value]bool) []ir.Target {
 	var results []ssa.Value
 	for _, b := range fn.Blocks {
 		if ret, ok := b.Instrs[len(b.Instrs)-1].(*ssa.Return); ok && len(ret.Results) > 0 {
@@ -149,9 +150,9 @@ func (l *lowerer) returned(fn *ssa.Function, seen map[ssa.Value]bool) []ir.Targe
 //
 //	func WithCloud(c Cloud) Option { return func(r *R) { r.cloud = c } } // nothing
 //	func New(c Cloud) *R           { return &R{cloud: c} }               // unknown
-func (l *lowerer) arguments(p *ssa.Parameter, seen map[ssa.Value]bool) []ir.Target {
+func (l *Lowerer) arguments(p *ssa.Parameter, seen map[ssa.Value]bool) []ir.Target {
 	fn := p.Parent()
-	calls := l.callers[fn]
+	calls := l.Callers[fn]
 	if len(calls) == 0 {
 		if results := fn.Signature.Results(); fn.Parent() == nil && results.Len() == 1 {
 			if _, option := results.At(0).Type().Underlying().(*types.Signature); option {
@@ -171,7 +172,7 @@ func (l *lowerer) arguments(p *ssa.Parameter, seen map[ssa.Value]bool) []ir.Targ
 }
 
 // contents returns what is stored in a variable, which a closure may have captured.
-func (l *lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target {
+func (l *Lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target {
 	switch addr := addr.(type) {
 	case *ssa.Alloc:
 		var values []ssa.Value
@@ -186,7 +187,7 @@ func (l *lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target 
 		if fn.Parent() == nil {
 			break
 		}
-		for instr := range instructions(fn.Parent()) {
+		for instr := range Instructions(fn.Parent()) {
 			if closure, ok := instr.(*ssa.MakeClosure); ok && closure.Fn == fn {
 				return l.contents(closure.Bindings[slices.Index(fn.FreeVars, addr)], seen)
 			}
@@ -197,10 +198,10 @@ func (l *lowerer) contents(addr ssa.Value, seen map[ssa.Value]bool) []ir.Target 
 
 // bind records a value that is put in a field. The elements of a literal slice are bound one by one, and any
 // other slice is an unknown value of the field itself.
-func (l *lowerer) bind(field *ir.Field, v ssa.Value) {
+func (l *Lowerer) bind(field *ir.Field, v ssa.Value) {
 	var targets []ir.Target
-	if dynamic(v.Type()) {
-		targets = l.targets(v, map[ssa.Value]bool{})
+	if IsDynamic(v.Type()) {
+		targets = l.Targets(v, map[ssa.Value]bool{})
 	} else if sortOf(v.Type()) == ir.SortParts {
 		elements := l.elements(v)
 		for i, element := range elements {
@@ -211,19 +212,19 @@ func (l *lowerer) bind(field *ir.Field, v ssa.Value) {
 		}
 	}
 	for _, target := range targets {
-		l.out.Bindings = append(l.out.Bindings, ir.Binding{Field: field.Key(), Target: target})
+		l.Out.Bindings = append(l.Out.Bindings, ir.Binding{Field: field.Key(), Target: target})
 	}
 }
 
 // elements returns those of a literal slice, which may have come through a function's only call. It returns
 // nil for any other value.
-func (l *lowerer) elements(v ssa.Value) []ssa.Value {
-	if p, ok := v.(*ssa.Parameter); ok && len(l.callers[p.Parent()]) == 1 {
-		if args, i := l.callers[p.Parent()][0].Common().Args, slices.Index(p.Parent().Params, p); i < len(args) {
+func (l *Lowerer) elements(v ssa.Value) []ssa.Value {
+	if p, ok := v.(*ssa.Parameter); ok && len(l.Callers[p.Parent()]) == 1 {
+		if args, i := l.Callers[p.Parent()][0].Common().Args, slices.Index(p.Parent().Params, p); i < len(args) {
 			v = args[i]
 		}
 	}
-	literal, ok := unconverted(v).(*ssa.Slice)
+	literal, ok := Unconverted(v).(*ssa.Slice)
 	if !ok || literal.Low != nil || literal.High != nil {
 		return nil
 	}
@@ -248,9 +249,10 @@ func takesObject(sig *types.Signature) bool {
 	return slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(p *types.Var) bool { return model.IsObject(p.Type()) })
 }
 
-func (l *lowerer) functionTargets(v ssa.Value) []ir.Target {
+// FunctionTargets is [Lowerer.Targets] for a function value, and nil for any other.
+func (l *Lowerer) FunctionTargets(v ssa.Value) []ir.Target {
 	if _, function := v.Type().Underlying().(*types.Signature); !function {
 		return nil
 	}
-	return l.targets(v, map[ssa.Value]bool{})
+	return l.Targets(v, map[ssa.Value]bool{})
 }

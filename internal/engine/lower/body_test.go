@@ -36,7 +36,7 @@ func nested(n int)      { switch { case n > 0: inside(); switch { case n > 1: re
 	calls := 0
 	for _, decl := range file.Decls {
 		fn := pkg.Func(decl.(*ast.FuncDecl).Name.Name)
-		for instr := range instructions(fn) {
+		for instr := range Instructions(fn) {
 			if call, ok := instr.(*ssa.Call); ok {
 				calls++
 				if callee := call.Call.StaticCallee().Name(); isBody(call.Block()) != (callee == "inside") {

@@ -19,9 +19,9 @@ type calleeKey struct {
 	sig *types.Signature
 }
 
-// call describes the callee of a call that is not to a builtin, and returns the values that the
+// Call describes the callee of a call that is not to a builtin, and returns the values that the
 // instruction takes as arguments.
-func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
+func (l *Lowerer) Call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
 	withValue := func() []ssa.Value { return append([]ssa.Value{c.Value}, c.Args...) }
 	if c.IsInvoke() {
 		return l.callee(c.Method, c.Signature(), c.Value.Type()), withValue()
@@ -53,7 +53,7 @@ func (l *lowerer) call(c *ssa.CallCommon) (*ir.Call, []ssa.Value) {
 			}
 		}
 	}
-	call := l.signature(c.Signature(), 1)
+	call := l.CallSignature(c.Signature(), 1)
 	call.Signature = hashSignature(c.Signature())
 	return call, withValue()
 }
@@ -71,7 +71,7 @@ func hashSignature(sig *types.Signature) ir.Signature {
 	return ir.Signature(crc32.ChecksumIEEE(text))
 }
 
-func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) *ir.Call {
+func (l *Lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) *ir.Call {
 	key := calleeKey{obj, on, sig}
 	if call, ok := l.callees[key]; ok {
 		return call
@@ -80,16 +80,16 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 	if on != nil {
 		offset = 1
 	}
-	call := l.signature(sig, offset)
+	call := l.CallSignature(sig, offset)
 	l.callees[key] = call
 	call.Receiver = on != nil
-	call.Name = ir.FuncName(qualified(obj))
+	call.Name = ir.FuncName(Qualified(obj))
 	if fn, ok := obj.(*types.Func); ok {
 		call.Name = l.objectName(fn)
 	}
 	if on != nil && types.IsInterface(on) {
 		call.Method, call.Siblings, call.Signature = obj.Name(), siblings(obj, on), hashSignature(sig)
-		call.On = typeParameter(on)
+		call.On = TypeParameter(on)
 	}
 	call.Model = model.Lookup(model.NewCallee(obj, sig, on))
 	if !call.Remote && obj.Pkg() != nil && !model.FillsArgument(obj.Pkg().Name(), obj.Name(), on != nil || takesInterface(sig)) {
@@ -100,7 +100,7 @@ func (l *lowerer) callee(obj types.Object, sig *types.Signature, on types.Type) 
 		return call
 	}
 	path := obj.Pkg().Path()
-	lowered := obj.Pkg() == l.Types || l.Imports.Declaring(qualified(obj)) != nil
+	lowered := obj.Pkg() == l.Types || l.Imports.Declaring(Qualified(obj)) != nil
 	call.Harmless = !lowered && (model.Modelled(path) || model.Standard(path))
 	if !lowered && call.Model.Effect == ir.NoEffect {
 		call.Model = model.PointerHelper(obj, sig)
@@ -143,14 +143,14 @@ func siblings(method types.Object, on types.Type) []string {
 	return names
 }
 
-// signature describes a call by its signature alone. Its parameters start at the given argument.
-func (l *lowerer) signature(sig *types.Signature, offset int) *ir.Call {
+// CallSignature describes a call by its signature alone. Its parameters start at the given argument.
+func (l *Lowerer) CallSignature(sig *types.Signature, offset int) *ir.Call {
 	call := &ir.Call{Variadic: sig.Variadic()}
 	for i := range sig.Results().Len() {
 		call.Results = append(call.Results, sortOf(sig.Results().At(i).Type()))
 	}
 	if len(call.Results) > 0 {
-		call.Result = l.concreteType(sig.Results().At(0).Type())
+		call.Result = l.ConcreteType(sig.Results().At(0).Type())
 	}
 	for i := range sig.Params().Len() {
 		t := sig.Params().At(i).Type()
@@ -208,7 +208,7 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 		return true
 	}
 	for _, arg := range args {
-		switch v := unconverted(arg).(type) {
+		switch v := Unconverted(arg).(type) {
 		case *ssa.MakeClosure:
 			return true
 		case *ssa.Alloc:
@@ -220,8 +220,8 @@ func mustRun(call *ir.Call, args []ssa.Value) bool {
 	return false
 }
 
-// unconverted strips the conversions that leave a value as it is.
-func unconverted(v ssa.Value) ssa.Value {
+// Unconverted strips the conversions that leave a value as it is.
+func Unconverted(v ssa.Value) ssa.Value {
 	for {
 		switch c := v.(type) {
 		case *ssa.MakeInterface:
@@ -248,7 +248,7 @@ func appendType(text []byte, t types.Type) []byte {
 		for arg := range t.TypeArgs().Types() {
 			text = appendType(text, arg)
 		}
-		return append(text, qualified(t.Obj())...)
+		return append(text, Qualified(t.Obj())...)
 	case *types.Basic:
 		return append(text, 'A'+byte(t.Kind()))
 	case interface{ Elem() types.Type }:
@@ -296,10 +296,11 @@ func fillsTemplate(varargs *ssa.Alloc) bool {
 	})
 }
 
-func calleeObject(c *ssa.CallCommon) types.Object {
+// CalleeObject returns the function or interface method that is called, or nil for a function value.
+func CalleeObject(c *ssa.CallCommon) types.Object {
 	if c.IsInvoke() {
 		return c.Method
-	} else if fn := staticCallee(c); fn != nil {
+	} else if fn := StaticCallee(c); fn != nil {
 		return fn.Object()
 	}
 	return nil

@@ -33,7 +33,7 @@ func returns(b *ssa.BasicBlock) bool {
 }
 
 func waits(fn *ssa.Function) bool {
-	for instr := range instructions(fn) {
+	for instr := range Instructions(fn) {
 		switch v := instr.(type) {
 		case *ssa.Call:
 			if callee := v.Call.StaticCallee(); callee != nil && callee.Name() == "Wait" && len(v.Call.Args) == 1 && model.Is(v.Call.Args[0].Type(), "sync", "WaitGroup") {

@@ -13,7 +13,7 @@ import (
 //
 //	// +kubebuilder:validation:Enum=Git;Bucket
 //	Kind string `json:"kind"`
-func (l *lowerer) findEnums() {
+func (l *Lowerer) findEnums() {
 	ofType := map[string][]string{}
 	var structs []*ast.TypeSpec
 	for _, f := range l.Files {
@@ -42,8 +42,8 @@ func (l *lowerer) findEnums() {
 			if optional && !hasMarker(field.Doc, "+kubebuilder:default") && !hasMarker(field.Doc, "+default") {
 				values = append(values, "")
 			}
-			key := (&ir.Field{Name: field.Names[0].Name, Owner: ir.TypeName(l.out.Path + "." + spec.Name.Name)}).Key()
-			l.out.Enums = append(l.out.Enums, ir.Enum{Field: key, Values: values})
+			key := (&ir.Field{Name: field.Names[0].Name, Owner: ir.TypeName(l.Out.Path + "." + spec.Name.Name)}).Key()
+			l.Out.Enums = append(l.Out.Enums, ir.Enum{Field: key, Values: values})
 		}
 	}
 }

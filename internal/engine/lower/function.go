@@ -26,7 +26,7 @@ type draft struct {
 // A slicer lowers one function. It keeps the instructions that have an effect or decide a branch,
 // and the values that those depend on.
 type slicer struct {
-	*lowerer
+	*Lowerer
 	fn        *ssa.Function
 	f         *ir.Func
 	drafts    map[ssa.Instruction]*draft
@@ -37,9 +37,9 @@ type slicer struct {
 	kept      int // how many drafts are
 }
 
-func (l *lowerer) function(fn *ssa.Function) *ir.Func {
+func (l *Lowerer) function(fn *ssa.Function) *ir.Func {
 	s := &slicer{
-		lowerer: l, fn: fn, f: l.header(fn),
+		Lowerer: l, fn: fn, f: l.header(fn),
 		drafts:    map[ssa.Instruction]*draft{},
 		stores:    map[ssa.Value][]*draft{},
 		registers: map[ssa.Value]ir.Operand{},
@@ -57,7 +57,7 @@ func (l *lowerer) function(fn *ssa.Function) *ir.Func {
 		for i, instr := range b.Instrs {
 			if d := s.draft(instr); d != nil {
 				if d.Pos == (ir.Pos{}) {
-					d.Pos = l.pos(nearestPos(b, i))
+					d.Pos = l.Pos(nearestPos(b, i))
 				}
 				s.drafts[instr] = d
 				if d.root {
@@ -79,14 +79,14 @@ func (l *lowerer) function(fn *ssa.Function) *ir.Func {
 	return s.f
 }
 
-func (l *lowerer) header(fn *ssa.Function) *ir.Func {
+func (l *Lowerer) header(fn *ssa.Function) *ir.Func {
 	f := &ir.Func{
-		Name: l.funcName(fn), Pos: l.pos(fn.Pos()), Signature: hashSignature(fn.Signature),
+		Name: l.FuncName(fn), Pos: l.Pos(fn.Pos()), Signature: hashSignature(fn.Signature),
 		Params: int32(len(fn.Params)), FreeVars: int32(len(fn.FreeVars)),
 	}
-	f.Short = strings.TrimPrefix(string(l.funcName(outermost(fn))), l.out.Path+".")
+	f.Short = strings.TrimPrefix(string(l.FuncName(Outermost(fn))), l.Out.Path+".")
 	if recv := fn.Signature.Recv(); recv != nil {
-		f.ValueReceiver = !l.typeOf(recv.Type()).Pointer
+		f.ValueReceiver = !l.TypeOf(recv.Type()).Pointer
 	}
 	results := fn.Signature.Results()
 	f.Fallible = results.Len() > 0 && model.IsError(results.At(results.Len()-1).Type())
@@ -191,17 +191,17 @@ func (s *slicer) operand(v ssa.Value) ir.Operand {
 	case nil:
 		return 0
 	case *ssa.Const:
-		if c, ok := constOf(v); ok {
+		if c, ok := ConstOf(v); ok {
 			return s.constant(c)
 		}
 		return 0
 	case *ssa.Function:
-		return s.constant(ir.Const{Kind: ir.ConstFunc, Text: string(s.funcName(v))})
+		return s.constant(ir.Const{Kind: ir.ConstFunc, Text: string(s.FuncName(v))})
 	case *ssa.Global:
 		if v.Object() == nil {
 			return 0 // init$guard
 		}
-		return s.constant(ir.Const{Kind: ir.ConstGlobal, Text: qualified(v.Object())})
+		return s.constant(ir.Const{Kind: ir.ConstGlobal, Text: Qualified(v.Object())})
 	default:
 		return s.registers[v]
 	}
@@ -211,7 +211,8 @@ func (s *slicer) operand(v ssa.Value) ir.Operand {
 // and the names of an enumeration, which are kept up to maxData.
 const maxText, maxData = 120, 1024
 
-func constOf(c *ssa.Const) (ir.Const, bool) {
+// ConstOf lowers a constant. It reports false for one that is not kept.
+func ConstOf(c *ssa.Const) (ir.Const, bool) {
 	if c.Value == nil {
 		return ir.Const{Kind: ir.ConstZero}, true
 	}
@@ -291,9 +292,9 @@ func (s *slicer) operands(values []ssa.Value) []ir.Operand {
 	return ops
 }
 
-// identifier returns a constant string that is spelled like a condition type.
-func identifier(v ssa.Value) (string, bool) {
-	c, ok := unconverted(v).(*ssa.Const)
+// Identifier returns a constant string that is spelled like a condition type.
+func Identifier(v ssa.Value) (string, bool) {
+	c, ok := Unconverted(v).(*ssa.Const)
 	if !ok || c.Value == nil || c.Value.Kind() != constant.String {
 		return "", false
 	}

@@ -56,7 +56,7 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		if field := s.loadedField(v.Map); sortOf(v.Map.Type()) == ir.SortJSON && (field == nil || model.IsUnstructured(field.Owner)) || isTable(v.Map) {
 			return s.setKey(v)
 		}
-		if field := s.loadedField(v.Map); field != nil && !untracked(field) {
+		if field := s.loadedField(v.Map); field != nil && !Untracked(field) {
 			if addr, ok := v.Map.(*ssa.UnOp).X.(*ssa.FieldAddr); ok && model.IsObjectMeta(addr.X.Type()) {
 				return storeEntry(addr, v.Key) // so that a comparison with an earlier copy can fail
 			}
@@ -67,7 +67,7 @@ func (s *slicer) draft(instr ssa.Instruction) *draft {
 		if d := setLabel(v); d != nil {
 			return d
 		}
-		if mayHoldObject(unconverted(v.Value).Type(), 0) { // it may be the primary
+		if mayHoldObject(Unconverted(v.Value).Type(), 0) { // it may be the primary
 			if made, ok := v.Map.(*ssa.MakeMap); ok {
 				return effect(ir.OpMapUpdate, made, nil, v.Value)
 			}
@@ -125,9 +125,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 		if array, ok := elem.Underlying().(*types.Array); ok {
 			d.Index, d.IsArray = int32(array.Len()), true
 		} else if _, ok := elem.Underlying().(*types.Struct); ok {
-			d.Type = s.typeOf(v.Type())
+			d.Type = s.TypeOf(v.Type())
 		} else {
-			d.Type = typeParameter(v.Type())
+			d.Type = TypeParameter(v.Type())
 		}
 		return d
 	case *ssa.UnOp:
@@ -180,7 +180,7 @@ func (s *slicer) value(v ssa.Value) *draft {
 		return d
 	case *ssa.MakeInterface:
 		d := op(ir.OpConvert, v.X)
-		d.Type, d.Sort = s.concreteType(v.X.Type()), sortOf(v.Type())
+		d.Type, d.Sort = s.ConcreteType(v.X.Type()), sortOf(v.Type())
 		return d
 	case *ssa.TypeAssert:
 		return s.assertion(v)
@@ -200,7 +200,7 @@ func (s *slicer) unary(v *ssa.UnOp) *draft {
 		return op(ir.OpNot, v.X)
 	case token.MUL:
 		d := op(ir.OpLoad, v.X)
-		d.Sort, d.Type = sortOf(v.Type()), s.concreteType(v.Type())
+		d.Sort, d.Type = sortOf(v.Type()), s.ConcreteType(v.Type())
 		if d.Sort != ir.SortObject {
 			d.Type = ir.Type{}
 		}
@@ -265,8 +265,8 @@ func binary(v *ssa.BinOp) *draft {
 }
 
 func (s *slicer) selection(o ir.Op, v, x ssa.Value, index int) *draft {
-	field := s.field(x.Type(), index)
-	if untracked(field) && (field == nil || !s.showsUpdate(v)) {
+	field := s.Field(x.Type(), index)
+	if Untracked(field) && (field == nil || !s.showsUpdate(v)) {
 		return op(ir.OpUnknown)
 	}
 	d := op(o, x)
@@ -279,9 +279,9 @@ func (s *slicer) loadedField(v ssa.Value) *ir.Field {
 	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL {
 		switch addr := load.X.(type) {
 		case *ssa.FieldAddr:
-			return s.field(addr.X.Type(), addr.Field)
+			return s.Field(addr.X.Type(), addr.Field)
 		case *ssa.Global:
-			return &ir.Field{Name: addr.Name(), Owner: ir.TypeName(s.out.Path)}
+			return &ir.Field{Name: addr.Name(), Owner: ir.TypeName(s.Out.Path)}
 		}
 	}
 	return nil
@@ -289,7 +289,7 @@ func (s *slicer) loadedField(v ssa.Value) *ir.Field {
 
 func (s *slicer) assertion(v *ssa.TypeAssert) *draft {
 	d := op(ir.OpAssert, v.X)
-	d.CommaOK, d.Type = v.CommaOk, s.concreteType(v.AssertedType)
+	d.CommaOK, d.Type = v.CommaOk, s.ConcreteType(v.AssertedType)
 	// One method that not every object has stands for the whole interface.
 	if iface, ok := v.AssertedType.Underlying().(*types.Interface); ok {
 		d.Call = &ir.Call{}
@@ -318,7 +318,7 @@ func (s *slicer) store(v *ssa.Store) *draft {
 	if inner, ok := v.Addr.(*ssa.FieldAddr); ok && model.IsTime(inner.X.Type()) {
 		if outer, ok := inner.X.(*ssa.FieldAddr); ok && model.Is(outer.X.Type(), ir.PackageOf(string(model.Condition)), "Condition") {
 			d := effect(ir.OpStore, outer, nil)
-			d.Field = s.field(outer.X.Type(), outer.Field)
+			d.Field = s.Field(outer.X.Type(), outer.Field)
 			return d
 		}
 	}
@@ -329,8 +329,8 @@ walk:
 	for {
 		switch addr := base.(type) {
 		case *ssa.FieldAddr:
-			field := s.field(addr.X.Type(), addr.Field)
-			if untracked(field) {
+			field := s.Field(addr.X.Type(), addr.Field)
+			if Untracked(field) {
 				return nil
 			}
 			if base == v.Addr {
@@ -350,7 +350,7 @@ walk:
 	}
 	// What a variadic ...any is given is only ever printed, unless it is an error to wrap.
 	if iface, ok := v.Val.Type().Underlying().(*types.Interface); ok && iface.Empty() && local.Comment == "varargs" && !fillsTemplate(local) &&
-		!model.IsError(unconverted(v.Val).Type()) {
+		!model.IsError(Unconverted(v.Val).Type()) {
 		d.args[1] = nil
 	}
 	s.stores[local] = append(s.stores[local], d)
@@ -368,11 +368,11 @@ func (s *slicer) callDraft(o ir.Op, instr ssa.CallInstruction) *draft {
 	if fn, ok := c.Value.(*ssa.Function); ok && fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#")) {
 		return nil // a package initializer calling others
 	}
-	call, args := s.call(c)
+	call, args := s.Call(c)
 	if fn := c.StaticCallee(); fn != nil && len(fn.TypeArgs()) > 0 && !call.Harmless {
 		call = new(*call)
 		for _, t := range fn.TypeArgs() {
-			call.TypeArgs = append(call.TypeArgs, cmp.Or(typeParameter(t), s.concreteType(t)))
+			call.TypeArgs = append(call.TypeArgs, cmp.Or(TypeParameter(t), s.ConcreteType(t)))
 		}
 	}
 	call = s.withAssertedResult(call, instr.Value())

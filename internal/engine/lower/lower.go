@@ -32,43 +32,43 @@ type Source struct {
 	Imports *ir.Program
 }
 
-// A lowerer holds what the functions of one package share.
-type lowerer struct {
+// A Lowerer holds what the functions of one package share, with each other and with the surveys.
+type Lowerer struct {
 	Source
-	out     *ir.Package
-	funcs   []*ssa.Function
-	lowered map[*ssa.Function]*ir.Func
-	byName  map[ir.FuncName]*ir.Func
-	callers map[*ssa.Function][]ssa.CallInstruction
+	Out     *ir.Package
+	Funcs   []*ssa.Function
+	Lowered map[*ssa.Function]*ir.Func
+	ByName  map[ir.FuncName]*ir.Func
+	Callers map[*ssa.Function][]ssa.CallInstruction
 	files   map[*token.File]int32
-	shapes  map[ir.TypeName]*ir.Shape // nil for a type that has none
+	Shapes  map[ir.TypeName]*ir.Shape // nil for a type that has none
 	fields  map[*types.Var]*ir.Field
 	names   map[*types.TypeName]ir.TypeName
 	callees map[calleeKey]*ir.Call
 }
 
 // A Survey adds what it finds in a package to the output. It runs once the functions have their graphs and traits.
-type Survey func(*lowerer)
+type Survey func(*Lowerer)
 
 // Package lowers a package, and runs the surveys in their order.
 func Package(src Source, surveys ...Survey) *ir.Package {
-	l := &lowerer{
+	l := &Lowerer{
 		Source:  src,
-		out:     &ir.Package{Path: model.Canonical(src.Types.Path())},
-		lowered: map[*ssa.Function]*ir.Func{},
-		byName:  map[ir.FuncName]*ir.Func{},
-		callers: map[*ssa.Function][]ssa.CallInstruction{},
+		Out:     &ir.Package{Path: model.Canonical(src.Types.Path())},
+		Lowered: map[*ssa.Function]*ir.Func{},
+		ByName:  map[ir.FuncName]*ir.Func{},
+		Callers: map[*ssa.Function][]ssa.CallInstruction{},
 		files:   map[*token.File]int32{},
-		shapes:  map[ir.TypeName]*ir.Shape{},
+		Shapes:  map[ir.TypeName]*ir.Shape{},
 		fields:  map[*types.Var]*ir.Field{},
 		names:   map[*types.TypeName]ir.TypeName{},
 		callees: map[calleeKey]*ir.Call{},
 	}
 	l.build()
-	for _, fn := range l.funcs {
+	for _, fn := range l.Funcs {
 		f := l.function(fn)
-		l.lowered[fn], l.byName[f.Name] = f, f
-		l.out.Funcs = append(l.out.Funcs, f)
+		l.Lowered[fn], l.ByName[f.Name] = f, f
+		l.Out.Funcs = append(l.Out.Funcs, f)
 	}
 	l.declareTypes()
 	l.bindFields()
@@ -77,22 +77,21 @@ func Package(src Source, surveys ...Survey) *ir.Package {
 	for _, survey := range surveys {
 		survey(l)
 	}
-
 	l.followTaints()
 	l.dropInertBodies()
 
-	slices.SortFunc(l.out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Name, b.Name) })
-	for _, name := range slices.Sorted(maps.Keys(l.shapes)) {
-		if shape := l.shapes[name]; shape != nil {
-			l.out.Shapes = append(l.out.Shapes, shape)
+	slices.SortFunc(l.Out.Funcs, func(a, b *ir.Func) int { return cmp.Compare(a.Name, b.Name) })
+	for _, name := range slices.Sorted(maps.Keys(l.Shapes)) {
+		if shape := l.Shapes[name]; shape != nil {
+			l.Out.Shapes = append(l.Out.Shapes, shape)
 		}
 	}
-	l.out.Link()
-	return l.out
+	l.Out.Link()
+	return l.Out
 }
 
 // build builds the package's SSA and lists its functions in source order.
-func (l *lowerer) build() {
+func (l *Lowerer) build() {
 	prog := ssa.NewProgram(l.Fset, 0)
 	createImports(prog, l.Types, l.Info)
 	files := make([]*ast.File, len(l.Files))
@@ -113,11 +112,11 @@ func (l *lowerer) build() {
 		if fn == nil || len(fn.Blocks) == 0 || fn.Name() == "_" {
 			return
 		}
-		l.funcs = append(l.funcs, fn)
-		for instr := range instructions(fn) {
-			if call, ok := instr.(ssa.CallInstruction); ok && !l.inTest(fn) {
-				if callee := staticCallee(call.Common()); callee != nil {
-					l.callers[callee] = append(l.callers[callee], call)
+		l.Funcs = append(l.Funcs, fn)
+		for instr := range Instructions(fn) {
+			if call, ok := instr.(ssa.CallInstruction); ok && !l.InTest(fn) {
+				if callee := StaticCallee(call.Common()); callee != nil {
+					l.Callers[callee] = append(l.Callers[callee], call)
 				}
 			}
 		}
@@ -137,14 +136,15 @@ func (l *lowerer) build() {
 	}
 }
 
-// inTest reports whether a function is in a test file. Only some drivers load those, so what they
+// InTest reports whether a function is in a test file. Only some drivers load those, so what they
 // assign and write must not change what is known of the rest.
-func (l *lowerer) inTest(fn *ssa.Function) bool {
+func (l *Lowerer) InTest(fn *ssa.Function) bool {
 	file := l.Fset.File(fn.Pos())
 	return file != nil && ir.IsTestFile(file.Name())
 }
 
-func instructions(fn *ssa.Function) func(func(ssa.Instruction) bool) {
+// Instructions yields those of a function, block by block.
+func Instructions(fn *ssa.Function) func(func(ssa.Instruction) bool) {
 	return func(yield func(ssa.Instruction) bool) {
 		for _, b := range fn.Blocks {
 			for _, instr := range b.Instrs {
@@ -156,7 +156,8 @@ func instructions(fn *ssa.Function) func(func(ssa.Instruction) bool) {
 	}
 }
 
-func staticCallee(c *ssa.CallCommon) *ssa.Function { return origin(c.StaticCallee()) }
+// StaticCallee returns the function that is called, as it is declared: a generic one, and not its instance.
+func StaticCallee(c *ssa.CallCommon) *ssa.Function { return origin(c.StaticCallee()) }
 
 func origin(fn *ssa.Function) *ssa.Function {
 	if fn != nil && fn.Origin() != nil {
@@ -165,58 +166,61 @@ func origin(fn *ssa.Function) *ssa.Function {
 	return fn
 }
 
-func outermost(fn *ssa.Function) *ssa.Function {
+// Outermost returns the declared function that a closure is in.
+func Outermost(fn *ssa.Function) *ssa.Function {
 	for fn.Parent() != nil {
 		fn = fn.Parent()
 	}
 	return fn
 }
 
-func (l *lowerer) pos(p token.Pos) ir.Pos {
+// Pos lowers a position.
+func (l *Lowerer) Pos(p token.Pos) ir.Pos {
 	file := l.Fset.File(p)
 	if file == nil {
 		return ir.Pos{}
 	}
 	index, ok := l.files[file]
 	if !ok {
-		index = int32(len(l.out.Files))
+		index = int32(len(l.Out.Files))
 		l.files[file] = index
-		l.out.Files = append(l.out.Files, file.Name())
+		l.Out.Files = append(l.Out.Files, file.Name())
 	}
 	position := file.PositionFor(p, false)
 	return ir.Pos{File: index, Line: int32(position.Line), Col: int32(position.Column)}
 }
 
-// funcName returns the name under which a function's graph is stored.
-func (l *lowerer) funcName(fn *ssa.Function) ir.FuncName {
+// FuncName returns the name under which a function's graph is stored.
+func (l *Lowerer) FuncName(fn *ssa.Function) ir.FuncName {
 	fn = origin(fn)
 	if parent := fn.Parent(); parent != nil {
 		name := fn.Name()
-		return l.funcName(parent) + ir.FuncName(name[max(0, strings.LastIndexByte(name, '$')):])
+		return l.FuncName(parent) + ir.FuncName(name[max(0, strings.LastIndexByte(name, '$')):])
 	}
 	if obj, ok := fn.Object().(*types.Func); ok && obj.Name() != "init" {
 		return l.objectName(obj)
 	}
-	return ir.FuncName(l.out.Path + "." + fn.Name())
+	return ir.FuncName(l.Out.Path + "." + fn.Name())
 }
 
-func (l *lowerer) objectName(obj *types.Func) ir.FuncName {
+func (l *Lowerer) objectName(obj *types.Func) ir.FuncName {
 	if recv := obj.Signature().Recv(); recv != nil {
-		return ir.FuncName(string(l.typeOf(recv.Type()).Name) + "." + obj.Name())
+		return ir.FuncName(string(l.TypeOf(recv.Type()).Name) + "." + obj.Name())
 	}
-	return ir.FuncName(qualified(obj))
+	return ir.FuncName(Qualified(obj))
 }
 
-func qualified(obj types.Object) string {
+// Qualified returns the name of an object with the canonical path of its package.
+func Qualified(obj types.Object) string {
 	if obj.Pkg() == nil {
 		return obj.Name()
 	}
 	return model.Canonical(obj.Pkg().Path()) + "." + obj.Name()
 }
 
-// resolve returns the graph of a function of this package or of one that it imports, or nil.
-func (l *lowerer) resolve(name ir.FuncName) *ir.Func {
-	if f, ok := l.byName[name]; ok {
+// Resolve returns the graph of a function of this package or of one that it imports, or nil.
+func (l *Lowerer) Resolve(name ir.FuncName) *ir.Func {
+	if f, ok := l.ByName[name]; ok {
 		return f
 	}
 	return l.Imports.Func(name)

@@ -21,7 +21,7 @@ func (s *slicer) isStatusPointer(addr ssa.Value) bool {
 		return false
 	}
 	_, pointer := field.Type().Underlying().(*types.Pointer).Elem().Underlying().(*types.Pointer)
-	return pointer && s.field(field.X.Type(), field.Field).Role == ir.RoleStatus
+	return pointer && s.Field(field.X.Type(), field.Field).Role == ir.RoleStatus
 }
 
 // loadsStatusPointer reports whether a value is read from such an address.

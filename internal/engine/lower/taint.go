@@ -8,13 +8,13 @@ import (
 )
 
 // followTaints gives each function its taints.
-func (l *lowerer) followTaints() {
-	graphs := make(map[*ssa.Function]*ir.Func, len(l.funcs))
+func (l *Lowerer) followTaints() {
+	graphs := make(map[*ssa.Function]*ir.Func, len(l.Funcs))
 	var funcs []*ssa.Function
-	for _, fn := range l.funcs {
-		if !l.inTest(fn) {
-			funcs, graphs[fn] = append(funcs, fn), l.lowered[fn]
+	for _, fn := range l.Funcs {
+		if !l.InTest(fn) {
+			funcs, graphs[fn] = append(funcs, fn), l.Lowered[fn]
 		}
 	}
-	taint.Follow(taint.Source{Funcs: funcs, Graphs: graphs, Imports: l.Imports, Call: l.call, Field: l.field, Untracked: untracked, Pos: l.pos})
+	taint.Follow(taint.Source{Funcs: funcs, Graphs: graphs, Imports: l.Imports, Call: l.Call, Field: l.Field, Untracked: Untracked, Pos: l.Pos})
 }

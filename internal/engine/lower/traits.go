@@ -20,7 +20,7 @@ func (s *slicer) ownTraits() ir.Traits {
 			if s.f.Objects == nil {
 				s.f.Objects = make([]ir.TypeName, len(s.fn.Params))
 			}
-			s.f.Objects[i] = s.concreteType(p.Type()).Name
+			s.f.Objects[i] = s.ConcreteType(p.Type()).Name
 		}
 		if model.IsError(p.Type()) || carriesError(p.Type()) {
 			t |= ir.TakesError
@@ -38,7 +38,7 @@ func (s *slicer) ownTraits() ir.Traits {
 			s.f.Assigns |= 1 << i
 		}
 	}
-	for instr := range instructions(s.fn) {
+	for instr := range Instructions(s.fn) {
 		if d := s.drafts[instr]; d != nil && d.kept {
 			t |= s.instrTraits(d)
 		}
@@ -103,7 +103,7 @@ func (s *slicer) instrTraits(d *draft) ir.Traits {
 
 // leaks returns the traits of putting some values where they are not followed.
 func leaks(values ...ssa.Value) ir.Traits {
-	if slices.ContainsFunc(values, func(v ssa.Value) bool { return mayHoldPrimary(unconverted(v).Type()) }) {
+	if slices.ContainsFunc(values, func(v ssa.Value) bool { return mayHoldPrimary(Unconverted(v).Type()) }) {
 		return ir.Leaks | ir.Forwards
 	}
 	return 0
@@ -119,7 +119,7 @@ func mayHoldPrimary(t types.Type) bool {
 		return false
 	}
 	_, byValue := t.Underlying().(*types.Struct)
-	return mayHoldObject(t, 0) && (!byValue || !model.IsObject(t) && !model.IsCondition(t) && !isStatusType(ir.TypeName(typeString(t))))
+	return mayHoldObject(t, 0) && (!byValue || !model.IsObject(t) && !model.IsCondition(t) && !isStatusType(ir.TypeName(TypeString(t))))
 }
 
 func isAppend(v ssa.Value) bool {
@@ -133,7 +133,7 @@ func isAppend(v ssa.Value) bool {
 
 func infallible(fn *ssa.Function) bool {
 	returns := false
-	for instr := range instructions(fn) {
+	for instr := range Instructions(fn) {
 		if ret, ok := instr.(*ssa.Return); ok && len(ret.Results) > 0 {
 			last, constant := ret.Results[len(ret.Results)-1].(*ssa.Const)
 			if returns = constant && last.IsNil() && model.IsError(last.Type()); !returns {
@@ -157,7 +157,7 @@ func (s *slicer) storeTraits(d *draft) ir.Traits {
 	if d.Field != nil && d.Field.Role == ir.RoleObservedGeneration {
 		t |= ir.SetsGeneration
 	}
-	if d.root && isStatusType(s.typeOf(d.args[0].Type()).Name) {
+	if d.root && isStatusType(s.TypeOf(d.args[0].Type()).Name) {
 		t |= ir.EditsStatus
 		if model.Struct(d.args[0].Type()) != nil {
 			t |= ir.ReplacesStatus
@@ -171,7 +171,7 @@ func (s *slicer) storeTraits(d *draft) ir.Traits {
 			}
 			addr = a.X
 		case *ssa.FieldAddr:
-			f := s.field(a.X.Type(), a.Field)
+			f := s.Field(a.X.Type(), a.Field)
 			if f.Role == ir.RoleStatus || isStatusType(f.Owner) || f.Role == ir.RoleConditionField && d.root {
 				return t | ir.EditsStatus
 			}
@@ -214,7 +214,7 @@ func (s *slicer) callTraits(d *draft) ir.Traits {
 			t |= ir.EditsStatus
 		}
 	case ir.NoEffect:
-		if call.Name == "" || call.Method != "" || s.Imports.Declaring(string(call.Name)) == nil && !strings.HasPrefix(string(call.Name), s.out.Path+".") {
+		if call.Name == "" || call.Method != "" || s.Imports.Declaring(string(call.Name)) == nil && !strings.HasPrefix(string(call.Name), s.Out.Path+".") {
 			t |= unresolvedTraits(d)
 		}
 	}
@@ -290,32 +290,32 @@ func assigned(v ssa.Value) bool {
 
 // proveStatusOnly marks the functions whose calls a fix may copy. It reads their syntax, since the graphs
 // lack what was sliced away.
-func (l *lowerer) proveStatusOnly() {
+func (l *Lowerer) proveStatusOnly() {
 	checker := sideeffect.NewChecker(l.Info, l.Files, l.Imports)
-	for _, fn := range l.funcs {
+	for _, fn := range l.Funcs {
 		if obj, ok := fn.Object().(*types.Func); ok {
-			l.lowered[fn].Proof = checker.Proof(obj)
+			l.Lowered[fn].Proof = checker.Proof(obj)
 		}
 	}
 }
 
-// maxWeight caps a function's weight, which doubles with each level of a call diamond.
-const maxWeight = 1 << 24
+// MaxWeight caps a function's weight, which doubles with each level of a call diamond.
+const MaxWeight = 1 << 24
 
 // propagateTraits gives each function the traits and the weight of what it calls or creates.
-func (l *lowerer) propagateTraits() {
+func (l *Lowerer) propagateTraits() {
 	l.proveStatusOnly()
-	callees := make(map[*ir.Func][]*ir.Func, len(l.out.Funcs))
-	for _, f := range l.out.Funcs {
+	callees := make(map[*ir.Func][]*ir.Func, len(l.Out.Funcs))
+	for _, f := range l.Out.Funcs {
 		for name := range f.References {
-			if callee := l.resolve(name); callee != nil {
+			if callee := l.Resolve(name); callee != nil {
 				callees[f] = append(callees[f], callee)
 			}
 		}
 	}
 	for changed := true; changed; {
 		changed = false
-		for _, f := range l.out.Funcs {
+		for _, f := range l.Out.Funcs {
 			for _, callee := range callees[f] {
 				if t := f.Traits | callee.Traits&ir.Transitive; t != f.Traits {
 					f.Traits, changed = t, true
@@ -326,28 +326,28 @@ func (l *lowerer) propagateTraits() {
 	weighed := map[*ir.Func]bool{}
 	var weigh func(*ir.Func)
 	weigh = func(f *ir.Func) {
-		if weighed[f] || l.byName[f.Name] != f {
+		if weighed[f] || l.ByName[f.Name] != f {
 			return
 		}
 		weighed[f] = true
 		for _, callee := range callees[f] {
 			if weigh(callee); callee.Traits&ir.Relevant != 0 {
-				f.Weight = min(maxWeight, f.Weight+callee.Weight)
+				f.Weight = min(MaxWeight, f.Weight+callee.Weight)
 			}
 		}
 	}
-	for _, f := range l.out.Funcs {
+	for _, f := range l.Out.Funcs {
 		weigh(f)
 	}
 }
 
 // dropInertBodies keeps facts small: of a function that the engine would never enter, only the
 // traits remain.
-func (l *lowerer) dropInertBodies() {
-	for _, fn := range l.funcs {
-		f := l.lowered[fn]
+func (l *Lowerer) dropInertBodies() {
+	for _, fn := range l.Funcs {
+		f := l.Lowered[fn]
 		initializer := fn.Synthetic != "" && fn.Parent() == nil
-		entry := slices.ContainsFunc(l.out.Entries, func(e ir.Entry) bool { return e.Func == f.Name })
+		entry := slices.ContainsFunc(l.Out.Entries, func(e ir.Entry) bool { return e.Func == f.Name })
 		if f.Traits&(ir.Relevant|ir.Forwards|ir.Retains|ir.Derefs|ir.TakesError|ir.Watches) == 0 &&
 			!f.Small() && !initializer && !entry && fn.Parent() == nil {
 			f.Blocks, f.Consts = nil, nil

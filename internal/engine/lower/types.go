@@ -13,28 +13,28 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
-// typeOf names a type, and records its shape if it has one.
-func (l *lowerer) typeOf(t types.Type) ir.Type {
+// TypeOf names a type, and records its shape if it has one.
+func (l *Lowerer) TypeOf(t types.Type) ir.Type {
 	named := model.Named(t)
 	if named == nil {
 		return ir.Type{}
 	}
 	name, ok := l.names[named.Obj()]
 	if !ok {
-		name = ir.TypeName(qualified(named.Obj()))
+		name = ir.TypeName(Qualified(named.Obj()))
 		l.names[named.Obj()] = name
-		l.shapes[name] = l.shape(name, named)
+		l.Shapes[name] = l.shape(name, named)
 	}
 	_, pointer := types.Unalias(t).(*types.Pointer)
 	return ir.Type{Name: name, Pointer: pointer}
 }
 
-// concreteType is like typeOf, but yields nothing for an interface.
-func (l *lowerer) concreteType(t types.Type) ir.Type {
+// ConcreteType is like [Lowerer.TypeOf], but yields nothing for an interface.
+func (l *Lowerer) ConcreteType(t types.Type) ir.Type {
 	if types.IsInterface(t) {
 		return ir.Type{}
 	}
-	return l.typeOf(t)
+	return l.TypeOf(t)
 }
 
 func sortOf(t types.Type) ir.Sort {
@@ -53,7 +53,7 @@ func sortOf(t types.Type) ir.Sort {
 			return ir.SortConditions
 		case model.IsError(u.Elem()):
 			return ir.SortErrors
-		case dynamic(u.Elem()):
+		case IsDynamic(u.Elem()):
 			return ir.SortParts
 		}
 	case *types.Chan:
@@ -82,8 +82,8 @@ func sortOf(t types.Type) ir.Sort {
 	return ir.SortOther
 }
 
-// field describes field i of the struct that t is or points to, or returns nil if it has no struct.
-func (l *lowerer) field(t types.Type, i int) *ir.Field {
+// Field describes field i of the struct that t is or points to, or returns nil if it has no struct.
+func (l *Lowerer) Field(t types.Type, i int) *ir.Field {
 	s := model.Struct(coreType(t))
 	if s == nil {
 		return nil
@@ -91,7 +91,7 @@ func (l *lowerer) field(t types.Type, i int) *ir.Field {
 	v := s.Field(i)
 	f, ok := l.fields[v]
 	if !ok {
-		f = &ir.Field{Name: v.Name(), Owner: l.typeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i), OmitsZero: omitsZero(s, i)}
+		f = &ir.Field{Name: v.Name(), Owner: l.TypeOf(t).Name, Role: role(coreType(t), s, i), Required: required(s, i), OmitsZero: omitsZero(s, i)}
 		if f.Role == ir.RoleConditions {
 			f.Types = declaredTypes(v.Type())
 		}
@@ -131,7 +131,7 @@ func role(owner types.Type, s *types.Struct, i int) ir.Role {
 		return ir.RoleConditions
 	case jsonName(s, i) == "observedGeneration":
 		return ir.RoleObservedGeneration
-	case asksPause(f) && !strings.HasSuffix(typeString(owner), "Status"):
+	case asksPause(f) && !strings.HasSuffix(TypeString(owner), "Status"):
 		return ir.RolePause
 	}
 	return ir.RoleNone
@@ -150,7 +150,8 @@ var metaRoles = map[string]ir.Role{
 	"Generation": ir.RoleGeneration, "DeletionTimestamp": ir.RoleDeletion, "Finalizers": ir.RoleFinalizers,
 }
 
-func typeString(t types.Type) string {
+// TypeString returns the name of a type without its package, or "" if it has none.
+func TypeString(t types.Type) string {
 	if named := model.Named(t); named != nil {
 		return named.Obj().Name()
 	}
@@ -184,9 +185,9 @@ func jsonName(s *types.Struct, i int) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-// untracked reports whether a field is part of a built-in type's spec or metadata. Operators fill
+// Untracked reports whether a field is part of a built-in type's spec or metadata. Operators fill
 // in such fields by the hundred, and none of them bears on status.
-func untracked(f *ir.Field) bool {
+func Untracked(f *ir.Field) bool {
 	if f == nil {
 		return true
 	}
@@ -204,7 +205,7 @@ func untracked(f *ir.Field) bool {
 }
 
 // shape finds the tracked fields of an object or status type. It returns nil for any other type.
-func (l *lowerer) shape(name ir.TypeName, named *types.Named) *ir.Shape {
+func (l *Lowerer) shape(name ir.TypeName, named *types.Named) *ir.Shape {
 	s, ok := named.Underlying().(*types.Struct)
 	if !ok {
 		return nil
@@ -219,7 +220,7 @@ func (l *lowerer) shape(name ir.TypeName, named *types.Named) *ir.Shape {
 	}
 	for f := range s.Fields() {
 		if f.Name() == "Status" && model.Struct(f.Type()) != nil {
-			shape.Status = l.typeOf(f.Type()).Name
+			shape.Status = l.TypeOf(f.Type()).Name
 			l.describe(shape, named, f.Type(), []string{"Status"})
 		}
 	}
@@ -227,7 +228,7 @@ func (l *lowerer) shape(name ir.TypeName, named *types.Named) *ir.Shape {
 }
 
 // describe records the fields of a status, then those of the structs that it embeds.
-func (l *lowerer) describe(shape *ir.Shape, object *types.Named, status types.Type, path []string) {
+func (l *Lowerer) describe(shape *ir.Shape, object *types.Named, status types.Type, path []string) {
 	s := model.Struct(status)
 	if s == nil || len(path) > 5 {
 		return
@@ -257,7 +258,7 @@ func (l *lowerer) describe(shape *ir.Shape, object *types.Named, status types.Ty
 }
 
 // declareTypes records, for each struct of the package, its embedded fields and its markers.
-func (l *lowerer) declareTypes() {
+func (l *Lowerer) declareTypes() {
 	scope := l.Types.Scope()
 	for _, name := range scope.Names() {
 		obj, ok := scope.Lookup(name).(*types.TypeName)
@@ -268,15 +269,15 @@ func (l *lowerer) declareTypes() {
 		if !ok {
 			continue
 		}
-		decl := ir.Struct{Name: l.typeOf(obj.Type()).Name}
+		decl := ir.Struct{Name: l.TypeOf(obj.Type()).Name}
 		for f := range s.Fields() {
 			if f.Embedded() {
 				decl.Embedded = append(decl.Embedded,
-					ir.Embedded{Field: f.Name(), Type: l.typeOf(f.Type()), Interface: types.IsInterface(f.Type())})
+					ir.Embedded{Field: f.Name(), Type: l.TypeOf(f.Type()), Interface: types.IsInterface(f.Type())})
 			}
 		}
 		if decl.Embedded != nil {
-			l.out.Structs = append(l.out.Structs, decl)
+			l.Out.Structs = append(l.Out.Structs, decl)
 		}
 	}
 	for _, f := range l.Files {
@@ -291,17 +292,17 @@ func (l *lowerer) declareTypes() {
 //
 //	// A Widget is ...
 //	type Widget struct{ ... }
-func (l *lowerer) findMarkers(f *ast.File) {
+func (l *Lowerer) findMarkers(f *ast.File) {
 	with := l.marked(f, "+kubebuilder:subresource:status")
-	l.out.Subresources = append(l.out.Subresources, with...)
+	l.Out.Subresources = append(l.Out.Subresources, with...)
 	for _, name := range slices.Concat(l.marked(f, "+kubebuilder:object:root=true"), l.marked(f, "+genclient:noStatus")) {
 		if !slices.Contains(with, name) { // controller-gen then writes a CRD without it
-			l.out.NoStatus = append(l.out.NoStatus, name)
+			l.Out.NoStatus = append(l.Out.NoStatus, name)
 		}
 	}
 }
 
-func (l *lowerer) marked(f *ast.File, marker string) []ir.TypeName {
+func (l *Lowerer) marked(f *ast.File, marker string) []ir.TypeName {
 	var names []ir.TypeName
 	for _, group := range f.Comments {
 		if !slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.Contains(c.Text, marker) }) {
@@ -309,7 +310,7 @@ func (l *lowerer) marked(f *ast.File, marker string) []ir.TypeName {
 		}
 		for _, decl := range f.Decls {
 			if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.TYPE && gen.Pos() > group.Pos() && len(gen.Specs) > 0 {
-				names = append(names, ir.TypeName(l.out.Path+"."+gen.Specs[0].(*ast.TypeSpec).Name.Name))
+				names = append(names, ir.TypeName(l.Out.Path+"."+gen.Specs[0].(*ast.TypeSpec).Name.Name))
 				break
 			}
 		}
@@ -329,7 +330,7 @@ func mayHoldObject(t types.Type, depth int) bool {
 	case *types.Slice:
 		return depth < 2 && mayHoldObject(u.Elem(), depth+1)
 	case *types.Struct:
-		if model.IsObject(t) || model.IsCondition(t) || strings.HasSuffix(typeString(t), "Status") {
+		if model.IsObject(t) || model.IsCondition(t) || strings.HasSuffix(TypeString(t), "Status") {
 			return true
 		}
 		if depth < 2 {
@@ -348,7 +349,7 @@ func mayHoldObject(t types.Type, depth int) bool {
 func declaredTypes(conditions types.Type) []string {
 	field, _, _ := types.LookupFieldOrMethod(conditions.Underlying().(*types.Slice).Elem(), true, nil, "Type")
 	named := model.Named(field.Type())
-	if named == nil || !strings.HasPrefix(qualified(named.Obj()), "k8s.io/api/") {
+	if named == nil || !strings.HasPrefix(Qualified(named.Obj()), "k8s.io/api/") {
 		return nil
 	}
 	var names []string
@@ -361,8 +362,8 @@ func declaredTypes(conditions types.Type) []string {
 	return names
 }
 
-// typeParameter returns the type parameter that t is or points to, or the zero type.
-func typeParameter(t types.Type) ir.Type {
+// TypeParameter returns the type parameter that t is or points to, or the zero type.
+func TypeParameter(t types.Type) ir.Type {
 	pointer, indirect := types.Unalias(t).(*types.Pointer)
 	if indirect {
 		t = pointer.Elem()

@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -17,22 +18,22 @@ import (
 //
 //	&frame[*v1.Widget]{client: c, handler: widgets}
 //	generic.New[*v1.Gadget](c, gadgets)
-func (l *lowerer) findConstructions() {
-	funcs := slices.DeleteFunc(slices.Clone(l.funcs), l.inTest)
+func (l *finder) findConstructions() {
+	funcs := slices.DeleteFunc(slices.Clone(l.Funcs), l.InTest)
 	for _, fn := range funcs {
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			if literal, ok := instr.(*ssa.Alloc); ok && model.Struct(literal.Type()) != nil && literal.Comment == "complit" && model.HasMethod(literal.Type(), "Reconcile") {
-				l.addConstruction(literal, l.typeOf(literal.Type()).Name, typeArguments(literal.Type()), l.fieldValues(literal), nil)
+				l.addConstruction(literal, l.TypeOf(literal.Type()).Name, typeArguments(literal.Type()), l.fieldValues(literal), nil)
 			}
 		}
 	}
 	for _, fn := range funcs {
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			call, ok := instr.(*ssa.Call)
 			if !ok || call.Call.StaticCallee() == nil {
 				continue
 			}
-			if callee := l.resolve(l.funcName(call.Call.StaticCallee())); callee != nil && callee.Makes != nil {
+			if callee := l.Resolve(l.FuncName(call.Call.StaticCallee())); callee != nil && callee.Makes != nil {
 				var values []fieldValue
 				for i, field := range callee.Makes.Params {
 					if field != "" && i < len(call.Call.Args) {
@@ -51,13 +52,13 @@ type fieldValue struct {
 }
 
 // fieldValues returns the interfaces and functions in a literal.
-func (l *lowerer) fieldValues(literal *ssa.Alloc) []fieldValue {
+func (l *finder) fieldValues(literal *ssa.Alloc) []fieldValue {
 	var values []fieldValue
 	for _, user := range *literal.Referrers() {
 		if addr, ok := user.(*ssa.FieldAddr); ok {
 			for _, user := range *addr.Referrers() {
-				if store, ok := user.(*ssa.Store); ok && store.Addr == addr && dynamic(store.Val.Type()) {
-					values = append(values, fieldValue{l.field(literal.Type(), addr.Field).Key(), store.Val})
+				if store, ok := user.(*ssa.Store); ok && store.Addr == addr && lower.IsDynamic(store.Val.Type()) {
+					values = append(values, fieldValue{l.Field(literal.Type(), addr.Field).Key(), store.Val})
 				}
 			}
 		}
@@ -73,34 +74,34 @@ func typeArguments(t types.Type) []types.Type {
 }
 
 // addConstruction records a literal, or the call of a constructor that has made a part of it.
-func (l *lowerer) addConstruction(at ssa.Instruction, typ ir.TypeName, typeArgs []types.Type, values []fieldValue, part *ir.Construction) {
+func (l *finder) addConstruction(at ssa.Instruction, typ ir.TypeName, typeArgs []types.Type, values []fieldValue, part *ir.Construction) {
 	fn := at.Parent()
-	c := ir.Construction{In: l.funcName(fn), Pos: l.pos(at.Pos()), Type: typ}
+	c := ir.Construction{In: l.FuncName(fn), Pos: l.Pos(at.Pos()), Type: typ}
 	if part != nil {
 		c.Object, c.Bindings = part.Object, slices.Clone(part.Bindings)
 	}
 	params, open := make([]ir.FieldKey, len(fn.Params)), false
 	for _, arg := range typeArgs {
-		if open = open || typeParameter(arg).Param != 0; c.Object == "" && !types.IsInterface(arg) && model.IsObject(arg) {
-			c.Object = l.typeOf(arg).Name
+		if open = open || lower.TypeParameter(arg).Param != 0; c.Object == "" && !types.IsInterface(arg) && model.IsObject(arg) {
+			c.Object = l.TypeOf(arg).Name
 		}
 	}
 	for _, v := range values {
-		if i := slices.IndexFunc(fn.Params, func(p *ssa.Parameter) bool { return p == unconverted(v.value) && dynamic(p.Type()) }); i >= 0 {
+		if i := slices.IndexFunc(fn.Params, func(p *ssa.Parameter) bool { return p == lower.Unconverted(v.value) && lower.IsDynamic(p.Type()) }); i >= 0 {
 			params[i], open = v.field, true
-		} else if targets := l.targets(v.value, map[ssa.Value]bool{}); len(targets) == 1 && l.isLowered(targets[0]) {
+		} else if targets := l.Targets(v.value, map[ssa.Value]bool{}); len(targets) == 1 && l.isLowered(targets[0]) {
 			c.Bindings = append(c.Bindings, ir.Binding{Field: v.field, Target: targets[0]})
 		}
 	}
 	if open && fn.Parent() == nil {
-		c.Params, l.lowered[fn].Makes = params, &c
+		c.Params, l.Lowered[fn].Makes = params, &c
 	} else {
-		l.out.Constructions = append(l.out.Constructions, c)
+		l.Out.Constructions = append(l.Out.Constructions, c)
 	}
 }
 
 // isLowered reports whether a value is an object, or of a type or function whose code is read.
-func (l *lowerer) isLowered(t ir.Target) bool {
+func (l *finder) isLowered(t ir.Target) bool {
 	name := cmp.Or(string(t.Func), string(t.Type.Name))
-	return strings.HasPrefix(name, l.out.Path+".") || l.Imports.Declaring(name) != nil || l.shapes[t.Type.Name] != nil
+	return strings.HasPrefix(name, l.Out.Path+".") || l.Imports.Declaring(name) != nil || l.Shapes[t.Type.Name] != nil
 }

@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"go/types"
@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -15,27 +16,27 @@ import (
 //
 //	ctrl.NewControllerManagedBy(mgr).For(&v1.Bucket{}).Complete(library.NewReconciler(mgr, kind))
 //	service.BindControllerManager(mgr)
-func (l *lowerer) findRegistrations() {
-	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
-		for instr := range instructions(fn) {
+func (l *finder) findRegistrations() {
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.Funcs), l.InTest) {
+		for instr := range lower.Instructions(fn) {
 			call, ok := instr.(*ssa.Call)
 			if !ok {
 				continue
 			}
 			if r := l.registration(fn, call.Common()); r.Package != "" {
-				r.In, r.Pos = l.funcName(fn), l.pos(call.Pos())
-				l.out.Registrations = append(l.out.Registrations, r)
+				r.In, r.Pos = l.FuncName(fn), l.Pos(call.Pos())
+				l.Out.Registrations = append(l.Out.Registrations, r)
 			}
 		}
 	}
 }
 
-func (l *lowerer) registration(fn *ssa.Function, c *ssa.CallCommon) ir.Registration {
-	callee := calleeObject(c)
+func (l *finder) registration(fn *ssa.Function, c *ssa.CallCommon) ir.Registration {
+	callee := lower.CalleeObject(c)
 	if callee == nil || callee.Pkg() == nil || l.inModule(callee.Pkg()) {
 		return ir.Registration{}
 	}
-	if call, args := l.call(c); call.Model.Effect == ir.Complete {
+	if call, args := l.Call(c); call.Model.Effect == ir.Complete {
 		path := l.foreignPackage(unwrapped(args[len(args)-1], "Reconcile"), "Reconcile")
 		if model.IsManagedReconciler(path) {
 			return l.managedRegistration(fn, path)
@@ -51,7 +52,7 @@ func (l *lowerer) registration(fn *ssa.Function, c *ssa.CallCommon) ir.Registrat
 
 // unwrapped returns what a wrapper wraps, which has the same method: ratelimiter.NewReconciler(name, r, limiter).
 func unwrapped(v ssa.Value, method string) ssa.Value {
-	v = unconverted(v)
+	v = lower.Unconverted(v)
 	if call, ok := v.(*ssa.Call); ok {
 		if i := slices.IndexFunc(call.Call.Args, func(arg ssa.Value) bool { return model.HasMethod(arg.Type(), method) }); i >= 0 {
 			return unwrapped(call.Call.Args[i], method)
@@ -61,13 +62,13 @@ func unwrapped(v ssa.Value, method string) ssa.Value {
 }
 
 // foreignPackage returns the package that has a value's method, if that is certainly another module's, or else "".
-func (l *lowerer) foreignPackage(v ssa.Value, method string) string {
+func (l *finder) foreignPackage(v ssa.Value, method string) string {
 	var declared types.Object
 	if !types.IsInterface(v.Type()) {
 		declared, _, _ = types.LookupFieldOrMethod(v.Type(), true, l.Types, method)
 	}
 	if call, ok := v.(*ssa.Call); ok && declared == nil {
-		declared = calleeObject(call.Common())
+		declared = lower.CalleeObject(call.Common())
 	}
 	if declared == nil || declared.Pkg() == nil || l.inModule(declared.Pkg()) || model.IsReconcileFunc(v.Type()) {
 		return ""
@@ -77,19 +78,19 @@ func (l *lowerer) foreignPackage(v ssa.Value, method string) string {
 
 // managedRegistration is for a function that registers Crossplane's managed reconciler. A connector of this
 // module's is listed where it is declared, if its kind can be told.
-func (l *lowerer) managedRegistration(fn *ssa.Function, library string) ir.Registration {
+func (l *finder) managedRegistration(fn *ssa.Function, library string) ir.Registration {
 	path, found := l.foreignConnector(fn)
 	switch {
 	case path != "":
 		return ir.Registration{Package: path, Connects: true}
-	case found && !slices.ContainsFunc(l.funcs, func(fn *ssa.Function) bool { return fn.Name() == "Connect" && !l.inTest(fn) }):
+	case found && !slices.ContainsFunc(l.Funcs, func(fn *ssa.Function) bool { return fn.Name() == "Connect" && !l.InTest(fn) }):
 		return ir.Registration{}
 	}
 	return ir.Registration{Package: library}
 }
 
 // inModule reports whether a package is the user's. Without a module, any that was lowered may be.
-func (l *lowerer) inModule(pkg *types.Package) bool {
+func (l *finder) inModule(pkg *types.Package) bool {
 	if l.Module == "" {
 		return pkg == l.Types || l.Imports.Declaring(pkg.Path()+".init") != nil
 	}

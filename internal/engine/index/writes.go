@@ -1,4 +1,4 @@
-package lower
+package index
 
 import (
 	"cmp"
@@ -9,54 +9,55 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
 // indexWrites records what any function of the package may write, whether or not a reconciler
 // reaches it. The "never set" cases rest on this, so it errs towards listing too much.
-func (l *lowerer) indexWrites() {
-	for _, fn := range l.funcs {
-		if l.inTest(fn) {
+func (l *indexer) indexWrites() {
+	for _, fn := range l.Funcs {
+		if l.InTest(fn) {
 			continue
 		}
-		traits := l.lowered[fn].Traits
-		owners := l.owners(outermost(fn))
+		traits := l.Lowered[fn].Traits
+		owners := l.owners(lower.Outermost(fn))
 		if traits&ir.ReadsGeneration != 0 && traits&ir.SetsGeneration != 0 {
-			l.out.SetsGeneration = append(l.out.SetsGeneration, owners...)
+			l.Out.SetsGeneration = append(l.Out.SetsGeneration, owners...)
 		}
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			for _, v := range l.writtenValues(instr, traits) {
-				if text, ok := identifier(v); ok {
+				if text, ok := lower.Identifier(v); ok {
 					for _, owner := range owners {
-						l.out.Mentions = append(l.out.Mentions, ir.Mention{Text: text, Owner: owner})
+						l.Out.Mentions = append(l.Out.Mentions, ir.Mention{Text: text, Owner: owner})
 					}
 				}
 			}
 			if call, ok := instr.(*ssa.Call); ok {
 				l.indexStatusWrite(call.Common())
 				if l.comparesSpecs(fn, call.Common()) {
-					l.out.FixedSpecs = append(l.out.FixedSpecs, l.typeOf(fn.Signature.Recv().Type()).Name)
+					l.Out.FixedSpecs = append(l.Out.FixedSpecs, l.TypeOf(fn.Signature.Recv().Type()).Name)
 				}
 			}
 		}
 	}
-	slices.SortFunc(l.out.Mentions, func(a, b ir.Mention) int {
+	slices.SortFunc(l.Out.Mentions, func(a, b ir.Mention) int {
 		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Owner, b.Owner))
 	})
-	l.out.Mentions = slices.Compact(l.out.Mentions)
-	slices.Sort(l.out.SetsGeneration)
-	l.out.SetsGeneration = slices.Compact(l.out.SetsGeneration)
-	slices.Sort(l.out.Subresources)
-	l.out.Subresources = slices.Compact(l.out.Subresources)
+	l.Out.Mentions = slices.Compact(l.Out.Mentions)
+	slices.Sort(l.Out.SetsGeneration)
+	l.Out.SetsGeneration = slices.Compact(l.Out.SetsGeneration)
+	slices.Sort(l.Out.Subresources)
+	l.Out.Subresources = slices.Compact(l.Out.Subresources)
 }
 
 // owners returns the types with a status that a function and its closures handle. The empty name
 // is among them if it could be handling any.
-func (l *lowerer) owners(fn *ssa.Function) []ir.TypeName {
+func (l *indexer) owners(fn *ssa.Function) []ir.TypeName {
 	var owners []ir.TypeName
 	add := func(t types.Type) {
-		name := l.typeOf(t).Name
-		if shape := l.shapes[name]; shape != nil && (shape.Conditions != nil || shape.Generation != nil) && !slices.Contains(owners, name) {
+		name := l.TypeOf(t).Name
+		if shape := l.Shapes[name]; shape != nil && (shape.Conditions != nil || shape.Generation != nil) && !slices.Contains(owners, name) {
 			owners = append(owners, name)
 		}
 	}
@@ -65,7 +66,7 @@ func (l *lowerer) owners(fn *ssa.Function) []ir.TypeName {
 		for _, p := range fn.Params {
 			add(p.Type())
 		}
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			if v, ok := instr.(ssa.Value); ok {
 				add(v.Type())
 			}
@@ -85,7 +86,7 @@ func (l *lowerer) owners(fn *ssa.Function) []ir.TypeName {
 }
 
 // writtenValues returns the operands of an instruction that may end up as a condition's type.
-func (l *lowerer) writtenValues(instr ssa.Instruction, traits ir.Traits) []ssa.Value {
+func (l *indexer) writtenValues(instr ssa.Instruction, traits ir.Traits) []ssa.Value {
 	edits := traits&ir.EditsConditions != 0 || instr.Parent().Synthetic != ""
 	switch v := instr.(type) {
 	case *ssa.Return:
@@ -100,7 +101,7 @@ func (l *lowerer) writtenValues(instr ssa.Instruction, traits ir.Traits) []ssa.V
 		}
 	case *ssa.Store:
 		if addr, ok := v.Addr.(*ssa.FieldAddr); ok {
-			if f := l.field(addr.X.Type(), addr.Field); f == nil || f.Role == ir.RoleConditionField && f.Name != "Type" || untracked(f) {
+			if f := l.Field(addr.X.Type(), addr.Field); f == nil || f.Role == ir.RoleConditionField && f.Name != "Type" || lower.Untracked(f) {
 				return nil
 			}
 		}
@@ -113,11 +114,11 @@ func (l *lowerer) writtenValues(instr ssa.Instruction, traits ir.Traits) []ssa.V
 	return nil
 }
 
-func (l *lowerer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
+func (l *indexer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
 	if _, builtin := c.Value.(*ssa.Builtin); builtin {
 		return nil
 	}
-	call, _ := l.call(c)
+	call, _ := l.Call(c)
 	params := c.Signature().Params()
 	args := c.Args[max(0, len(c.Args)-params.Len()):]
 	if call.Model.Effect != ir.NoEffect {
@@ -127,7 +128,7 @@ func (l *lowerer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
 		}
 		return nil
 	}
-	if callee := l.resolve(call.Name); call.Harmless || callee != nil && callee.Traits&(ir.EditsConditions|ir.Forwards|ir.Retains) == 0 {
+	if callee := l.Resolve(call.Name); call.Harmless || callee != nil && callee.Traits&(ir.EditsConditions|ir.Forwards|ir.Retains) == 0 {
 		return nil
 	}
 	var written []ssa.Value
@@ -139,14 +140,14 @@ func (l *lowerer) writtenArguments(c *ssa.CallCommon) []ssa.Value {
 	return written
 }
 
-func (l *lowerer) indexStatusWrite(c *ssa.CallCommon) {
+func (l *indexer) indexStatusWrite(c *ssa.CallCommon) {
 	if _, builtin := c.Value.(*ssa.Builtin); builtin {
 		return
 	}
-	call, args := l.call(c)
+	call, args := l.Call(c)
 	if e := call.Model.Effect; e == ir.SubUpdate || e == ir.SubPatch || e == ir.UpdateStatus {
-		if i := int(call.Model.Object) + 1; i < len(args) && model.IsObject(unconverted(args[i]).Type()) {
-			l.out.Subresources = append(l.out.Subresources, l.typeOf(unconverted(args[i]).Type()).Name)
+		if i := int(call.Model.Object) + 1; i < len(args) && model.IsObject(lower.Unconverted(args[i]).Type()) {
+			l.Out.Subresources = append(l.Out.Subresources, l.TypeOf(lower.Unconverted(args[i]).Type()).Name)
 		}
 	}
 }
@@ -157,7 +158,7 @@ func (l *lowerer) indexStatusWrite(c *ssa.CallCommon) {
 //	func (w *Widget) Validate(ctx context.Context) *apis.FieldError {
 //		original := apis.GetBaseline(ctx).(*Widget)
 //		diff, err := kmp.ShortDiff(original.Spec, w.Spec)
-func (l *lowerer) comparesSpecs(fn *ssa.Function, c *ssa.CallCommon) bool {
+func (l *indexer) comparesSpecs(fn *ssa.Function, c *ssa.CallCommon) bool {
 	sig := fn.Signature
 	if sig.Recv() == nil || sig.Results().Len() != 1 || !model.IsKnativeFieldError(sig.Results().At(0).Type()) {
 		return false
@@ -165,16 +166,16 @@ func (l *lowerer) comparesSpecs(fn *ssa.Function, c *ssa.CallCommon) bool {
 	if _, builtin := c.Value.(*ssa.Builtin); builtin {
 		return false
 	}
-	if call, _ := l.call(c); call.Model.Effect != ir.Equality && ir.PackageOf(string(call.Name)) != model.KnativeCompare {
+	if call, _ := l.Call(c); call.Model.Effect != ir.Equality && ir.PackageOf(string(call.Name)) != model.KnativeCompare {
 		return false
 	}
 	specs := 0
 	for _, arg := range c.Args {
-		v := unconverted(arg)
+		v := lower.Unconverted(arg)
 		if load, ok := v.(*ssa.UnOp); ok {
 			v = load.X
 		}
-		if f, ok := v.(*ssa.FieldAddr); ok && types.Identical(f.X.Type(), sig.Recv().Type()) && l.field(f.X.Type(), f.Field).Name == "Spec" {
+		if f, ok := v.(*ssa.FieldAddr); ok && types.Identical(f.X.Type(), sig.Recv().Type()) && l.Field(f.X.Type(), f.Field).Name == "Spec" {
 			specs++
 		} else if _, options := v.(*ssa.Slice); options {
 			return false
@@ -184,18 +185,18 @@ func (l *lowerer) comparesSpecs(fn *ssa.Function, c *ssa.CallCommon) bool {
 }
 
 // findWrapper notes if the package is one that Knative generates around ReconcileKind.
-func (l *lowerer) findWrapper() {
+func (l *indexer) findWrapper() {
 	var wrapper ir.Wrapper
 	for _, name := range l.Types.Scope().Names() {
 		t := l.Types.Scope().Lookup(name).Type()
 		if method, _, _ := types.LookupFieldOrMethod(t, false, nil, "ReconcileKind"); method != nil && types.IsInterface(t) {
 			if sig, ok := method.Type().(*types.Signature); ok && sig.Params().Len() == 2 {
-				wrapper.Object = l.concreteType(sig.Params().At(1).Type()).Name
+				wrapper.Object = l.ConcreteType(sig.Params().At(1).Type()).Name
 			}
 		}
 	}
 	writes := false
-	for _, f := range l.out.Funcs {
+	for _, f := range l.Out.Funcs {
 		writes = writes || f.Traits&ir.WritesStatus != 0
 		for i := range f.Blocks {
 			for _, in := range f.Blocks[i].Instrs {
@@ -205,6 +206,6 @@ func (l *lowerer) findWrapper() {
 	}
 	if wrapper.Object != "" {
 		wrapper.Writes = writes
-		l.out.Wrappers = append(l.out.Wrappers, wrapper)
+		l.Out.Wrappers = append(l.Out.Wrappers, wrapper)
 	}
 }

@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"go/types"
@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -22,11 +23,11 @@ type uses struct {
 }
 
 // findEntries lists the functions whose types make them reconcilers, or candidates.
-func (l *lowerer) findEntries() {
+func (l *finder) findEntries() {
 	u := l.findUses()
-	for _, fn := range l.funcs {
+	for _, fn := range l.Funcs {
 		if entry, ok := l.entry(fn, u); ok {
-			l.out.Entries = append(l.out.Entries, entry)
+			l.Out.Entries = append(l.Out.Entries, entry)
 		}
 	}
 	l.findWorkers()
@@ -39,26 +40,26 @@ func (l *lowerer) findEntries() {
 //	key, quit := c.queue.Get()
 //	item, exists, err := c.indexer.GetByKey(key)
 //	err = c.sync(ctx, item.(*v1.Widget))
-func (l *lowerer) findWorkers() {
+func (l *finder) findWorkers() {
 	var leadsToEntry func(f *ir.Func, seen map[*ir.Func]bool) bool
 	leadsToEntry = func(f *ir.Func, seen map[*ir.Func]bool) bool {
 		if f == nil || seen[f] {
 			return false
 		}
 		seen[f] = true
-		return slices.ContainsFunc(l.out.Entries, func(e ir.Entry) bool { return e.Func == f.Name }) ||
-			slices.ContainsFunc(slices.Collect(f.References), func(name ir.FuncName) bool { return leadsToEntry(l.byName[name], seen) })
+		return slices.ContainsFunc(l.Out.Entries, func(e ir.Entry) bool { return e.Func == f.Name }) ||
+			slices.ContainsFunc(slices.Collect(f.References), func(name ir.FuncName) bool { return leadsToEntry(l.ByName[name], seen) })
 	}
-	for _, fn := range l.funcs {
-		f := l.lowered[fn]
-		if f.Traits&syncs != syncs || l.inTest(fn) || !dequeuesOnce(f) || leadsToEntry(f, map[*ir.Func]bool{}) {
+	for _, fn := range l.Funcs {
+		f := l.Lowered[fn]
+		if f.Traits&syncs != syncs || l.InTest(fn) || !dequeuesOnce(f) || leadsToEntry(f, map[*ir.Func]bool{}) {
 			continue
 		}
 		e := ir.Entry{Func: f.Name, Kind: ir.KeyEntry, Param: -1, Registered: true}
 		if recv := fn.Signature.Recv(); recv != nil {
-			e.Receiver = l.typeOf(recv.Type())
+			e.Receiver = l.TypeOf(recv.Type())
 		}
-		l.out.Entries = append(l.out.Entries, e)
+		l.Out.Entries = append(l.Out.Entries, e)
 	}
 }
 
@@ -78,24 +79,24 @@ func dequeuesOnce(f *ir.Func) bool {
 	return false
 }
 
-func (l *lowerer) findUses() uses {
+func (l *finder) findUses() uses {
 	u := uses{
 		values: map[ir.FuncName]bool{}, adapted: map[ir.FuncName]bool{}, worked: map[ir.FuncName]bool{},
 		degraded: map[ir.FuncName]bool{}, objects: map[ir.TypeName]bool{}, observer: map[ir.TypeName]bool{},
 	}
-	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
-		for instr := range instructions(fn) {
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.Funcs), l.InTest) {
+		for instr := range lower.Instructions(fn) {
 			switch v := instr.(type) {
 			case *ssa.MakeClosure:
-				u.values[l.funcName(v.Fn.(*ssa.Function))] = true
+				u.values[l.FuncName(v.Fn.(*ssa.Function))] = true
 			case *ssa.ChangeType:
-				for _, target := range l.functionTargets(v.X) {
+				for _, target := range l.FunctionTargets(v.X) {
 					u.values[target.Func] = true
 					u.adapted[target.Func] = u.adapted[target.Func] || model.IsReconcileFunc(v.Type())
 				}
 			case *ssa.MakeInterface:
-				if typeString(v.Type()) == "ObjectReconciler" {
-					u.objects[l.typeOf(v.X.Type()).Name] = true
+				if lower.TypeString(v.Type()) == "ObjectReconciler" {
+					u.objects[l.TypeOf(v.X.Type()).Name] = true
 				}
 			case *ssa.Call:
 				if l.takesFromQueue(v.Common()) {
@@ -106,7 +107,7 @@ func (l *lowerer) findUses() uses {
 				}
 			case *ssa.Store:
 				if l.skipsStatusUpdates(v) {
-					l.markConverted(outermost(fn), u.observer)
+					l.markConverted(lower.Outermost(fn), u.observer)
 				}
 			}
 		}
@@ -118,18 +119,18 @@ func (l *lowerer) findUses() uses {
 //
 //	key, quit := c.queue.Get()
 //	err := c.sync(ctx, key)
-func (l *lowerer) takesFromQueue(c *ssa.CallCommon) bool {
-	if calleeObject(c) == nil {
+func (l *finder) takesFromQueue(c *ssa.CallCommon) bool {
+	if lower.CalleeObject(c) == nil {
 		return false
 	}
-	callee, _ := l.call(c)
+	callee, _ := l.Call(c)
 	return callee.Model.Effect == ir.Dequeue
 }
 
-func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
-	for instr := range instructions(fn) {
-		if call, ok := instr.(*ssa.Call); ok && staticCallee(call.Common()) != nil {
-			set[l.funcName(staticCallee(call.Common()))] = true
+func (l *finder) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
+	for instr := range lower.Instructions(fn) {
+		if call, ok := instr.(*ssa.Call); ok && lower.StaticCallee(call.Common()) != nil {
+			set[l.FuncName(lower.StaticCallee(call.Common()))] = true
 		}
 	}
 	for _, anon := range fn.AnonFuncs {
@@ -142,9 +143,9 @@ func (l *lowerer) markCallees(fn *ssa.Function, set map[ir.FuncName]bool) {
 //	widgetreconciler.NewImpl(ctx, r, func(*controller.Impl) controller.Options {
 //		return controller.Options{SkipStatusUpdates: true}
 //	})
-func (l *lowerer) skipsStatusUpdates(store *ssa.Store) bool {
+func (l *finder) skipsStatusUpdates(store *ssa.Store) bool {
 	addr, ok := store.Addr.(*ssa.FieldAddr)
-	if !ok || !model.IsKnativeOptions(addr.X.Type()) || l.field(addr.X.Type(), addr.Field).Name != "SkipStatusUpdates" {
+	if !ok || !model.IsKnativeOptions(addr.X.Type()) || l.Field(addr.X.Type(), addr.Field).Name != "SkipStatusUpdates" {
 		return false
 	}
 	c, constant := store.Val.(*ssa.Const)
@@ -152,11 +153,11 @@ func (l *lowerer) skipsStatusUpdates(store *ssa.Store) bool {
 }
 
 // markConverted marks the reconcilers that a constructor hands over, or if it shows none, all.
-func (l *lowerer) markConverted(fn *ssa.Function, set map[ir.TypeName]bool) {
+func (l *finder) markConverted(fn *ssa.Function, set map[ir.TypeName]bool) {
 	found := false
-	for instr := range instructions(fn) {
+	for instr := range lower.Instructions(fn) {
 		if v, ok := instr.(*ssa.MakeInterface); ok && model.HasMethod(v.Type(), "ReconcileKind") {
-			set[l.typeOf(v.X.Type()).Name], found = true, true
+			set[l.TypeOf(v.X.Type()).Name], found = true, true
 		}
 	}
 	set[""] = set[""] || !found
@@ -168,7 +169,7 @@ func (l *lowerer) markConverted(fn *ssa.Function, set map[ir.TypeName]bool) {
 //		WithSync(c.sync).
 //		WithSyncDegradedOnError(c.operatorClient)
 func reportsSyncErrors(c *ssa.CallCommon) bool {
-	if callee := staticCallee(c); callee != nil {
+	if callee := lower.StaticCallee(c); callee != nil {
 		fn, ok := callee.Object().(*types.Func)
 		return ok && model.ReportsSyncErrors(fn)
 	}
@@ -176,11 +177,11 @@ func reportsSyncErrors(c *ssa.CallCommon) bool {
 }
 
 // markSyncs marks the sync functions that a constructor hands over, or if it shows none, all.
-func (l *lowerer) markSyncs(fn *ssa.Function, set map[ir.FuncName]bool) {
+func (l *finder) markSyncs(fn *ssa.Function, set map[ir.FuncName]bool) {
 	found := false
-	for instr := range instructions(fn) {
-		if v, ok := instr.(*ssa.ChangeType); ok && typeString(v.Type()) == "SyncFunc" {
-			for _, target := range l.functionTargets(v.X) {
+	for instr := range lower.Instructions(fn) {
+		if v, ok := instr.(*ssa.ChangeType); ok && lower.TypeString(v.Type()) == "SyncFunc" {
+			for _, target := range l.FunctionTargets(v.X) {
 				set[target.Func], found = true, true
 			}
 		}
@@ -188,11 +189,11 @@ func (l *lowerer) markSyncs(fn *ssa.Function, set map[ir.FuncName]bool) {
 	set[""] = set[""] || !found
 }
 
-func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
+func (l *finder) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 	sig := fn.Signature
-	e := ir.Entry{Func: l.lowered[fn].Name, Param: int32(len(fn.Params) - 1)}
+	e := ir.Entry{Func: l.Lowered[fn].Name, Param: int32(len(fn.Params) - 1)}
 	if sig.Recv() != nil {
-		e.Receiver = l.typeOf(sig.Recv().Type())
+		e.Receiver = l.TypeOf(sig.Recv().Type())
 	}
 	if key, ok := l.syncKey(fn, u); ok {
 		e.Kind, e.Param, e.Registered = ir.KeyEntry, key, true
@@ -217,7 +218,7 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 			e.Kind, e.Param = ir.SingletonEntry, -1
 		case model.IsObjectLike(inputs[0]):
 			e.Kind = ir.ObjectEntry
-			if concrete := l.concreteType(inputs[0]).Name; concrete != "" {
+			if concrete := l.ConcreteType(inputs[0]).Name; concrete != "" {
 				e.Object = concrete
 			}
 		}
@@ -228,16 +229,16 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 	}
 	switch input := inputs[0]; {
 	case named("ReconcileKind") && model.IsKnativeEvent(results.At(0).Type()), named("ReconcileKind") && model.IsObject(input):
-		e.Kind, e.Object = ir.KnativeEntry, l.concreteType(input).Name
+		e.Kind, e.Object = ir.KnativeEntry, l.ConcreteType(input).Name
 		e.SkipsStatus = u.observer[e.Receiver.Name] || u.observer[""]
 		return e, true
 	case model.IsSyncContext(input):
 		e.Kind, e.Param, e.ReportsErrors = ir.SyncEntry, -1, u.degraded[e.Func] || u.degraded[""]
-		return e, results.Len() == 1 && (u.values[e.Func] || len(l.callers[fn]) == 0)
-	case isKey(input) && l.lowered[fn].Traits&ir.GetsObject != 0 && len(l.out.Wrappers) == 0:
+		return e, results.Len() == 1 && (u.values[e.Func] || len(l.Callers[fn]) == 0)
+	case isKey(input) && l.Lowered[fn].Traits&ir.GetsObject != 0 && len(l.Out.Wrappers) == 0:
 		e.Kind = ir.KeyEntry
 		e.Registered = u.worked[e.Func] || u.values[e.Func] && fn.Parent() == nil
-		return e, results.Len() == 1 && (e.Registered || len(l.callers[fn]) == 0 && sig.Recv() != nil) || u.worked[e.Func]
+		return e, results.Len() == 1 && (e.Registered || len(l.Callers[fn]) == 0 && sig.Recv() != nil) || u.worked[e.Func]
 	}
 	return e, false
 }
@@ -246,9 +247,9 @@ func (l *lowerer) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 // form must write a status, and be called by a worker or handed over as a value.
 //
 //	func (c *Controller) sync(ctx context.Context, log logr.Logger, namespace, name string) (time.Duration, error)
-func (l *lowerer) syncKey(fn *ssa.Function, u uses) (position int32, ok bool) {
-	f, results := l.lowered[fn], fn.Signature.Results()
-	if f.Traits&syncs != syncs || len(l.out.Wrappers) > 0 || !u.worked[f.Name] && (!u.values[f.Name] || fn.Parent() != nil) {
+func (l *finder) syncKey(fn *ssa.Function, u uses) (position int32, ok bool) {
+	f, results := l.Lowered[fn], fn.Signature.Results()
+	if f.Traits&syncs != syncs || len(l.Out.Wrappers) > 0 || !u.worked[f.Name] && (!u.values[f.Name] || fn.Parent() != nil) {
 		return 0, false
 	}
 	for result := range results.Variables() {
@@ -261,7 +262,7 @@ func (l *lowerer) syncKey(fn *ssa.Function, u uses) (position int32, ok bool) {
 		switch p := fn.Params[i]; {
 		case model.IsObjectLike(p.Type()), model.IsError(p.Type()), model.IsSyncContext(p.Type()):
 			return 0, false // it is a step, or records how another went
-		case model.Is(p.Type(), "github.com/go-logr/logr", "Logger"), !isKey(p.Type()) && dynamic(p.Type()):
+		case model.Is(p.Type(), "github.com/go-logr/logr", "Logger"), !isKey(p.Type()) && lower.IsDynamic(p.Type()):
 		case model.NamesNamespace(p.Name()) && !hasNamespace:
 			hasNamespace = true
 		case isKey(p.Type()) && position < 0:
@@ -287,7 +288,7 @@ func isKey(t types.Type) bool {
 
 // typeArgument returns the first object type with which the package instantiates a generic
 // reconciler. The paths are the same for any other.
-func (l *lowerer) typeArgument(fn *ssa.Function) ir.TypeName {
+func (l *finder) typeArgument(fn *ssa.Function) ir.TypeName {
 	if fn.Signature.Recv() == nil {
 		return ""
 	}
@@ -300,7 +301,7 @@ func (l *lowerer) typeArgument(fn *ssa.Function) ir.TypeName {
 		if named := model.Named(instance.Type); named != nil && named.Obj() == generic.Obj() {
 			for arg := range instance.TypeArgs.Types() {
 				if !types.IsInterface(arg) && model.IsObject(arg) {
-					names = append(names, l.typeOf(arg).Name)
+					names = append(names, l.TypeOf(arg).Name)
 				}
 			}
 		}

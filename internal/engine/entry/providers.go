@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"go/constant"
@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -25,17 +26,17 @@ type provider struct {
 
 // findProviders adds an entry for each connector, and for each client that is connected elsewhere. They are
 // found by their types, as the call of managed.NewReconciler is often in a helper that all controllers share.
-func (l *lowerer) findProviders() {
+func (l *finder) findProviders() {
 	var connectors, clients []provider
-	for _, fn := range l.funcs {
+	for _, fn := range l.Funcs {
 		sig := fn.Signature
-		if l.inTest(fn) || sig.Params().Len() != 2 || sig.Results().Len() != 2 {
+		if l.InTest(fn) || sig.Params().Len() != 2 || sig.Results().Len() != 2 {
 			continue
 		}
 		switch result := sig.Results().At(0).Type(); {
-		case model.IsExternalClient(result) && model.IsObjectLike(sig.Params().At(1).Type()) && (fn.Name() == "Connect" || len(l.callers[fn]) == 0):
+		case model.IsExternalClient(result) && model.IsObjectLike(sig.Params().At(1).Type()) && (fn.Name() == "Connect" || len(l.Callers[fn]) == 0):
 			p := provider{first: fn, connects: true, client: result, library: model.Named(result).Obj().Pkg()}
-			for _, target := range l.lowered[fn].Yields {
+			for _, target := range l.Lowered[fn].Yields {
 				if target.Type.Name != "" {
 					p.clients = append(p.clients, target.Type.Name)
 				}
@@ -43,7 +44,7 @@ func (l *lowerer) findProviders() {
 			connectors = append(connectors, p)
 		case model.IsExternalObservation(result) && fn.Name() == "Observe" && sig.Recv() != nil && model.HasExternalMethods(sig.Recv().Type()):
 			recv := sig.Recv().Type()
-			clients = append(clients, provider{first: fn, client: recv, clients: []ir.TypeName{l.typeOf(recv).Name}, library: model.Named(result).Obj().Pkg()})
+			clients = append(clients, provider{first: fn, client: recv, clients: []ir.TypeName{l.TypeOf(recv).Name}, library: model.Named(result).Obj().Pkg()})
 		}
 	}
 	connected := map[ir.TypeName]bool{}
@@ -51,7 +52,7 @@ func (l *lowerer) findProviders() {
 		for _, kind := range l.managedKinds(p) {
 			// A client that another wraps, or that a connector gets from a factory, is a step of that one's pass.
 			if p.connects && !l.listedElsewhere(p, kind) || !p.connects && !connected[kind] {
-				l.out.Entries = append(l.out.Entries, l.managedReconciler(p, kind))
+				l.Out.Entries = append(l.Out.Entries, l.managedReconciler(p, kind))
 			}
 			connected[kind] = connected[kind] || p.connects
 		}
@@ -60,8 +61,8 @@ func (l *lowerer) findProviders() {
 
 // listedElsewhere reports whether a connector only returns clients that their own packages list, where a finding
 // can be placed in the method that must be mended.
-func (l *lowerer) listedElsewhere(p provider, kind ir.TypeName) bool {
-	return p.clients != nil && l.lowered[p.first].Traits&ir.EditsStatus == 0 && !slices.ContainsFunc(p.clients, func(client ir.TypeName) bool {
+func (l *finder) listedElsewhere(p provider, kind ir.TypeName) bool {
+	return p.clients != nil && l.Lowered[p.first].Traits&ir.EditsStatus == 0 && !slices.ContainsFunc(p.clients, func(client ir.TypeName) bool {
 		pkg := l.Imports.Declaring(string(client))
 		return pkg == nil || !slices.ContainsFunc(pkg.Entries, func(e ir.Entry) bool { return e.Kind == ir.ManagedEntry && e.Object == kind })
 	})
@@ -72,11 +73,11 @@ func (l *lowerer) listedElsewhere(p provider, kind ir.TypeName) bool {
 //	func (c *connector) Connect(ctx context.Context, b *v1.Bucket) (managed.TypedExternalClient[*v1.Bucket], error)
 //	b, ok := mg.(*v1.Bucket)
 //	ctrl.NewControllerManagedBy(mgr).For(&v1.Bucket{}) // beside &connector{}
-func (l *lowerer) managedKinds(p provider) []ir.TypeName {
+func (l *finder) managedKinds(p provider) []ir.TypeName {
 	kinds := l.assertedKinds(p.first.Params[len(p.first.Params)-1], 0)
-	for _, fn := range l.funcs {
+	for _, fn := range l.Funcs {
 		if recv := fn.Signature.Recv(); kinds == nil && recv != nil && len(fn.Params) == 3 &&
-			slices.Contains(model.ExternalMethods, fn.Name()) && slices.Contains(p.clients, l.typeOf(recv.Type()).Name) {
+			slices.Contains(model.ExternalMethods, fn.Name()) && slices.Contains(p.clients, l.TypeOf(recv.Type()).Name) {
 			kinds = l.assertedKinds(fn.Params[2], 0)
 		}
 	}
@@ -88,21 +89,21 @@ func (l *lowerer) managedKinds(p provider) []ir.TypeName {
 }
 
 // assertedKinds returns the type of an object or, for an interface, those that it is asserted to have.
-func (l *lowerer) assertedKinds(v ssa.Value, depth int) []ir.TypeName {
+func (l *finder) assertedKinds(v ssa.Value, depth int) []ir.TypeName {
 	const maxDepth = 2
 	if !types.IsInterface(v.Type()) && model.IsObject(v.Type()) {
-		return []ir.TypeName{l.typeOf(v.Type()).Name}
+		return []ir.TypeName{l.TypeOf(v.Type()).Name}
 	}
 	var kinds []ir.TypeName
 	for _, user := range *v.Referrers() {
 		switch u := user.(type) {
 		case *ssa.TypeAssert:
 			if !types.IsInterface(u.AssertedType) && model.IsObject(u.AssertedType) {
-				kinds = append(kinds, l.typeOf(u.AssertedType).Name)
+				kinds = append(kinds, l.TypeOf(u.AssertedType).Name)
 			}
 		case *ssa.Call:
-			callee, i := staticCallee(u.Common()), slices.Index(u.Call.Args, v)
-			if depth < maxDepth && l.lowered[callee] != nil && i >= 0 && i < len(callee.Params) {
+			callee, i := lower.StaticCallee(u.Common()), slices.Index(u.Call.Args, v)
+			if depth < maxDepth && l.Lowered[callee] != nil && i >= 0 && i < len(callee.Params) {
 				kinds = append(kinds, l.assertedKinds(callee.Params[i], depth+1)...)
 			}
 		}
@@ -111,21 +112,21 @@ func (l *lowerer) assertedKinds(v ssa.Value, depth int) []ir.TypeName {
 }
 
 // watchedKinds returns the primaries of the controllers that are built where a connector is handed over.
-func (l *lowerer) watchedKinds(connect *ssa.Function) []ir.TypeName {
+func (l *finder) watchedKinds(connect *ssa.Function) []ir.TypeName {
 	var kinds []ir.TypeName
-	for _, fn := range slices.DeleteFunc(slices.Clone(l.funcs), l.inTest) {
+	for _, fn := range slices.DeleteFunc(slices.Clone(l.Funcs), l.InTest) {
 		var watched []ir.TypeName
 		handed := false
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			call, ok := instr.(*ssa.Call)
-			if !ok || calleeObject(call.Common()) == nil {
+			if !ok || lower.CalleeObject(call.Common()) == nil {
 				continue
 			}
 			if connector := connectorOption(call.Common()); connector != nil {
 				handed = handed || l.isConnector(connector, connect)
-			} else if callee, args := l.call(call.Common()); callee.Model.Effect == ir.WatchPrimary && len(args) > 1 {
-				if kind := unconverted(args[1]).Type(); !types.IsInterface(kind) && model.IsObject(kind) {
-					watched = append(watched, l.typeOf(kind).Name)
+			} else if callee, args := l.Call(call.Common()); callee.Model.Effect == ir.WatchPrimary && len(args) > 1 {
+				if kind := lower.Unconverted(args[1]).Type(); !types.IsInterface(kind) && model.IsObject(kind) {
+					watched = append(watched, l.TypeOf(kind).Name)
 				}
 			}
 		}
@@ -138,20 +139,20 @@ func (l *lowerer) watchedKinds(connect *ssa.Function) []ir.TypeName {
 
 // connectorOption returns the connector in managed.WithExternalConnector(c), or nil for any other call.
 func connectorOption(c *ssa.CallCommon) ssa.Value {
-	if fn, ok := calleeObject(c).(*types.Func); !ok || !model.SetsConnector(fn) || len(c.Args) != 1 {
+	if fn, ok := lower.CalleeObject(c).(*types.Func); !ok || !model.SetsConnector(fn) || len(c.Args) != 1 {
 		return nil
 	}
 	return unwrapped(c.Args[0], "Connect")
 }
 
 // isConnector reports whether connecting through a value runs a function.
-func (l *lowerer) isConnector(v ssa.Value, connect *ssa.Function) bool {
+func (l *finder) isConnector(v ssa.Value, connect *ssa.Function) bool {
 	var receiver ir.TypeName
 	if recv := connect.Signature.Recv(); recv != nil {
-		receiver = l.typeOf(recv.Type()).Name
+		receiver = l.TypeOf(recv.Type()).Name
 	}
-	return receiver != "" && l.typeOf(v.Type()).Name == receiver || slices.ContainsFunc(l.targets(v, map[ssa.Value]bool{}), func(t ir.Target) bool {
-		return t.Func == l.funcName(connect) || receiver != "" && t.Type.Name == receiver
+	return receiver != "" && l.TypeOf(v.Type()).Name == receiver || slices.ContainsFunc(l.Targets(v, map[ssa.Value]bool{}), func(t ir.Target) bool {
+		return t.Func == l.FuncName(connect) || receiver != "" && t.Type.Name == receiver
 	})
 }
 
@@ -159,8 +160,8 @@ func (l *lowerer) isConnector(v ssa.Value, connect *ssa.Function) bool {
 // that is certainly another module's. Found says whether it hands over any.
 //
 //	managed.WithExternalConnector(tjcontroller.NewConnector(mgr.GetClient(), store, setup, config))
-func (l *lowerer) foreignConnector(fn *ssa.Function) (path string, found bool) {
-	for instr := range instructions(fn) {
+func (l *finder) foreignConnector(fn *ssa.Function) (path string, found bool) {
+	for instr := range lower.Instructions(fn) {
 		if call, ok := instr.(*ssa.Call); ok {
 			if connector := connectorOption(call.Common()); connector != nil {
 				if path = l.foreignPackage(connector, "Connect"); path == "" || model.IsConnectorFns(connector.Type()) {
@@ -174,11 +175,11 @@ func (l *lowerer) foreignConnector(fn *ssa.Function) (path string, found bool) {
 
 // revertsAfterCreate reports whether the managed reconciler writes its annotations with a plain Update once
 // Create has returned. Old versions do not, and a provider may replace that step with one that keeps the status.
-func (l *lowerer) revertsAfterCreate(library *types.Package) bool {
+func (l *finder) revertsAfterCreate(library *types.Package) bool {
 	option := library.Scope().Lookup(model.AnnotationUpdaterOption)
-	for _, fn := range l.funcs {
-		for instr := range instructions(fn) {
-			if call, ok := instr.(*ssa.Call); ok && !l.inTest(fn) && calleeObject(call.Common()) == option {
+	for _, fn := range l.Funcs {
+		for instr := range lower.Instructions(fn) {
+			if call, ok := instr.(*ssa.Call); ok && !l.InTest(fn) && lower.CalleeObject(call.Common()) == option {
 				return false
 			}
 		}
@@ -189,13 +190,13 @@ func (l *lowerer) revertsAfterCreate(library *types.Package) bool {
 // alwaysLateInitializes reports whether an Observe of this package claims that whenever it finds the resource:
 //
 //	return managed.ExternalObservation{ResourceExists: true, ResourceLateInitialized: true}, nil
-func (l *lowerer) alwaysLateInitializes(observe *ir.Func) bool {
-	i := slices.IndexFunc(l.funcs, func(fn *ssa.Function) bool { return l.lowered[fn] == observe })
+func (l *finder) alwaysLateInitializes(observe *ir.Func) bool {
+	i := slices.IndexFunc(l.Funcs, func(fn *ssa.Function) bool { return l.Lowered[fn] == observe })
 	if i < 0 {
 		return false
 	}
 	claims := false
-	for instr := range instructions(l.funcs[i]) {
+	for instr := range lower.Instructions(l.Funcs[i]) {
 		ret, ok := instr.(*ssa.Return)
 		if !ok {
 			continue

@@ -1,9 +1,10 @@
-package lower
+package entry
 
 import (
 	"go/types"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -14,16 +15,16 @@ import (
 // own steps, such as resolving references, succeed.
 type managedPass struct {
 	*graph
-	l *lowerer
+	l *finder
 	provider
 	external, resource ir.Operand
 }
 
 // managedReconciler adds the graph of a pass for one kind of managed resource, and returns its entry.
-func (l *lowerer) managedReconciler(p provider, kind ir.TypeName) ir.Entry {
-	first := l.lowered[p.first]
+func (l *finder) managedReconciler(p provider, kind ir.TypeName) ir.Entry {
+	first := l.Lowered[p.first]
 	named := first
-	if observe := l.clientMethod(p, "Observe"); l.byName[observe.Name] == observe {
+	if observe := l.clientMethod(p, "Observe"); l.ByName[observe.Name] == observe {
 		named = observe
 	}
 	f := &ir.Func{
@@ -35,23 +36,23 @@ func (l *lowerer) managedReconciler(p provider, kind ir.TypeName) ir.Entry {
 		m.connect(first)
 	}
 	m.reconcile()
-	l.out.Funcs = append(l.out.Funcs, f)
+	l.Out.Funcs = append(l.Out.Funcs, f)
 
 	entry := ir.Entry{Func: f.Name, Kind: ir.ManagedEntry, Param: 1, Object: kind, Registered: true, ReportsErrors: true}
 	if recv := p.first.Signature.Recv(); recv != nil {
-		entry.Receiver = l.typeOf(recv.Type())
+		entry.Receiver = l.TypeOf(recv.Type())
 	}
 	return entry
 }
 
 // clientMethod returns a method of the provider's client, or else the function that the pass begins with.
-func (l *lowerer) clientMethod(p provider, name string) *ir.Func {
+func (l *finder) clientMethod(p provider, name string) *ir.Func {
 	if len(p.clients) == 1 {
-		if fn := l.resolve(ir.FuncName(string(p.clients[0]) + "." + name)); fn != nil {
+		if fn := l.Resolve(ir.FuncName(string(p.clients[0]) + "." + name)); fn != nil {
 			return fn
 		}
 	}
-	return l.lowered[p.first]
+	return l.Lowered[p.first]
 }
 
 func (m *managedPass) connect(fn *ir.Func) {
@@ -64,7 +65,7 @@ func (m *managedPass) connect(fn *ir.Func) {
 	if m.first.Signature.Recv() != nil {
 		args = append(args, 1)
 	}
-	results := m.call(m.l.signature(m.first.Signature, len(args)), append(args, 0, m.resource)...)
+	results := m.call(m.l.CallSignature(m.first.Signature, len(args)), append(args, 0, m.resource)...)
 	m.leaveIfFailed(results)
 	m.external = results[0]
 }
@@ -113,12 +114,12 @@ func (m *managedPass) update(name string) {
 // invoke calls a method of the client. Up to the end of the block, what the library does is placed at that method.
 func (m *managedPass) invoke(name string) []ir.Operand {
 	fn := m.l.clientMethod(m.provider, name)
-	if m.l.byName[fn.Name] == fn {
+	if m.l.ByName[fn.Name] == fn {
 		m.pos = fn.Pos
 	}
-	m.f.Traits, m.f.Weight = m.f.Traits|fn.Traits&ir.Transitive, min(maxWeight, m.f.Weight+fn.Weight)
+	m.f.Traits, m.f.Weight = m.f.Traits|fn.Traits&ir.Transitive, min(lower.MaxWeight, m.f.Weight+fn.Weight)
 	method, _, _ := types.LookupFieldOrMethod(m.client, true, nil, name)
-	callee := m.l.signature(method.Type().(*types.Signature), 1)
+	callee := m.l.CallSignature(method.Type().(*types.Signature), 1)
 	callee.Name, callee.Method, callee.Receiver, callee.Siblings = m.named(name), name, true, model.ExternalMethods
 	return m.call(callee, m.external, 0, m.resource)
 }

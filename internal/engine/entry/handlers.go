@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
@@ -16,15 +17,15 @@ import (
 //
 //	widgets.OnChange(ctx, "widgets", h.onChange)
 //	widgetcontrollers.RegisterWidgetStatusHandler(ctx, widgets, "Ready", "widgets", h.sync)
-func (l *lowerer) findHandlers() {
-	for _, fn := range l.funcs {
+func (l *finder) findHandlers() {
+	for _, fn := range l.Funcs {
 		// The generated code registers functions of its own, which stand for the handler that it is given.
-		if l.inTest(fn) || statusHandlerParam(fn.Signature) >= 0 {
+		if l.InTest(fn) || statusHandlerParam(fn.Signature) >= 0 {
 			continue
 		}
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			call, ok := instr.(*ssa.Call)
-			if !ok || calleeObject(call.Common()) == nil {
+			if !ok || lower.CalleeObject(call.Common()) == nil {
 				continue
 			}
 			if entry, handler := l.handlerEntry(call.Common()); handler != nil {
@@ -36,14 +37,14 @@ func (l *lowerer) findHandlers() {
 }
 
 // handlerEntry returns the handler that a call registers, if any, and what the call says of it.
-func (l *lowerer) handlerEntry(c *ssa.CallCommon) (ir.Entry, ssa.Value) {
+func (l *finder) handlerEntry(c *ssa.CallCommon) (ir.Entry, ssa.Value) {
 	sig := c.Signature()
 	args := c.Args[max(0, len(c.Args)-sig.Params().Len()):]
 	if i := statusHandlerParam(sig); i >= 0 {
 		cond := slices.IndexFunc(args, func(v ssa.Value) bool { return model.IsWranglerCondition(v.Type()) })
 		return ir.Entry{Kind: ir.StatusEntry, Condition: conditionOf(args[cond])}, args[i]
 	}
-	kind, registers := map[string]ir.EntryKind{"OnChange": ir.ChangeEntry, "OnRemove": ir.RemoveEntry}[calleeObject(c).Name()]
+	kind, registers := map[string]ir.EntryKind{"OnChange": ir.ChangeEntry, "OnRemove": ir.RemoveEntry}[lower.CalleeObject(c).Name()]
 	if !registers || len(args) != 3 {
 		return ir.Entry{}, nil
 	}
@@ -73,58 +74,58 @@ func statusHandlerParam(sig *types.Signature) int {
 }
 
 func conditionOf(v ssa.Value) ir.Condition {
-	switch v := unconverted(v).(type) {
+	switch v := lower.Unconverted(v).(type) {
 	case *ssa.Const:
-		if c, ok := constOf(v); ok {
+		if c, ok := lower.ConstOf(v); ok {
 			return ir.Condition{Text: c.Text}
 		}
 	case *ssa.UnOp:
 		if global, ok := v.X.(*ssa.Global); ok && v.Op == token.MUL && global.Object() != nil {
-			return ir.Condition{Variable: qualified(global.Object())}
+			return ir.Condition{Variable: lower.Qualified(global.Object())}
 		}
 	}
 	return ir.Condition{Unknown: true}
 }
 
 // addHandler adds an entry for each function of this package that a handler may be.
-func (l *lowerer) addHandler(e ir.Entry, handler ssa.Value) {
-	for _, target := range l.functionTargets(handler) {
-		i := slices.IndexFunc(l.funcs, func(fn *ssa.Function) bool { return l.lowered[fn].Name == target.Func })
-		if i < 0 || len(l.funcs[i].Params) < 2 || slices.ContainsFunc(l.out.Entries, func(other ir.Entry) bool { return other.Func == target.Func }) {
+func (l *finder) addHandler(e ir.Entry, handler ssa.Value) {
+	for _, target := range l.FunctionTargets(handler) {
+		i := slices.IndexFunc(l.Funcs, func(fn *ssa.Function) bool { return l.Lowered[fn].Name == target.Func })
+		if i < 0 || len(l.Funcs[i].Params) < 2 || slices.ContainsFunc(l.Out.Entries, func(other ir.Entry) bool { return other.Func == target.Func }) {
 			continue
 		}
-		fn := l.funcs[i]
+		fn := l.Funcs[i]
 		e.Func, e.Registered, e.Param, e.Receiver = target.Func, true, int32(len(fn.Params)-1), ir.Type{}
 		if e.Kind == ir.StatusEntry {
 			e.Param--
 		}
 		if recv := fn.Signature.Recv(); recv != nil {
-			e.Receiver = l.typeOf(recv.Type())
+			e.Receiver = l.TypeOf(recv.Type())
 		}
 		if object := fn.Params[e.Param].Type(); model.IsObject(object) {
-			e.Object = l.typeOf(object).Name
-			l.out.Entries = append(l.out.Entries, e)
+			e.Object = l.TypeOf(object).Name
+			l.Out.Entries = append(l.Out.Entries, e)
 		}
 	}
 }
 
 // mentionConds adds the constants of type condition.Cond that the package does more with than read.
-func (l *lowerer) mentionConds() {
-	for _, fn := range l.funcs {
-		for instr := range instructions(fn) {
+func (l *finder) mentionConds() {
+	for _, fn := range l.Funcs {
+		for instr := range lower.Instructions(fn) {
 			call, ok := instr.(*ssa.Call)
-			if !ok || l.inTest(fn) || calleeObject(call.Common()) == nil {
+			if !ok || l.InTest(fn) || lower.CalleeObject(call.Common()) == nil {
 				continue
 			}
 			for _, arg := range call.Call.Args {
-				if text, ok := identifier(arg); ok && model.IsWranglerCondition(arg.Type()) {
-					if callee, _ := l.call(call.Common()); callee.Model.Effect.Traits()&ir.ReadsConditions == 0 {
-						l.out.Mentions = append(l.out.Mentions, ir.Mention{Text: text})
+				if text, ok := lower.Identifier(arg); ok && model.IsWranglerCondition(arg.Type()) {
+					if callee, _ := l.Call(call.Common()); callee.Model.Effect.Traits()&ir.ReadsConditions == 0 {
+						l.Out.Mentions = append(l.Out.Mentions, ir.Mention{Text: text})
 					}
 				}
 			}
 		}
 	}
-	slices.SortFunc(l.out.Mentions, func(a, b ir.Mention) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Owner, b.Owner)) })
-	l.out.Mentions = slices.Compact(l.out.Mentions)
+	slices.SortFunc(l.Out.Mentions, func(a, b ir.Mention) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Owner, b.Owner)) })
+	l.Out.Mentions = slices.Compact(l.Out.Mentions)
 }

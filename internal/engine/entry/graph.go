@@ -1,4 +1,4 @@
-package lower
+package entry
 
 import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"

@@ -1,4 +1,4 @@
-package lower
+package index
 
 import (
 	"go/types"
@@ -7,16 +7,17 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 )
 
 // indexOwners lists the owner references that the package makes. Most are made in builders that no run enters.
-func (l *lowerer) indexOwners() {
-	for _, fn := range l.funcs {
-		if l.inTest(fn) {
+func (l *indexer) indexOwners() {
+	for _, fn := range l.Funcs {
+		if l.InTest(fn) {
 			continue
 		}
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			switch v := instr.(type) {
 			case *ssa.Call:
 				l.ownerFromCall(v)
@@ -31,8 +32,8 @@ func (l *lowerer) indexOwners() {
 //
 //	controllerutil.SetOwnerReference(w, child, scheme)
 //	metav1.NewControllerRef(w, kind)
-func (l *lowerer) ownerFromCall(call *ssa.Call) {
-	callee := calleeObject(call.Common())
+func (l *indexer) ownerFromCall(call *ssa.Call) {
+	callee := lower.CalleeObject(call.Common())
 	if load, ok := call.Call.Value.(*ssa.UnOp); ok {
 		if global, ok := load.X.(*ssa.Global); ok {
 			callee = global.Object()
@@ -57,7 +58,7 @@ func (l *lowerer) ownerFromCall(call *ssa.Call) {
 //
 //	metav1.OwnerReference{Kind: "Widget", Name: w.Name, UID: w.UID}
 //	ref.Controller = ptr.To(true)
-func (l *lowerer) ownerFromField(addr *ssa.FieldAddr) {
+func (l *indexer) ownerFromField(addr *ssa.FieldAddr) {
 	if !model.IsOwnerReference(addr.X.Type()) || storedIn(addr) == nil {
 		return
 	}
@@ -65,10 +66,10 @@ func (l *lowerer) ownerFromField(addr *ssa.FieldAddr) {
 		users := addr.X.Referrers()
 		return users != nil && slices.ContainsFunc(*users, func(user ssa.Instruction) bool {
 			other, ok := user.(*ssa.FieldAddr)
-			return ok && l.field(other.X.Type(), other.Field).Name == name && storedIn(other) != nil
+			return ok && l.Field(other.X.Type(), other.Field).Name == name && storedIn(other) != nil
 		})
 	}
-	switch l.field(addr.X.Type(), addr.Field).Name {
+	switch l.Field(addr.X.Type(), addr.Field).Name {
 	case "UID":
 		l.addOwners(addr, objectBehind(storedIn(addr)), nil, assigns("Controller"))
 	case "Controller":
@@ -109,16 +110,16 @@ func objectBehind(v ssa.Value) ssa.Value {
 }
 
 // addOwners records a reference. One without a child is taken to be for the objects that its function builds.
-func (l *lowerer) addOwners(at ssa.Instruction, owner, child ssa.Value, controller bool) {
+func (l *indexer) addOwners(at ssa.Instruction, owner, child ssa.Value, controller bool) {
 	for _, pair := range l.kindPairs(owner, child, maxOwnerDepth) {
 		children := []ir.TypeName{pair[1]}
 		if child == nil {
 			children = l.kindsBuiltAround(at.Parent(), maxOwnerDepth)
 		}
 		for _, kind := range children {
-			ref := ir.OwnerReference{In: l.funcName(at.Parent()), Pos: l.pos(at.Pos()), Owner: pair[0], Child: kind, Controller: controller}
-			if !slices.Contains(l.out.Owners, ref) {
-				l.out.Owners = append(l.out.Owners, ref)
+			ref := ir.OwnerReference{In: l.FuncName(at.Parent()), Pos: l.Pos(at.Pos()), Owner: pair[0], Child: kind, Controller: controller}
+			if !slices.Contains(l.Out.Owners, ref) {
+				l.Out.Owners = append(l.Out.Owners, ref)
 			}
 		}
 	}
@@ -129,7 +130,7 @@ const maxOwnerDepth = 3
 
 // kindPairs returns the types that an owner and its child may have. Where they are parameters of a helper for any
 // object, each call of that gives a pair. Either value may be nil.
-func (l *lowerer) kindPairs(owner, child ssa.Value, depth int) [][2]ir.TypeName {
+func (l *indexer) kindPairs(owner, child ssa.Value, depth int) [][2]ir.TypeName {
 	values, known := [2]ssa.Value{passedIn(owner), passedIn(child)}, [2]ir.TypeName{}
 	var helper *ssa.Function
 	for i, v := range values {
@@ -142,11 +143,11 @@ func (l *lowerer) kindPairs(owner, child ssa.Value, depth int) [][2]ir.TypeName 
 			}
 		}
 	}
-	if helper == nil || depth == 0 || len(l.callers[helper]) == 0 {
+	if helper == nil || depth == 0 || len(l.Callers[helper]) == 0 {
 		return [][2]ir.TypeName{known}
 	}
 	var pairs [][2]ir.TypeName
-	for _, call := range l.callers[helper] {
+	for _, call := range l.Callers[helper] {
 		args := values
 		for i, p := range helper.Params {
 			for j, v := range values {
@@ -166,14 +167,14 @@ func (l *lowerer) kindPairs(owner, child ssa.Value, depth int) [][2]ir.TypeName 
 
 // passedIn strips conversions, and sees through a variable that is assigned once and that a closure shares.
 func passedIn(v ssa.Value) ssa.Value {
-	v = unconverted(v)
+	v = lower.Unconverted(v)
 	load, ok := v.(*ssa.UnOp)
 	if !ok || !types.IsInterface(v.Type()) {
 		return v
 	}
 	variable := load.X
 	if free, ok := variable.(*ssa.FreeVar); ok {
-		for instr := range instructions(free.Parent().Parent()) {
+		for instr := range lower.Instructions(free.Parent().Parent()) {
 			if closure, ok := instr.(*ssa.MakeClosure); ok && closure.Fn == free.Parent() {
 				variable = closure.Bindings[slices.Index(free.Parent().FreeVars, free)]
 			}
@@ -190,21 +191,21 @@ func passedIn(v ssa.Value) ssa.Value {
 	if len(stored) != 1 {
 		return v
 	}
-	return unconverted(stored[0])
+	return lower.Unconverted(stored[0])
 }
 
 // kindOf returns the kind that a type stands for, or "" if it may be any.
-func (l *lowerer) kindOf(t types.Type) ir.TypeName {
-	if types.IsInterface(t) || !model.IsObject(t) || model.HoldsAnyKind(l.typeOf(t).Name) {
+func (l *indexer) kindOf(t types.Type) ir.TypeName {
+	if types.IsInterface(t) || !model.IsObject(t) || model.HoldsAnyKind(l.TypeOf(t).Name) {
 		return ""
 	}
-	return l.typeOf(t).Name
+	return l.TypeOf(t).Name
 }
 
 // kindsBuiltAround returns the kinds of the objects that a function fills in or, if it only returns a reference or
 // metadata, those of its callers. The empty kind stands for any.
-func (l *lowerer) kindsBuiltAround(fn *ssa.Function, depth int) []ir.TypeName {
-	fn = outermost(fn)
+func (l *indexer) kindsBuiltAround(fn *ssa.Function, depth int) []ir.TypeName {
+	fn = lower.Outermost(fn)
 	var kinds []ir.TypeName
 	add := func(more ...ir.TypeName) {
 		for _, kind := range more {
@@ -215,14 +216,14 @@ func (l *lowerer) kindsBuiltAround(fn *ssa.Function, depth int) []ir.TypeName {
 	}
 	var visit func(*ssa.Function)
 	visit = func(fn *ssa.Function) {
-		for instr := range instructions(fn) {
+		for instr := range lower.Instructions(fn) {
 			switch v := instr.(type) {
 			case *ssa.FieldAddr:
 				if model.IsObjectMeta(v.Type()) && isFilledIn(v) {
 					add(l.kindOf(v.X.Type()))
 				}
 			case *ssa.Call:
-				if callee := calleeObject(v.Common()); callee != nil && callee.Name() == "SetOwnerReferences" && !takesMetadata(v) {
+				if callee := lower.CalleeObject(v.Common()); callee != nil && callee.Name() == "SetOwnerReferences" && !takesMetadata(v) {
 					add("")
 				}
 			}
@@ -232,7 +233,7 @@ func (l *lowerer) kindsBuiltAround(fn *ssa.Function, depth int) []ir.TypeName {
 		}
 	}
 	if visit(fn); len(kinds) == 0 && depth > 0 {
-		for _, call := range l.callers[fn] {
+		for _, call := range l.Callers[fn] {
 			add(l.kindsBuiltAround(call.Parent(), depth-1)...)
 		}
 	}
@@ -249,7 +250,7 @@ func isFilledIn(meta *ssa.FieldAddr) bool {
 		case *ssa.FieldAddr:
 			return model.Struct(meta.Type()).Field(v.Field).Name() == "OwnerReferences" && storedIn(v) != nil
 		case *ssa.Call:
-			callee := calleeObject(v.Common())
+			callee := lower.CalleeObject(v.Common())
 			return callee != nil && callee.Name() == "SetOwnerReferences"
 		}
 		return false
