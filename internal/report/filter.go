@@ -55,6 +55,7 @@ func (d *door) place(f Finding) Finding {
 	if f.At = d.complete(f.At); !f.At.Pos.IsValid() {
 		panic(fmt.Sprintf("a finding of %s lies outside the package, at %s", f.ID, f.At.Position))
 	}
+	f.within, f.edited = enclosingFunc(d.at(f.At.Pos).syntax, f.At.Pos), d.functionsEdited(f)
 	f.Path = slices.Clone(f.Path) // it may be the engine's, which other rules are reading
 	for i := range f.Path {
 		f.Path[i].At = d.complete(f.Path[i].At)

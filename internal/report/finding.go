@@ -3,6 +3,8 @@
 package report
 
 import (
+	"go/token"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
@@ -38,6 +40,12 @@ type Finding struct {
 	// command drops it if a sibling package does.
 	Unwritten *trace.ConditionKey
 	Fixes     []analysis.SuggestedFix
+	// AlsoFixed lists the places like this one that have no finding, and that the fix changes too. Its title counts them.
+	AlsoFixed []token.Pos
+
+	// within is the declared function that holds the finding, and edited lists those that its fix changes.
+	within string
+	edited []string
 }
 
 // A Former is the case, place and subject under which a finding was once reported.

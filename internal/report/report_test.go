@@ -151,7 +151,7 @@ func TestGroupFixes(t *testing.T) {
 		exit("collides", analysis.TextEdit{Pos: 50}, analysis.TextEdit{Pos: 15}),
 		exit("second", addImport, second),
 	}}
-	want := []analysis.SuggestedFix{{Message: "first (2 of 3 places)", TextEdits: []analysis.TextEdit{addImport, first, second}}}
+	want := []analysis.SuggestedFix{{Message: "first and second (2 of 3 reported places)", TextEdits: []analysis.TextEdit{addImport, first, second}}}
 	if got := group.diagnostic(false).SuggestedFixes; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
@@ -161,12 +161,50 @@ func TestGroupFixes(t *testing.T) {
 
 	led := Reported{Others: []Reported{exit("second", second)}}
 	led.At.Pos = 5
-	if got := led.GroupFixes(); len(got) != 1 || got[0].Message != "second (1 of 2 places, not this one)" {
+	if got := led.GroupFixes(); len(got) != 1 || got[0].Message != "second (1 of 2 reported places, not this one)" {
 		t.Errorf("a function's group whose leader has no fix offers %+v", got)
 	}
-	led.Reconciler = "Reconciler"
+	led.Others[0].within = "helper"
 	if got := led.GroupFixes(); got != nil {
-		t.Errorf("a reconciler's group whose leader has no fix offers %+v", got)
+		t.Errorf("a group with fixes only in other functions offers %+v", got)
+	}
+}
+
+func TestFixTitles(t *testing.T) {
+	exit := func(pos token.Pos, title string, edited []string, alsoFixed ...token.Pos) Reported {
+		fix := analysis.SuggestedFix{Message: title, TextEdits: []analysis.TextEdit{{Pos: pos}}}
+		return Reported{Finding: Finding{Fixes: []analysis.SuggestedFix{fix}, AlsoFixed: alsoFixed, within: "f", edited: edited}}
+	}
+	own := []string{"f"}
+	for want, exits := range map[string][]Reported{
+		"Copy a":                                    {exit(1, "Copy a", own), exit(1, "Copy a", own)},
+		"Copy a, b and c (3 places)":                {exit(1, "Copy a", own), exit(2, "Copy b", own), exit(3, "Copy c", own)},
+		"Copy a; move b (2 places)":                 {exit(1, "Copy a", own), exit(2, "Move b", own)},
+		"Drop (this place and 1 unreported)":        {exit(1, "Drop", own, 7)},
+		"Drop (2 reported places and 2 unreported)": {exit(1, "Drop", own, 7), exit(2, "Drop", own, 7, 8)},
+		"Drop (edits g)":                            {exit(1, "Drop", []string{"g"})},
+		"Drop (2 places; also edits g and h)":       {exit(1, "Drop", own), exit(2, "Drop", []string{"g", "h"})},
+		"Drop (also edits 4 other functions)":       {exit(1, "Drop", []string{"f", "g", "h", "i", "j"})},
+	} {
+		group := exits[0]
+		group.Others = exits[1:]
+		if got := group.GroupFixes()[0].Message; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestFixTitleNamesAnotherFunction(t *testing.T) {
+	check := func(rule catalog.Rule) Check {
+		return func(pass *analysis.Pass, pkg *trace.Package) []Finding {
+			findings, decls := calls(rule)(pass, pkg), pass.Files[0].Decls
+			findings[0].Fixes = []analysis.SuggestedFix{{Message: "Mend", TextEdits: []analysis.TextEdit{{Pos: decls[len(decls)-1].End() - 1}}}}
+			return findings
+		}
+	}
+	tr := trial{source: "func f() {\nexit(`earlyexit/failure`)\n}\nfunc g() {}", check: check}
+	if got := tr.run(t).diagnostics[0].SuggestedFixes[0].Message; got != "Mend (edits g)" {
+		t.Errorf("got %q", got)
 	}
 }
 
