@@ -1,8 +1,6 @@
 package requeue
 
 import (
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -29,7 +27,8 @@ func ignoredDelays(fixer *delayFixer, r *trace.Reconciler) []report.Finding {
 		if last := p.last.Place(); last != f.At {
 			f.Path = append(f.Path, trace.Note{At: last, Text: "the reconciler returns both here"})
 		}
-		f.Fixes = fixer.Once(f.At.Pos, func() []analysis.SuggestedFix { return fixer.dropDelay(p.at) })
+		m := fixer.mend(p)
+		f.Fixes, f.AlsoFixed = m.fixes, m.twins
 		findings = append(findings, f)
 	}
 	return findings

@@ -14,16 +14,20 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
-// A delayFixer takes ignored delays away. A file may have a hundred, so it does not have each fix type-checked.
-// It only removes code, and sees to it that nothing is left unused, even by all its fixes together.
+// A delayFixer mends ignored delays. A file may have a hundred, so a fix that only removes code is not type-checked.
+// The fixer sees to it that nothing is left unused, even by all its fixes together.
 type delayFixer struct {
 	*fix.Fixer
 	// fates holds the returns that reconcilers come to, and entered the functions that they enter.
 	fates   map[returnKey]returnFate
 	entered map[*ir.Func]bool
 	// failing holds the package's returns at which a reconciler has an error. No other is reported.
-	failing map[token.Pos]bool
-	usages  map[types.Object]usage
+	failing map[token.Pos]trace.Site
+	// prioritizes is set if a function that they enter gives a Result a Priority, which is honoured beside an error.
+	prioritizes bool
+	usages      map[types.Object]usage
+	tests       testSuite
+	mends       map[token.Pos]mend
 }
 
 type returnKey struct {
@@ -31,42 +35,97 @@ type returnKey struct {
 	pos ir.Pos
 }
 
+func keyOf(ret trace.Site) returnKey { return returnKey{ret.Context.Func, ret.Instruction().Pos} }
+
 type returnFate struct {
 	// isOutermost is set for a reconciler's own return.
 	isOutermost bool
 	// matters is set if some pass goes on from it to no error, or to code that goes by its Result.
 	matters bool
+	// isTerminal is set if its error may be one that asks for no retry.
+	isTerminal bool
+}
+
+// A mend is the fix for a finding, with the unreported returns that it changes too.
+type mend struct {
+	fixes []analysis.SuggestedFix
+	twins []token.Pos
+}
+
+const emptyTitle = "Return an empty Result beside the error"
+
+// mend returns the fix for a pair. Many paths may share its place.
+func (d *delayFixer) mend(p pair) mend {
+	pos := p.at.Place().Pos
+	if d.fates == nil {
+		d.findFates()
+	}
+	if _, ok := d.mends[pos]; !ok {
+		d.mends[pos] = d.choose(p, pos)
+	}
+	return d.mends[pos]
+}
+
+// choose keeps what the reconciler does today, unless the code shows that the delay was meant and is ready for it.
+func (d *delayFixer) choose(p pair, pos token.Pos) mend {
+	src := d.SourceAt(pos)
+	if src == nil {
+		return mend{}
+	}
+	path := src.PathTo(pos)
+	ret := fix.Innermost[*ast.ReturnStmt](path)
+	if !p.at.Context.IsOwn() {
+		call := path.Call(pos)
+		switch {
+		case call == nil || d.prioritizes:
+			return mend{}
+		case ret != nil && len(ret.Results) == 1 && ret.Results[0] == call:
+			return mend{fixes: d.splitReturn(src, ret)}
+		}
+		if ret = d.returnAfter(path, call); ret == nil || !d.failing[ret.Pos()].IsValid() || !d.alwaysFails(d.failing[ret.Pos()]) {
+			return mend{}
+		}
+		return d.dropDelay(src, ret)
+	}
+	if ret == nil || !d.alwaysFails(p.at) {
+		return mend{}
+	}
+	if !p.incidental && !d.fates[keyOf(p.at)].isTerminal {
+		if fixes := d.keepDelay(src, ret); fixes != nil {
+			return mend{fixes: fixes}
+		}
+	}
+	return d.dropDelay(src, ret)
 }
 
 // dropDelay empties the Result of a return. That changes nothing but controller-runtime's warning, provided that
 // the return always has an error, and that this gets to controller-runtime.
-func (d *delayFixer) dropDelay(at trace.Site) []analysis.SuggestedFix {
-	pos := at.Place().Pos
-	src := d.SourceAt(pos)
-	if src == nil || !at.Context.IsOwn() || !d.alwaysFails(at) {
-		return nil
-	}
-	ret := fix.Innermost[*ast.ReturnStmt](src.PathTo(pos))
+func (d *delayFixer) dropDelay(src *fix.Source, ret *ast.ReturnStmt) mend {
 	emptied := d.empty(src, ret)
-	if emptied == nil {
-		return nil
+	if emptied == nil || d.pinsDelay(src, ret) {
+		return mend{}
 	}
+	title := emptyTitle
 	edits, ok := d.tidyAfter(src, d.ignoredResult(ret))
 	if !ok {
-		return nil
+		var name string
+		if edits, name = d.removeDeclaration(src, d.ignoredResult(ret)); edits == nil {
+			return mend{}
+		}
+		title += ", and remove " + name
 	}
-	return []analysis.SuggestedFix{edit.Fix("Return an empty Result beside the error", slices.Concat(edits, emptied, d.emptyTwins(src, ret))...)}
+	twins, alike := d.emptyTwins(src, ret)
+	return mend{[]analysis.SuggestedFix{edit.Fix(title, slices.Concat(edits, emptied, alike)...)}, twins}
 }
 
 // emptyTwins empties the returns of a function that are like a reported one, and have no finding because the engine
 // never lets their step fail, as with a status write. No later round would come back to them, so they are left if
 // a declaration or an import could be left unused.
-func (d *delayFixer) emptyTwins(src *fix.Source, ret *ast.ReturnStmt) []analysis.TextEdit {
-	var edits []analysis.TextEdit
+func (d *delayFixer) emptyTwins(src *fix.Source, ret *ast.ReturnStmt) (twins []token.Pos, edits []analysis.TextEdit) {
 	_, body := src.PathOf(ret).Function()
 	last := len(ret.Results) - 1
 	for twin := range fix.All[*ast.ReturnStmt](body) {
-		if d.failing[twin.Pos()] || len(twin.Results) != len(ret.Results) ||
+		if d.failing[twin.Pos()].IsValid() || len(twin.Results) != len(ret.Results) ||
 			!slices.EqualFunc(twin.Results[:last], ret.Results[:last], func(a, b ast.Expr) bool { return src.Of(a) == src.Of(b) }) {
 			continue
 		}
@@ -74,10 +133,10 @@ func (d *delayFixer) emptyTwins(src *fix.Source, ret *ast.ReturnStmt) []analysis
 			continue
 		}
 		if emptied := d.empty(src, twin); emptied != nil && d.leavesAllUsed(d.ignoredResult(twin)) {
-			edits = append(edits, emptied...)
+			twins, edits = append(twins, twin.Pos()), append(edits, emptied...)
 		}
 	}
-	return edits
+	return twins, edits
 }
 
 // empty returns the edit that empties the Result of a return, or nil if the return may have no error or the code shows
@@ -87,14 +146,23 @@ func (d *delayFixer) empty(src *fix.Source, ret *ast.ReturnStmt) []analysis.Text
 	if result == nil || !d.OnlyReads(result) || len(src.CommentsIn(result)) > 0 || isExplained(src, ret) {
 		return nil
 	}
+	emptied, ok := d.emptied(src, ret, result)
+	if !ok || isOnlyDifference(src, ret, emptied) {
+		return nil
+	}
+	return []analysis.TextEdit{emptied}
+}
+
+// emptied returns the edit that puts an empty Result for that of a return, if it is not one and its type can be named.
+func (d *delayFixer) emptied(src *fix.Source, ret *ast.ReturnStmt, result ast.Expr) (analysis.TextEdit, bool) {
 	signature, _ := src.PathOf(ret).Function()
 	i := slices.IndexFunc(signature.Results.List, func(field *ast.Field) bool { return isResult(d.TypeOf(field.Type)) })
 	if i < 0 {
-		return nil
+		return analysis.TextEdit{}, false
 	}
 	typ := signature.Results.List[i].Type
 	if lit, ok := result.(*ast.CompositeLit); ok && len(lit.Elts) == 0 {
-		return nil
+		return analysis.TextEdit{}, false
 	} else if ok {
 		typ = lit.Type
 	}
@@ -103,13 +171,9 @@ func (d *delayFixer) empty(src *fix.Source, ret *ast.ReturnStmt) []analysis.Text
 		name, _ = sel.X.(*ast.Ident)
 	}
 	if name == nil || d.Lookup(name.Name, ret.Pos()) != d.Info.Uses[name] {
-		return nil
+		return analysis.TextEdit{}, false
 	}
-	emptied := edit.ReplaceWithString(result, src.Of(typ)+"{}")
-	if isOnlyDifference(src, ret, emptied) {
-		return nil
-	}
-	return []analysis.TextEdit{emptied}
+	return edit.ReplaceWithString(result, src.Of(typ)+"{}"), true
 }
 
 // ignoredResult returns the Result of a return that certainly has an error, or nil.
@@ -127,11 +191,8 @@ func (d *delayFixer) ignoredResult(ret *ast.ReturnStmt) ast.Expr {
 // alwaysFails reports whether, in every reconciler, a return leads to one with an error. Otherwise some caller
 // may go by the delay.
 func (d *delayFixer) alwaysFails(ret trace.Site) bool {
-	if d.fates == nil {
-		d.findFates()
-	}
 	fn := ret.Context.Func
-	if fate := d.fates[returnKey{fn, ret.Instruction().Pos}]; fate.matters || fate.isOutermost {
+	if fate := d.fates[keyOf(ret)]; fate.matters || fate.isOutermost {
 		return !fate.matters
 	}
 	// Callers that no reconciler enters, or that are in other packages, have not been seen.
@@ -142,7 +203,7 @@ func (d *delayFixer) alwaysFails(ret trace.Site) bool {
 
 func (d *delayFixer) findFates() {
 	d.fates, d.entered = map[returnKey]returnFate{}, map[*ir.Func]bool{}
-	d.failing = map[token.Pos]bool{}
+	d.failing, d.mends = map[token.Pos]trace.Site{}, map[token.Pos]mend{}
 	for _, r := range d.Engine.Reconcilers {
 		succeeds := r.Before(func(e *trace.Event) bool {
 			end, ok := e.What.(trace.End)
@@ -151,18 +212,29 @@ func (d *delayFixer) findFates() {
 		consulted := consultedResults(r)
 		for e, ret := range trace.All[trace.Return](&r.Trace) {
 			if len(ret.Results) >= 2 {
-				if e.At.Context.IsOwn() && ret.Results[len(ret.Results)-1].Err() != nil {
-					d.failing[e.At.Place().Pos] = true
+				err := ret.Results[len(ret.Results)-1].Err()
+				if e.At.Context.IsOwn() && err != nil {
+					d.failing[e.At.Place().Pos] = e.At
 				}
-				key := returnKey{e.At.Context.Func, e.At.Instruction().Pos}
-				fate := d.fates[key]
-				d.fates[key] = returnFate{fate.isOutermost || e.At.Context.Depth == 0, fate.matters || succeeds.Has(e) || consulted[e.At.Context]}
+				fate := d.fates[keyOf(e.At)]
+				d.fates[keyOf(e.At)] = returnFate{
+					isOutermost: fate.isOutermost || e.At.Context.Depth == 0,
+					matters:     fate.matters || succeeds.Has(e) || consulted[e.At.Context],
+					isTerminal:  fate.isTerminal || err != nil && err.Terminal,
+				}
 			}
 		}
 		for _, ctx := range r.Contexts {
-			d.entered[ctx.Func] = true
+			if !d.entered[ctx.Func] {
+				d.entered[ctx.Func] = true
+				d.prioritizes = d.prioritizes || slices.ContainsFunc(ctx.Func.Blocks, func(b ir.Block) bool { return slices.ContainsFunc(b.Instrs, selectsPriority) })
+			}
 		}
 	}
+}
+
+func selectsPriority(in ir.Instr) bool {
+	return in.Field != nil && in.Field.Owner == resultType && in.Field.Name == "Priority"
 }
 
 // consultedResults returns the calls whose Result a deferred call may use, or a caller may read beside an error.

@@ -42,7 +42,7 @@ func (d *delayFixer) findUsages(file *ast.File) {
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ReturnStmt:
-			if result := d.ignoredResult(n); result != nil && !d.failing[n.Pos()] {
+			if result := d.ignoredResult(n); result != nil && !d.failing[n.Pos()].IsValid() {
 				unreported = slices.Collect(removedParts(result))
 			} else if result != nil {
 				for part := range removedParts(result) {
@@ -79,7 +79,6 @@ func removedParts(result ast.Expr) iter.Seq[ast.Expr] {
 
 // tidyAfter returns the edits that remove the imports which only a Result needs. It reports false if the Result must
 // stay: if it sets Priority, which is honoured beside an error, or if the fixes would leave a declaration unused.
-// That is not removed, since a test may use it.
 func (d *delayFixer) tidyAfter(src *fix.Source, result ast.Expr) (edits []analysis.TextEdit, ok bool) {
 	if _, isLiteral := result.(*ast.CompositeLit); !isLiteral {
 		if priority := d.Field(d.TypeOf(result), "Priority"); priority != nil && d.usageOf(priority).kept {
@@ -112,12 +111,16 @@ func (d *delayFixer) tidyAfter(src *fix.Source, result ast.Expr) (edits []analys
 	if len(imports) == 0 {
 		return nil, true
 	}
-	// The fix that gives a delay its unit counts on the import of time.
-	if len(imports) > 1 || slices.ContainsFunc(missingUnits(d.Fixer), func(f report.Finding) bool { return fix.Holds(src.Syntax, f.At.Pos) }) {
+	if len(imports) > 1 || d.needsTime(src) {
 		return nil, false
 	}
 	removal, ok := src.RemoveImport(imports[0])
 	return []analysis.TextEdit{removal}, ok
+}
+
+// needsTime reports whether a file has a delay without a unit, whose fix counts on the import of time.
+func (d *delayFixer) needsTime(src *fix.Source) bool {
+	return slices.ContainsFunc(missingUnits(d.Fixer), func(f report.Finding) bool { return fix.Holds(src.Syntax, f.At.Pos) })
 }
 
 // leavesAllUsed reports whether a Result may go with no tidying, whichever others go too.

@@ -23,8 +23,21 @@ func (f *Fixer) effects() *sideeffect.Checker {
 
 // OnlyReads reports whether code does nothing but compute and log, so that it may be skipped or repeated.
 func (f *Fixer) OnlyReads(n ast.Node) bool {
-	effects := f.effects().Code(n, n.Pos(), nil)
+	effects := f.effects().Code(n, n.Pos(), f.mapsTime)
 	return effects != nil && len(effects.Edits) == 0
+}
+
+// mapsTime matches a method of an interface that makes a time of another, which is taken only to compute:
+//
+//	schedule.Next(now)
+func (f *Fixer) mapsTime(n ast.Node) bool {
+	call, ok := n.(*ast.CallExpr)
+	if !ok || len(call.Args) != 1 || f.Variable(call.Args[0]) == nil {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && f.Variable(method.X) != nil && types.IsInterface(f.TypeOf(method.X)) &&
+		model.Is(f.TypeOf(call.Args[0]), "time", "Time") && model.Is(f.TypeOf(call), "time", "Time")
 }
 
 // RequireRepeatable spoils the draft unless a statement may run more often than it does: unless it only edits and
@@ -140,7 +153,7 @@ func (d *Draft) areLive(params, seen []*types.Var) bool {
 			continue
 		}
 		fn := d.Info.Defs[decl.Name].(*types.Func)
-		i, calls := slices.Index(slices.Collect(fn.Signature().Params().Variables()), param), d.callsOf(fn)
+		i, calls := slices.Index(slices.Collect(fn.Signature().Params().Variables()), param), d.CallsOf(fn)
 		if i < 0 || len(calls) == 0 {
 			return false
 		}
@@ -156,8 +169,8 @@ func (d *Draft) areLive(params, seen []*types.Var) bool {
 	return true
 }
 
-// callsOf returns the calls of a function outside tests, or nil if it has any other use.
-func (f *Fixer) callsOf(fn *types.Func) []*ast.CallExpr {
+// CallsOf returns the calls of a function outside tests, or nil if it has any other use.
+func (f *Fixer) CallsOf(fn *types.Func) []*ast.CallExpr {
 	var calls []*ast.CallExpr
 	decl, uses := f.effects().Decl(fn), 0
 	for _, file := range f.Pass.Files {

@@ -30,6 +30,8 @@ type Fixer struct {
 	checker *sideeffect.Checker
 	callees map[*ast.FuncDecl][]*ast.FuncDecl
 	fixes   map[token.Pos][]analysis.SuggestedFix
+	// neighbours is nil until they are read.
+	neighbours []*Neighbour
 }
 
 // New returns a Fixer for the package that the engine's result is about. The pass is a rule's.

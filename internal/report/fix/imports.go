@@ -137,13 +137,5 @@ func (s *Source) RemoveImport(name *types.PkgName) (analysis.TextEdit, bool) {
 	if spec == nil || len(decl.Specs) == 1 || !s.OwnsLines(spec) || spec.Doc != nil || spec.Comment != nil {
 		return analysis.TextEdit{}, false
 	}
-	// The only import of a group takes a blank line with it.
-	pos, end := s.LineStart(spec.Pos()), s.NextLine(spec.End())
-	switch {
-	case s.isBlankLine(pos-1) && (s.isBlankLine(end) || s.trimmedLine(end) == ")"):
-		pos = s.LineStart(pos - 1)
-	case spec == decl.Specs[0] && s.isBlankLine(end):
-		end = s.NextLine(end)
-	}
-	return edit.Delete(edit.Range{pos, end}), true
+	return s.removeLines(spec, spec == decl.Specs[0]), true
 }
