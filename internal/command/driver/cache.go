@@ -68,10 +68,14 @@ const (
 
 func (n *node) entryKey(kind entryKind) cacheKey { return diskcache.Subkey(n.key, string(kind)) }
 
-// outcomeKey adds what only the engine and the rules depend on.
+// outcomeKey adds what only the engine, the rules and their fixes depend on.
 func (s *session) outcomeKey(n *node) (cacheKey, bool) {
+	neighbours, err := n.DigestNeighbours()
+	if err != nil {
+		return cacheKey{}, false
+	}
 	chosen, err := json.Marshal(n.job.settings)
-	return diskcache.Subkey(n.entryKey(outcomeEntry), fmt.Sprintf("%t %s", s.options.Load.Tests, chosen)), err == nil
+	return diskcache.Subkey(n.entryKey(outcomeEntry), fmt.Sprintf("%t %x %s", s.options.Load.Tests, neighbours, chosen)), err == nil
 }
 
 func (c *cache) get(key cacheKey) ([]byte, bool) {

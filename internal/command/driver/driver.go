@@ -30,6 +30,8 @@ type Options struct {
 type job struct {
 	settings *settings.Settings
 	suite    *suite.Suite
+	// key is that of the outcome, when the cache was consulted.
+	key cacheKey
 }
 
 // Run analyzes the packages that match the patterns. It fails only if it could do nothing: because of
@@ -71,7 +73,7 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 			}
 		}
 		roots[i] = s.nodes[p]
-		roots[i].job = &job{chosen, options.NewSuite(settings.Fixed(chosen), &report.Options{Tests: options.Load.Tests, AllRules: true})}
+		roots[i].job = &job{settings: chosen, suite: options.NewSuite(settings.Fixed(chosen), &report.Options{Tests: options.Load.Tests, AllRules: true})}
 	}
 
 	pending := s.restore(graph.Toolchain, roots)

@@ -36,12 +36,12 @@ func (s *session) restore(toolchain load.Toolchain, roots []*node) (pending []*n
 }
 
 func (s *session) loadOutcome(n *node) *outcome.Package {
-	key, ok := s.outcomeKey(n)
-	if !ok {
+	var ok bool
+	if n.job.key, ok = s.outcomeKey(n); !ok {
 		return nil
 	}
 	out := new(outcome.Package)
-	if data, ok := s.cache.get(key); !ok || decode(data, out) != nil {
+	if data, ok := s.cache.get(n.job.key); !ok || decode(data, out) != nil {
 		return nil
 	}
 	out.Settings = n.job.settings // gob cannot tell a pointer to zero from nil
@@ -52,8 +52,9 @@ func (s *session) saveOutcome(n *node) {
 	if s.cache == nil || n.outcome == nil || n.volatile.Load() || s.ctx.Err() != nil {
 		return
 	}
+	// The key is made again, as a test may have been saved while the rules ran.
 	key, ok := s.outcomeKey(n)
-	if data, err := encode(n.outcome); ok && err == nil {
+	if data, err := encode(n.outcome); ok && key == n.job.key && err == nil {
 		s.cache.put(key, data)
 	}
 }

@@ -11,7 +11,9 @@ import (
 	"go/scanner"
 	"go/token"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/boilerplate"
@@ -65,6 +67,24 @@ func eachFile(names []string, use func(name string, text []byte)) (Digest, error
 // Digest hashes the names and contents of the package's files.
 func (p *Package) Digest() (Digest, error) {
 	return eachFile(p.Files, func(string, []byte) {})
+}
+
+// DigestNeighbours hashes the other Go files in the package's directory: its tests, and those that the build
+// constraints leave out.
+func (p *Package) DigestNeighbours() (Digest, error) {
+	entries, err := os.ReadDir(p.Dir)
+	if err != nil {
+		return Digest{}, err
+	}
+	var names []string
+	for _, entry := range entries {
+		name := filepath.Join(p.Dir, entry.Name())
+		// The go command ignores names with a dot or an underscore in front, such as an editor's lock files.
+		if strings.HasSuffix(name, ".go") && !entry.IsDir() && !strings.ContainsAny(entry.Name()[:1], "._") && !slices.Contains(p.Files, name) {
+			names = append(names, name)
+		}
+	}
+	return eachFile(names, func(string, []byte) {})
 }
 
 // ParseAll parses the package with its comments and function bodies. One that uses cgo is first run

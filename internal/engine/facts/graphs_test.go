@@ -47,7 +47,7 @@ func results(t *testing.T, dir string) map[string]*facts.Result {
 		s.Engine.Run = func(pass *analysis.Pass) (any, error) {
 			mu.Lock()
 			defer mu.Unlock()
-			all[pass.Pkg.Path()] = pass.ResultOf[facts.Analyzer].(*facts.Result)
+			all[pass.Pkg.Path()] = pass.ResultOf[s.Facts].(*facts.Result)
 			return &trace.Package{}, nil
 		}
 		return s
