@@ -43,9 +43,9 @@ func Main(newSuite func(settings.Source, *report.Options) *suite.Suite) {
 	}
 
 	var overrides settings.Overrides
-	var options report.Options
+	options := report.Options{Tests: true} // until its flag is declared, below
 	overrides.Register(flag.CommandLine)
-	flag.BoolVar(&options.Tests, "test", false, "also report findings in test files")
 	rules := newSuite(settings.Source(settings.Nearest).With(&overrides), &options).Rules
+	flag.BoolVar(&options.Tests, "test", false, "also report findings in test files")
 	unitchecker.Main(silenceRebuilds(rules, os.Args[last] != given)...)
 }

@@ -1,4 +1,4 @@
-package lower
+package lower_test
 
 import (
 	"fmt"
@@ -12,7 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/entry"
+	"github.com/reconcilelint/reconcilelint/internal/engine/index"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/lower"
 )
 
 // stubs has the source of the packages that a test may import.
@@ -44,7 +47,7 @@ func (i stubImporter) Import(path string) (*types.Package, error) {
 // lowerFiles lowers the package p, given the text of its files after the package clause.
 func lowerFiles(t *testing.T, files map[string]string) *ir.Package {
 	t.Helper()
-	src := Source{Fset: token.NewFileSet(), Own: true, Imports: ir.NewProgram(nil), Info: &types.Info{
+	src := lower.Source{Fset: token.NewFileSet(), Own: true, Imports: ir.NewProgram(nil), Info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, FileVersions: map[*ast.File]string{},
@@ -60,7 +63,7 @@ func lowerFiles(t *testing.T, files map[string]string) *ir.Package {
 	if src.Types, err = (&types.Config{Importer: stubImporter{src.Fset}}).Check("p", src.Fset, src.Files, src.Info); err != nil {
 		t.Fatal(err)
 	}
-	return Package(src)
+	return lower.Package(src, index.Add, entry.Find)
 }
 
 // lowerReconcile lowers a body as that of a reconciler, which is never dropped for being inert.

@@ -43,8 +43,8 @@ func Rules() []*analysis.Analyzer {
 	}
 }
 
-// A Suite is a set of analyzers bound to one source of settings. Facts do not depend on settings, so those of
-// different suites fit together.
+// A Suite is a set of analyzers bound to one source of settings. Facts do not depend on settings, so the suites
+// that leave tests alone share their analyzer, and can run in one driver.
 type Suite struct {
 	Rules    []*analysis.Analyzer // each yields a *report.Result
 	Engine   *analysis.Analyzer   // what the rules require; yields a *trace.Package
@@ -52,12 +52,16 @@ type Suite struct {
 	Facts    *analysis.Analyzer   // likewise; yields a *facts.Result
 }
 
-// New returns a suite. The options are read at each run, so flags may fill them in later.
+// New returns a suite. The options are read at each run, so flags may fill them in later. Tests may only be
+// turned off by then.
 func New(source settings.Source, options *report.Options) *Suite {
 	standIns := map[*analysis.Analyzer]*analysis.Analyzer{
 		settings.Analyzer: settings.NewAnalyzer(source),
 		report.Shared:     report.NewShared(options),
-		facts.Analyzer:    facts.NewAnalyzer(&options.Tests),
+		facts.Analyzer:    facts.Analyzer,
+	}
+	if options.Tests {
+		standIns[facts.Analyzer] = facts.NewAnalyzer(&options.Tests)
 	}
 	s := &Suite{Engine: rebind(engine.Analyzer, standIns), Settings: standIns[settings.Analyzer], Facts: standIns[facts.Analyzer]}
 	for _, rule := range Rules() {
