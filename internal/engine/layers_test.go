@@ -10,7 +10,7 @@ import (
 const module = "github.com/reconcilelint/reconcilelint/"
 
 // layers is the table in docs/architecture.md. The empty name is this package.
-var layers = []string{"/ir", "/declname", "/boilerplate", "/model", "/sideeffect", "/taint", "/alias", "/lower", "/index", "/entry", "/facts", "/trace", "/sym", "/interp", "/library", "/kube", "/exit", "/watch", "/deletion", "", "/enginetest"}
+var layers = []string{"/ir", "/declname", "/boilerplate", "/model", "/failure", "/sideeffect", "/taint", "/alias", "/lower", "/index", "/entry", "/facts", "/trace", "/sym", "/interp", "/library", "/kube", "/exit", "/watch", "/deletion", "", "/enginetest"}
 
 func TestImportsRunOneWay(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", module+"internal/engine/...", module+"passes/...").Output()

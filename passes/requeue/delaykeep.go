@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/edit"
-	"honnef.co/go/tools/pattern"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
@@ -28,7 +27,7 @@ func (d *delayFixer) keepDelay(src *fix.Source, ret *ast.ReturnStmt) []analysis.
 	}
 	path, result, err := src.PathOf(ret), ast.Unparen(ret.Results[0]), ret.Results[1]
 	how := d.toldOf(path, d.Variable(err))
-	if how == "" || !d.isMeant(src, ret, result) || !d.endsPass(path, nil) || !d.isLong(result, 0) ||
+	if how == "" || d.Variable(err).Kind() == types.ParamVar || !d.isMeant(src, ret, result) || !d.endsPass(path, nil) || !d.isLong(result, 0) ||
 		d.Lookup("nil", ret.Pos()) != types.Universe.Lookup("nil") || d.pinsError(src, ret) {
 		return nil
 	}
@@ -104,11 +103,12 @@ func isLoud(call *ast.CallExpr, method string) bool {
 // leastDelay keeps a fix from turning backoff into a busy loop.
 const leastDelay = time.Second
 
-// maxHops bounds how many variables and calls a delay is followed through.
+// maxHops bounds how many variables a delay is followed through.
 const maxHops = 4
 
-// isLong reports whether a delay, or that of a Result, is certainly at least leastDelay, or was found not to be zero.
-// One that is read from a field may be unset, and with nil beside it nothing would be retried.
+// isLong reports whether a delay, or that of a Result, is certainly at least leastDelay, and always the same.
+// One that is read from a field may be unset, and with nil beside it nothing would be retried. One that varies, or is
+// passed in, serves many kinds of failure, and some of those need backoff.
 func (d *delayFixer) isLong(e ast.Expr, hops int) bool {
 	if e == nil || hops > maxHops {
 		return false
@@ -126,32 +126,10 @@ func (d *delayFixer) isLong(e ast.Expr, hops int) bool {
 	if !ok || v.Exported() || v.Pkg() != d.Pass.Pkg {
 		return false
 	}
-	if d.isDefaulted(id, v, hops) {
-		return true
-	}
+
 	values := d.valuesOf(v)
-	return len(values) > 0 && !slices.ContainsFunc(values, func(value ast.Expr) bool { return !d.isLong(value, hops+1) })
+	return len(values) == 1 && d.isLong(values[0], hops+1)
 }
-
-// isDefaulted reports whether the statement before a variable's use replaces its zero:
-//
-//	if pause == 0 {
-//		pause = time.Minute
-//	}
-func (d *delayFixer) isDefaulted(use *ast.Ident, v *types.Var, hops int) bool {
-	src := d.SourceAt(use.Pos())
-	if src == nil {
-		return false
-	}
-	list, i := src.PathOf(use).Statement()
-	if i == 0 {
-		return false
-	}
-	b := d.Match(defaulting, list[i-1])
-	return b != nil && d.Variable(b.Expr("tested")) == v && d.Variable(b.Expr("set")) == v && d.isLong(b.Expr("value"), hops+1)
-}
-
-var defaulting = pattern.MustParse(`(IfStmt nil (BinaryExpr tested (Or "==" "<=") (BasicLit "INT" "0")) [(AssignStmt [set] "=" [value])] nil)`)
 
 // valuesOf returns all that a variable is given outside tests, with nil for a value that is not in sight.
 func (d *delayFixer) valuesOf(v *types.Var) []ast.Expr {
@@ -164,19 +142,6 @@ func (d *delayFixer) valuesOf(v *types.Var) []ast.Expr {
 	switch spec, isSpec := path[1].(*ast.ValueSpec); {
 	case isSpec && len(spec.Names) == 1 && len(spec.Values) == 1:
 		values = append(values, spec.Values[0])
-	case v.Kind() == types.ParamVar && fix.Innermost[*ast.FuncLit](path) == nil && fix.Innermost[*ast.FuncDecl](path) != nil:
-		fn := d.Info.Defs[fix.Innermost[*ast.FuncDecl](path).Name].(*types.Func)
-		i := slices.Index(slices.Collect(fn.Signature().Params().Variables()), v)
-		calls := d.CallsOf(fn)
-		if fn.Exported() || len(calls) == 0 || i < 0 {
-			return nil
-		}
-		for _, call := range calls {
-			if len(call.Args) != fn.Signature().Params().Len() {
-				return nil
-			}
-			values = append(values, call.Args[i])
-		}
 	default:
 		values = append(values, d.Initial(v))
 	}

@@ -81,7 +81,8 @@ func (p *nextPass) refutesConditions(at trace.Site, found trace.Provenance) bool
 		switch {
 		case o.Indirect:
 		case o.Kind == trace.FromNoConditions:
-			return slices.ContainsFunc(p.exit.Conditions, func(c trace.Condition) bool { return c.States()&ir.Absent == 0 })
+			// The exit may stand for other paths too, but this one has been through the edit.
+			return p.edit.part.IsCondition() || slices.ContainsFunc(p.exit.Conditions, func(c trace.Condition) bool { return c.States()&ir.Absent == 0 })
 		case o.Kind == trace.FromCondition:
 			c := p.exit.Condition(o.Text)
 			return c.Set != 0 && c.Set&o.States == 0 && !p.isSetBefore(o.Text, at)

@@ -84,6 +84,7 @@ func (r *Run) describe(s *interp.State, guards []Guard) *trace.Exit {
 			}
 			r.explain(e, &why, guards)
 		}
+		e.Recognized = s.Matched && err == nil
 		// An error that the code recognizes and then drops is its way to say "nothing to do":
 		//
 		//	if errors.Is(err, errSkip) { return ctrl.Result{}, nil }

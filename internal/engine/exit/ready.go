@@ -108,8 +108,10 @@ func (r *Run) soleSuccess() string {
 				continue
 			}
 			if c, p := s.Condition(kube.StoredConditions(s), name), of(s); isDone(s) {
-				// It does not sum up the pass if that can write status and get to its end without a look at it.
-				ignored := c.Set == 0 && c.Old == ir.AnyState && p.Changed && (p.cause == nil || p.cause.Ground == trace.NoGround)
+				// It does not sum up the pass if that can write status and get to its end without a look at it. Of one
+				// that is only ever made True, it is enough that some of the joined paths do.
+				ignored := (c.Set == 0 || r.Conditions.Writes[name].States == ir.True) && c.Old == ir.AnyState && p.Changed && (p.cause == nil || p.cause.Ground == trace.NoGround)
+
 				onDone, onOthers = onDone || c.Set&ir.True != 0, onOthers || ignored
 			} else {
 				onOthers = onOthers || c.Set == ir.True && !p.is(trace.Skip)

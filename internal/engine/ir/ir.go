@@ -300,6 +300,8 @@ type Func struct {
 	Infallible bool
 	// Fallible is set if its last result is an error.
 	Fallible bool
+	// FailsOnFixed is set if the body was dropped, and nothing but that can fail in it.
+	FailsOnFixed bool
 	// LoopBody is set for the body of a range-over-func loop.
 	LoopBody bool
 	Traits   Traits

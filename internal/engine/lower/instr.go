@@ -161,7 +161,9 @@ func (s *slicer) value(v ssa.Value) *draft {
 			return op(ir.OpMakeErrors)
 		}
 		d := op(ir.OpMakeSlice, v.Len)
-		d.Sort = sortOf(v.Type())
+		if d.Sort = sortOf(v.Type()); model.IsAppliedConditions(v.Type()) {
+			d.Sort = ir.SortConditions
+		}
 		return d
 	case *ssa.MakeMap:
 		d := op(ir.OpMakeMap)

@@ -28,6 +28,8 @@ func Println(...any)`,
 type Closer interface{ Close() error }`,
 	"context": `package context
 type Context interface{ Err() error }`,
+	"time": `package time
+func ParseDuration(string) (int64, error)`,
 	"sigs.k8s.io/controller-runtime/pkg/reconcile": `package reconcile
 type Request struct{ Name string }
 type Result struct{}
@@ -169,6 +171,22 @@ func setUp() { New(Fake{}).Cloud = Fake{} }`,
 	want := []ir.Binding{{Field: "p.R.Cloud", Target: ir.Target{Type: ir.Type{Name: "p.Real", Pointer: true}}}}
 	if !slices.Equal(pkg.Bindings, want) {
 		t.Errorf("got %+v, want %+v", pkg.Bindings, want)
+	}
+}
+
+func TestDroppedBodyKeepsThatItFailsOnConstants(t *testing.T) {
+	pkg := lowerFiles(t, map[string]string{"p.go": `
+import "time"
+func fixed(n int, s string) error   { for range n { n-- }; _, err := time.ParseDuration("90s"); return err }
+func varying(n int, s string) error { for range n { n-- }; _, err := time.ParseDuration(s); return err }`})
+	var got []string
+	for _, f := range pkg.Funcs {
+		if f.Blocks == nil {
+			got = append(got, fmt.Sprint(f.Short, " ", f.FailsOnFixed))
+		}
+	}
+	if want := []string{"fixed true", "varying false"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/failure"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sideeffect"
@@ -344,12 +345,14 @@ func (l *Lowerer) propagateTraits() {
 // dropInertBodies keeps facts small: of a function that the engine would never enter, only the
 // traits remain.
 func (l *Lowerer) dropInertBodies() {
+	failures := failure.NewReader(l.Resolve)
 	for _, fn := range l.Funcs {
 		f := l.Lowered[fn]
 		initializer := fn.Synthetic != "" && fn.Parent() == nil
 		entry := slices.ContainsFunc(l.Out.Entries, func(e ir.Entry) bool { return e.Func == f.Name })
 		if f.Traits&(ir.Relevant|ir.Forwards|ir.Retains|ir.Derefs|ir.TakesError|ir.Watches) == 0 &&
 			!f.Small() && !initializer && !entry && fn.Parent() == nil {
+			f.FailsOnFixed = f.Fallible && failures.OfFunc(f) == ir.FailsOnFixed
 			f.Blocks, f.Consts = nil, nil
 		}
 	}

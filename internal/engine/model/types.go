@@ -106,6 +106,12 @@ func IsConditions(t types.Type) bool {
 	return !pointer && IsCondition(s.Elem())
 }
 
+// IsAppliedConditions reports whether t is what an apply configuration's WithConditions takes.
+func IsAppliedConditions(t types.Type) bool {
+	s, ok := t.Underlying().(*types.Slice)
+	return ok && IsCondition(s.Elem()) && Named(s.Elem()) != nil && strings.HasSuffix(Named(s.Elem()).Obj().Name(), ApplyConfiguration)
+}
+
 // IsError reports whether t is error, or an interface defined as it.
 func IsError(t types.Type) bool {
 	i, ok := t.Underlying().(*types.Interface)

@@ -1,6 +1,6 @@
 package sym
 
-// A list that is made as long as another object's conditions is taken to be about to hold them:
+// A list that is made as long as an object's conditions is taken to be about to hold them:
 //
 //	standard := make([]metav1.Condition, len(child.Status.Conditions))
 //	for i, c := range child.Status.Conditions {
@@ -14,7 +14,7 @@ func (m *Memory) AsLongAs(length *Value) *Value {
 		return Unknown
 	}
 	source := m.View(length.Items[0])
-	if source.Own || !source.HasNamedBase() {
+	if !source.Own && !source.HasNamedBase() {
 		return Unknown
 	}
 	return m.Reallocated(source).Value()
@@ -26,5 +26,9 @@ func (m *Memory) converts(l *List, name string, element *Value) bool {
 	keeps := func(v *Value, kind Kind) bool {
 		return v.Kind == kind && v.Text == name && m.View(v.Items[0]).Base == l.Base
 	}
-	return !l.Own && l.HasNamedBase() && keeps(element.Field("Type"), KindAnyType) && keeps(element.Field("Status"), KindStatus)
+
+	if l.Own && m.Deref(element.Field("ObservedGeneration")).Is(m.Primary.Generation) {
+		return false // it is stamped, too
+	}
+	return (l.Own || l.HasNamedBase()) && keeps(element.Field("Type"), KindAnyType) && keeps(element.Field("Status"), KindStatus)
 }

@@ -90,6 +90,8 @@ func (m *Memory) withElement(v *Value, name string, element *Value, path []*Node
 	l, field := m.AsList(v), ""
 	if len(path) > 0 {
 		field = path[0].Name
+	} else if element.Kind == KindPointer {
+		element = m.Load(element.Node) // an apply configuration
 	}
 	switch {
 	case m.IsOneType(name):

@@ -85,6 +85,8 @@ type Exit struct {
 
 	// Retried is set if the pass is retried, and Final if it certainly is not. It may be that neither is.
 	Retried, Final bool
+	// Recognized is set if the code singled the error out by its type or identity, and then returned none.
+	Recognized bool
 	// Retry says how. Unlike those two, it knows of work queues and of each framework's results.
 	Retry Retry
 	// Clean is set if the reconciler certainly returns no error.

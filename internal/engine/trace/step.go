@@ -46,16 +46,16 @@ func (s *Step) Failure() string {
 }
 
 // StepParts is a set of things that can fail. A call of a helper is one step, and may have several.
-type StepParts uint8
+type StepParts = ir.Failures
 
 // The parts.
 const (
-	Reads      StepParts = 1 << iota // from the API server
-	Deletes                          // an object
-	Writes                           // to the API server in any other way
-	CallsOut                         // of the process, or to code that is not resolved
-	Computes                         // on what may differ from pass to pass, or makes an error
-	UsesConsts                       // computes on constants, or looks up a type in the scheme
+	Reads      = ir.FailsToRead
+	Deletes    = ir.FailsToDelete
+	Writes     = ir.FailsToWrite
+	CallsOut   = ir.FailsOutside
+	Computes   = ir.FailsToCompute
+	UsesConsts = ir.FailsOnFixed
 )
 
 // An Error is an error that is not nil.

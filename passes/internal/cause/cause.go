@@ -29,7 +29,7 @@ func Strength(r *trace.Reconciler, e *trace.Exit) report.Strength {
 		own = ofRefusal(why.At)
 	}
 	switch tested := testedBy(why); {
-	case tested&trace.FromFinalizers != 0:
+	case tested&trace.FromFinalizers != 0, e.Recognized: // it is not known that the step can give that error
 		return report.Unranked
 	case e.Final && why.Step != nil && why.Step.Parts == trace.Computes:
 		return report.InputRefused // the code knows that no retry would help

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/edit"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
@@ -94,7 +95,7 @@ func (s *Stamps) addToLiterals(d *fix.Draft, sites []trace.Site) {
 	var done []*ast.CompositeLit
 	for _, site := range sites {
 		lit := literalAt(d, site)
-		if lit == nil {
+		if lit == nil || precedesSpecEdit(d, ir.TypeName(s.r.Primary), lit) {
 			d.Refuse()
 			return
 		}
@@ -115,6 +116,22 @@ func (s *Stamps) addToLiterals(d *fix.Draft, sites []trace.Site) {
 		d.Require(ok && !d.Src.HasLongString(lit))
 		d.ReplaceLines(edit.Range{lit.Lbrace, lit.End()}, strings.TrimPrefix(strings.TrimSpace(text), typ))
 	}
+}
+
+// precedesSpecEdit reports whether the function of a literal goes on to assign to the spec of the
+// primary. Storing that raises the generation, and a condition that tells of a step done once would stay behind for good:
+//
+//	meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Restored", Status: metav1.ConditionTrue})
+//	w.Spec.RestoreFrom = ""
+func precedesSpecEdit(d *fix.Draft, primary ir.TypeName, lit *ast.CompositeLit) bool {
+	_, body := d.Src.PathOf(lit).Function()
+	return body != nil && fix.Has(body, func(assign *ast.AssignStmt) bool {
+		return assign.Pos() > lit.End() && slices.ContainsFunc(assign.Lhs, func(to ast.Expr) bool {
+			return fix.Has(to, func(sel *ast.SelectorExpr) bool {
+				return sel.Sel.Name == "Spec" && model.Is(d.TypeOf(sel.X), ir.PackageOf(string(primary)), primary.Short())
+			})
+		})
+	})
 }
 
 // literalAt returns the literal of a site, or nil if that is not in the draft's file or cannot take the field.

@@ -53,3 +53,25 @@ func (r *Restocking) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	set(w, "Restocking", metav1.ConditionTrue)
 	return ctrl.Result{}, r.Status().Update(ctx, w)
 }
+
+// Handover says which of two owners it has, and neither is healthier.
+type Handover struct {
+	client.Client
+	Depot *depot.Client
+}
+
+func (r *Handover) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &shopv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Depot.Provision(ctx, w.Name, 1); err != nil {
+		return ctrl.Result{}, err
+	}
+	if len(w.OwnerReferences) > 0 {
+		set(w, "Adopted", metav1.ConditionTrue)
+	} else {
+		set(w, "Deprecated", metav1.ConditionTrue)
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
