@@ -30,7 +30,7 @@ func (r *Run) beganUnready(s *interp.State) bool {
 		// A state machine has left its empty phase by the time that it is ready, whatever the joins have kept of that.
 		words := ir.Words(field.Name)
 		isNew := s.Resolve(field.Symbol()).IsZero() && (slices.Contains(words, "phase") || slices.Contains(words, "state"))
-		return isNew || !slices.ContainsFunc(r.ends, func(end *interp.State) bool { return r.mayLeadTo(end, s, field) })
+		return isNew || !slices.ContainsFunc(r.handoversOf(field), func(h handover) bool { return h.mayLeadTo(s, field) })
 	})
 }
 
@@ -43,20 +43,34 @@ func (r *Run) assigns(field *sym.Node) bool {
 	return false
 }
 
-// mayLeadTo reports whether a pass that ends in one state may leave the object ready, and with a field as
-// another began with it, without having found it so.
-func (r *Run) mayLeadTo(end, next *interp.State, field *sym.Node) bool {
-	switch p := of(end); {
-	case p.Stored == nil || p.Deleting == trace.Yes:
-		return false
-	case end.Escaped:
-		return true
+// A handover is how a pass leaves a field for the next, on an object that may be ready.
+type handover struct {
+	end *interp.State
+	// value is nil if it is not known.
+	value *sym.Value
+}
+
+// mayLeadTo reports whether another pass may have begun with the field as this one left it.
+func (h handover) mayLeadTo(next *interp.State, field *sym.Node) bool {
+	return h.value == nil || !next.Excludes(field, h.value, &h.end.Facts)
+}
+
+// handoversOf leaves out the passes that found the object ready, and the field as they left it.
+func (r *Run) handoversOf(field *sym.Node) []handover {
+	found, known := r.handovers[field]
+	for i := 0; !known && i < len(r.ends); i++ {
+		switch end := r.ends[i]; {
+		case of(end).Stored == nil || of(end).Deleting == trace.Yes:
+		case end.Escaped:
+			found = append(found, handover{end: end})
+		default:
+			v, ready := end.Part(kube.StoredStatus(end), field), r.storedReady(end)
+			kept := ready == trace.ReadyInherited && (r.Primary.ReadyField != nil || kube.StoredConditions(end).Get(r.Primary.Ready).Set&ir.True == 0)
+			if ready != trace.ReadyLowered && ready != trace.ReadyNotTrue && (!kept || !v.Is(field)) {
+				found = append(found, handover{end, v})
+			}
+		}
 	}
-	stored := kube.StoredStatus(end)
-	v, ready := end.Part(stored, field), r.storedReady(end)
-	if ready == trace.ReadyLowered || ready == trace.ReadyNotTrue {
-		return false
-	}
-	kept := ready == trace.ReadyInherited && (r.Primary.ReadyField != nil || kube.StoredConditions(end).Get(r.Primary.Ready).Set&ir.True == 0)
-	return (!kept || !v.Is(field)) && !next.Excludes(field, v, &end.Facts)
+	r.handovers[field] = found
+	return found
 }

@@ -22,8 +22,9 @@ type Run struct {
 	// Undecided is set if a limit kept it from choosing a ready condition.
 	Undecided bool
 	// unsaved holds the exits at which edits may be left in memory.
-	unsaved map[*trace.Exit]bool
-	retries map[*interp.State]trace.Retry
+	unsaved   map[*trace.Exit]bool
+	retries   map[*interp.State]trace.Retry
+	handovers map[*sym.Node][]handover
 }
 
 // Finish takes the states that left the reconciler.
@@ -35,7 +36,7 @@ func (c *Classifier) Finish(ends []*interp.State) *Run {
 		}
 	}
 	c.findParts()
-	return &Run{Classifier: c, ends: ends, unsaved: map[*trace.Exit]bool{}}
+	return &Run{Classifier: c, ends: ends, unsaved: map[*trace.Exit]bool{}, handovers: map[*sym.Node][]handover{}}
 }
 
 // tracked reports whether the status has been followed on some paths.
