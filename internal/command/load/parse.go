@@ -11,12 +11,11 @@ import (
 	"go/scanner"
 	"go/token"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/boilerplate"
+	"github.com/reconcilelint/reconcilelint/internal/gofiles"
 )
 
 // A Digest identifies the contents of a file, or of all the files of a package.
@@ -72,18 +71,11 @@ func (p *Package) Digest() (Digest, error) {
 // DigestNeighbours hashes the other Go files in the package's directory: its tests, and those that the build
 // constraints leave out.
 func (p *Package) DigestNeighbours() (Digest, error) {
-	entries, err := os.ReadDir(p.Dir)
+	names, err := gofiles.In(p.Dir)
 	if err != nil {
 		return Digest{}, err
 	}
-	var names []string
-	for _, entry := range entries {
-		name := filepath.Join(p.Dir, entry.Name())
-		// The go command ignores names with a dot or an underscore in front, such as an editor's lock files.
-		if strings.HasSuffix(name, ".go") && !entry.IsDir() && !strings.ContainsAny(entry.Name()[:1], "._") && !slices.Contains(p.Files, name) {
-			names = append(names, name)
-		}
-	}
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(p.Files, name) })
 	return eachFile(names, func(string, []byte) {})
 }
 
@@ -103,8 +95,10 @@ func (p *Package) ParseAll(ctx context.Context, fset *token.FileSet) *Syntax {
 		s.Text[name] = bytes.Clone(text)
 		s.parse(name, text, parser.ParseComments)
 	})
-	for i := 0; i < len(s.Files) && !p.Own; i++ {
-		s.Files[i] = boilerplate.Without(fset, s.Files[i])
+	if !p.Own {
+		for i, file := range s.Files {
+			s.Files[i] = boilerplate.Without(fset, file)
+		}
 	}
 	if p.Cgo {
 		s.read(p.Files, func(string, []byte) {}) // the digest is that of cgo's input

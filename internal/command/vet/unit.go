@@ -6,13 +6,13 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/gofiles"
 )
 
 // keepFindings works around a bug of the go command, and returns the unit's configuration file to use.
@@ -67,10 +67,9 @@ func isFixing() bool {
 // hasTestVariant reports whether go vet checks the package together with test files. That is another
 // unit with another key, which the bug does not touch, and its findings would be shown twice.
 func hasTestVariant(cfg *unitchecker.Config) bool {
-	entries, _ := os.ReadDir(cfg.Dir) // if that fails, so did the go command
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		path := filepath.Join(cfg.Dir, e.Name())
-		if !ir.IsTestFile(path) || slices.Contains(cfg.IgnoredFiles, path) || strings.ContainsAny(e.Name()[:1], "._") {
+	paths, _ := gofiles.In(cfg.Dir) // if that fails, so did the go command
+	return slices.ContainsFunc(paths, func(path string) bool {
+		if !ir.IsTestFile(path) || slices.Contains(cfg.IgnoredFiles, path) {
 			return false
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)

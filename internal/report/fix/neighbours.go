@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/gofiles"
 )
 
 // A Neighbour is a Go file in the package's directory that a pass may not hold: a test, or one that the build
@@ -44,14 +44,14 @@ func (f *Fixer) Neighbours(src *Source, word string) []*Neighbour {
 // readNeighbours leaves out what it cannot read, which no test run could either.
 func (f *Fixer) readNeighbours(dir string) []*Neighbour {
 	found := []*Neighbour{}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
+	paths, _ := gofiles.In(dir)
+	for _, path := range paths {
+		name := filepath.Base(path)
 		loaded := slices.ContainsFunc(f.Pass.Files, func(file *ast.File) bool { return filepath.Base(f.Pass.Fset.File(file.FileStart).Name()) == name })
-		if !strings.HasSuffix(name, ".go") || strings.ContainsAny(name[:1], "._") || loaded && !ir.IsTestFile(name) {
+		if loaded && !ir.IsTestFile(name) {
 			continue
 		}
-		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+		if text, err := os.ReadFile(path); err == nil {
 			found = append(found, &Neighbour{Name: name, text: text})
 		}
 	}
