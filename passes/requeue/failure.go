@@ -118,7 +118,7 @@ func (j *judge) step(e *trace.Event, step *trace.Step) {
 	for _, c := range paths {
 		switch name := c.holder.Callee(); {
 		case e.Deleting && !c.strands: // cleanup may log and carry on
-		case !e.Deleting && c.told && step.Parts == trace.Deletes: // so may pruning, if it says that it has failed
+		case !e.Deleting && c.told && step.Parts == ir.FailsToDelete: // so may pruning, if it says that it has failed
 		case !s.retried && c.isClearedLate():
 			j.add(catalog.RequeueDropped, c.overwrite.Place(), step, c, "this clears the error when "+name+" fails, and the pass ends with no requeue, so nothing tries it again")
 			return

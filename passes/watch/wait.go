@@ -126,7 +126,7 @@ func givesUp(r *trace.Reconciler, e *trace.Exit, w trace.Wait) bool {
 	for _, event := range r.Events {
 		write, writes := event.What.(trace.Write)
 		_, works := event.What.(trace.Work)
-		if (works || writes && write.Step.Object != w.Kind && write.Step.Parts != trace.Deletes) && !event.Deleting && w.At.LeadsTo(event.At) {
+		if (works || writes && write.Step.Object != w.Kind && write.Step.Parts != ir.FailsToDelete) && !event.Deleting && w.At.LeadsTo(event.At) {
 			work, anyway[event.At] = append(work, event.At), anyway[event.At] || missing.Has(event)
 		}
 	}

@@ -33,8 +33,9 @@ type Step struct {
 	Object ir.TypeName
 	// Error names its error, about whose reason branches learn.
 	Error *Path
-	// Parts are the things that may have gone wrong in the call. They are known once the run has ended.
-	Parts StepParts
+	// Parts are the things that may have gone wrong in the call. A call of a helper is one step, and
+	// may have several. They are known once the run has ended.
+	Parts ir.Failures
 }
 
 // Failure says in words that the step fails.
@@ -44,19 +45,6 @@ func (s *Step) Failure() string {
 	}
 	return s.Name + " fails"
 }
-
-// StepParts is a set of things that can fail. A call of a helper is one step, and may have several.
-type StepParts = ir.Failures
-
-// The parts.
-const (
-	Reads      = ir.FailsToRead
-	Deletes    = ir.FailsToDelete
-	Writes     = ir.FailsToWrite
-	CallsOut   = ir.FailsOutside
-	Computes   = ir.FailsToCompute
-	UsesConsts = ir.FailsOnFixed
-)
 
 // An Error is an error that is not nil.
 type Error struct {

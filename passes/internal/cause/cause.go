@@ -31,7 +31,7 @@ func Strength(r *trace.Reconciler, e *trace.Exit) report.Strength {
 	switch tested := testedBy(why); {
 	case tested&trace.FromFinalizers != 0, e.Recognized: // it is not known that the step can give that error
 		return report.Unranked
-	case e.Final && why.Step != nil && why.Step.Parts == trace.Computes:
+	case e.Final && why.Step != nil && why.Step.Parts == ir.FailsToCompute:
 		return report.InputRefused // the code knows that no retry would help
 	case tested&trace.FromOtherStatus != 0 && e.Class == trace.Failure:
 		return max(own, report.ChildUnhealthy)
@@ -42,15 +42,15 @@ func Strength(r *trace.Reconciler, e *trace.Exit) report.Strength {
 // OfStep ranks the failure of a step, for one of some reasons.
 func OfStep(r *trace.Reconciler, step *trace.Step, reasons ir.Reasons) report.Strength {
 	switch parts := step.Parts; {
-	case step.Kind == trace.HousekeepingStep || parts == trace.UsesConsts:
+	case step.Kind == trace.HousekeepingStep || parts == ir.FailsOnFixed:
 		return report.Unranked
-	case parts == trace.Reads && reasons&ir.NotFound != 0 && readsInput(r, step):
+	case parts == ir.FailsToRead && reasons&ir.NotFound != 0 && readsInput(r, step):
 		return report.InputRefused
-	case parts == trace.Reads:
+	case parts == ir.FailsToRead:
 		return report.ReadFails
-	case parts&^trace.UsesConsts == trace.Computes:
+	case parts&^ir.FailsOnFixed == ir.FailsToCompute:
 		return ofRefusal(step.At)
-	case parts&trace.CallsOut != 0:
+	case parts&ir.FailsOutside != 0:
 		return report.RemoteFails
 	case replacesChild(r, step):
 		return report.ChildUnhealthy
@@ -72,7 +72,7 @@ func readsInput(r *trace.Reconciler, read *trace.Step) bool {
 		}
 	}
 	isChild := slices.ContainsFunc(r.Steps, func(write *trace.Step) bool {
-		return write.Parts&trace.Writes != 0 && (write.At == read.At || kind != "" && write.Object == kind)
+		return write.Parts&ir.FailsToWrite != 0 && (write.At == read.At || kind != "" && write.Object == kind)
 	})
 	return !isChild && (!followsWork(read.At) || slices.Contains(inputKinds, kind))
 }
@@ -105,8 +105,8 @@ func followsWork(at trace.Site) bool {
 //	if err := r.Create(ctx, newJob(w)); err != nil {
 func replacesChild(r *trace.Reconciler, write *trace.Step) bool {
 	at := write.At
-	return write.Parts == trace.Writes && slices.ContainsFunc(r.Steps, func(other *trace.Step) bool {
-		return other.Parts == trace.Deletes && other.At.Context == at.Context && other.At.LeadsTo(at) && at.Context.Flow.Dominates(other.At.Block, at.Block)
+	return write.Parts == ir.FailsToWrite && slices.ContainsFunc(r.Steps, func(other *trace.Step) bool {
+		return other.Parts == ir.FailsToDelete && other.At.Context == at.Context && other.At.LeadsTo(at) && at.Context.Flow.Dominates(other.At.Block, at.Block)
 	})
 }
 

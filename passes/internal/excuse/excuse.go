@@ -88,7 +88,7 @@ func (x *Excuses) Transient(e *trace.Exit) bool { return x.FailedRead(e) || x.Fa
 // scheme. What is being deleted is not what serves, and the others fail on every pass or on none.
 func (x *Excuses) FailedChore(e *trace.Exit) bool {
 	why := e.Reason
-	if why == nil || why.Step == nil || why.Step.Parts&^(trace.Deletes|trace.UsesConsts) != 0 {
+	if why == nil || why.Step == nil || why.Step.Parts&^(ir.FailsToDelete|ir.FailsOnFixed) != 0 {
 		return false
 	}
 	return e.Retried || why.Ground == trace.NotFound // a Delete that finds nothing needs no retry
