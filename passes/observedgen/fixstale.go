@@ -55,16 +55,14 @@ func overlooksGeneration(program *ir.Program, r *trace.Reconciler) bool {
 func comparesConditions(fn *ir.Func, owners []ir.TypeName) bool {
 	fields, timed := map[ir.Operand]string{}, false
 	var compared []string
-	for _, block := range fn.Blocks {
-		for _, in := range block.Instrs {
-			switch {
-			case in.Field != nil && slices.Contains(owners, in.Field.Owner):
-				fields[in.Dst], timed = in.Field.Name, timed || in.Field.Name == "LastTransitionTime"
-			case in.Op == ir.OpLoad:
-				fields[in.Dst] = fields[in.Args[0]]
-			case in.Op == ir.OpCompare && len(in.Args) == 2 && fields[in.Args[0]] == fields[in.Args[1]]:
-				compared = append(compared, fields[in.Args[0]])
-			}
+	for in := range fn.Instrs {
+		switch {
+		case in.Field != nil && slices.Contains(owners, in.Field.Owner):
+			fields[in.Dst], timed = in.Field.Name, timed || in.Field.Name == "LastTransitionTime"
+		case in.Op == ir.OpLoad:
+			fields[in.Dst] = fields[in.Args[0]]
+		case in.Op == ir.OpCompare && len(in.Args) == 2 && fields[in.Args[0]] == fields[in.Args[1]]:
+			compared = append(compared, fields[in.Args[0]])
 		}
 	}
 	return slices.Contains(compared, "Reason") || slices.Contains(compared, "Message") || slices.Contains(compared, "Status") && !timed

@@ -3,7 +3,6 @@ package requeue
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -126,32 +125,30 @@ func (d *delayFixer) isLong(e ast.Expr, hops int) bool {
 	if !ok || v.Exported() || v.Pkg() != d.Pass.Pkg {
 		return false
 	}
-
-	values := d.valuesOf(v)
-	return len(values) == 1 && d.isLong(values[0], hops+1)
+	return !d.mayChange(v) && d.isLong(d.declaredAs(v), hops+1)
 }
 
-// valuesOf returns all that a variable is given outside tests, with nil for a value that is not in sight.
-func (d *delayFixer) valuesOf(v *types.Var) []ast.Expr {
+// declaredAs returns the value that a variable is declared with, or nil if that is not in sight.
+func (d *delayFixer) declaredAs(v *types.Var) ast.Expr {
 	src := d.SourceAt(v.Pos())
 	if src == nil {
 		return nil
 	}
-	var values []ast.Expr
-	path := src.PathTo(v.Pos())
-	switch spec, isSpec := path[1].(*ast.ValueSpec); {
-	case isSpec && len(spec.Names) == 1 && len(spec.Values) == 1:
-		values = append(values, spec.Values[0])
-	default:
-		values = append(values, d.Initial(v))
+	if spec, ok := src.PathTo(v.Pos())[1].(*ast.ValueSpec); ok && len(spec.Names) == 1 && len(spec.Values) == 1 {
+		return spec.Values[0]
 	}
+	return d.Initial(v)
+}
+
+// mayChange reports whether code outside tests may assign a variable, or a field of it.
+func (d *delayFixer) mayChange(v *types.Var) bool {
 	for id, obj := range d.Info.Uses {
 		if obj != v || d.InTest(id.Pos()) {
 			continue
 		}
 		from := d.SourceAt(id.Pos())
 		if from == nil {
-			return nil
+			return true
 		}
 		use := from.PathOf(id)
 		if _, selected := use[1].(*ast.SelectorExpr); selected {
@@ -159,16 +156,12 @@ func (d *delayFixer) valuesOf(v *types.Var) []ast.Expr {
 		}
 		switch n := use[1].(type) {
 		case *ast.AssignStmt:
-			if id.Pos() > n.TokPos {
-				continue
+			if id.Pos() < n.TokPos {
+				return true
 			}
-			if len(n.Lhs) != 1 || n.Lhs[0] != id || n.Tok != token.ASSIGN {
-				return nil
-			}
-			values = append(values, n.Rhs[0])
 		case *ast.UnaryExpr, *ast.IncDecStmt, *ast.RangeStmt:
-			return nil
+			return true
 		}
 	}
-	return values
+	return false
 }

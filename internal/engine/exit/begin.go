@@ -58,8 +58,11 @@ func (h handover) mayLeadTo(next *interp.State, field *sym.Node) bool {
 // handoversOf leaves out the passes that found the object ready, and the field as they left it.
 func (r *Run) handoversOf(field *sym.Node) []handover {
 	found, known := r.handovers[field]
-	for i := 0; !known && i < len(r.ends); i++ {
-		switch end := r.ends[i]; {
+	if known {
+		return found
+	}
+	for _, end := range r.ends {
+		switch {
 		case of(end).Stored == nil || of(end).Deleting == trace.Yes:
 		case end.Escaped:
 			found = append(found, handover{end: end})

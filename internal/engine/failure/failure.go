@@ -92,11 +92,10 @@ func calleeName(caller *ir.Func, in *ir.Instr) string {
 	if in.Call.Name != "" || len(in.Args) == 0 {
 		return string(in.Call.Name)
 	}
-	for _, block := range caller.Blocks {
-		for _, load := range block.Instrs {
-			if load.Op == ir.OpLoad && load.Dst == in.Args[0] && load.Args[0] < 0 {
-				return caller.Consts[-load.Args[0]-1].Text
-			}
+	// Definition would keep its index, and with that a body that lowering is about to drop.
+	for load := range caller.Instrs {
+		if load.Op == ir.OpLoad && load.Dst == in.Args[0] && load.Args[0] < 0 {
+			return caller.Consts[-load.Args[0]-1].Text
 		}
 	}
 	return ""

@@ -15,7 +15,7 @@ func Fold[F comparable](r *Reconciler, start []F, step func([]F, *Event) []F) it
 	graph := r.Successors()
 	after := make([][]F, len(r.Events))
 	visited, settled := make([]bool, len(r.Events)), make([]bool, len(r.Events))
-	var unions unions[F]
+	unions := unions[F]{}
 	// The earliest event that is not settled goes next, so a loop is done with before what follows it.
 	for i := int32(0); int(i) < len(r.Events); i++ {
 		if settled[i] {
@@ -55,8 +55,23 @@ func Fold[F comparable](r *Reconciler, start []F, step func([]F, *Event) []F) it
 
 // unions remembers the unions of long sets. Most events pass their facts on as they are, so the same two meet
 // again and again.
-type unions[F comparable] struct {
-	known map[[2]identity[F]][]F
+type unions[F comparable] map[[2]identity[F]][]F
+
+func (u unions[F]) of(a, b []F) []F {
+	if len(a) == 0 {
+		return b
+	} else if len(b) <= shortSet || len(a) == len(b) && &a[0] == &b[0] {
+		return Union(a, b)
+	}
+	key := [2]identity[F]{{&a[0], len(a)}, {&b[0], len(b)}}
+	all, ok := u[key]
+	if !ok {
+		if all = Union(a, b); len(all) > len(a) && slices.Equal(all, b) {
+			all = b // whose unions may be known already
+		}
+		u[key] = all
+	}
+	return all
 }
 
 // An identity tells one slice from another without reading them.
@@ -81,26 +96,6 @@ func Memoize[F comparable](change func([]F) []F) func([]F) []F {
 		}
 		return changed
 	}
-}
-
-func (u *unions[F]) of(a, b []F) []F {
-	if len(a) == 0 {
-		return b
-	} else if len(b) <= shortSet || len(a) == len(b) && &a[0] == &b[0] {
-		return Union(a, b)
-	}
-	key := [2]identity[F]{{&a[0], len(a)}, {&b[0], len(b)}}
-	all, ok := u.known[key]
-	if !ok {
-		if all = Union(a, b); len(all) == len(b) && len(all) > len(a) && slices.Equal(all, b) {
-			all = b
-		}
-		if u.known == nil {
-			u.known = map[[2]identity[F]][]F{}
-		}
-		u.known[key] = all
-	}
-	return all
 }
 
 // shortSet is the length up to which a set is made faster than it is looked up.
