@@ -5,6 +5,7 @@ package driver
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
 	"github.com/reconcilelint/reconcilelint/internal/command/outcome"
@@ -63,6 +64,16 @@ func Run(ctx context.Context, options Options) (*outcome.Run, error) {
 // analyze runs the rules on some of the packages of a graph.
 func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, options *Options) (*outcome.Run, error) {
 	s := newSession(ctx, graph, options)
+	s.spelled = sync.OnceValue(s.spelledNames)
+	run, err := s.analyze(graph.Toolchain, targets)
+	if s.omitted.missed.Load() {
+		return newSession(ctx, graph, options).analyze(graph.Toolchain, targets)
+	}
+	return run, err
+}
+
+func (s *session) analyze(toolchain load.Toolchain, targets []*load.Package) (*outcome.Run, error) {
+	options := s.options
 	roots := make([]*node, len(targets))
 	for i, p := range targets {
 		chosen := &settings.Settings{}
@@ -76,14 +87,14 @@ func analyze(ctx context.Context, graph *load.Graph, targets []*load.Package, op
 		roots[i].job = &job{settings: chosen, suite: options.NewSuite(settings.Fixed(chosen), &report.Options{Tests: options.Load.Tests, AllRules: true})}
 	}
 
-	pending := s.restore(graph.Toolchain, roots)
+	pending := s.restore(toolchain, roots)
 	s.total = len(pending)
 	s.each(pending, func(n *node) {
 		s.needTypes(n)
 		n.linting.Wait()
 		s.saveOutcome(n)
 	})
-	if err := ctx.Err(); err != nil {
+	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
 	s.saveImports()

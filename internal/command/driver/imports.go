@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/command/load"
@@ -18,6 +19,8 @@ import (
 type shelf struct {
 	Keys   map[string]cacheKey // by path
 	Bundle load.Bundle
+	// Omitted are the names that it lacks, as no code spelled them then.
+	Omitted []string
 }
 
 // shelfKeys returns where to look: first for these very packages, then for whichever were last named.
@@ -43,7 +46,7 @@ func (s *session) readShelf() *shelf {
 // restoreImports gives types and facts to the packages that need not be read for the pending ones.
 func (s *session) restoreImports(pending []*node) {
 	sh := s.readShelf()
-	if sh == nil {
+	if sh == nil || len(sh.Omitted) > 0 && s.spelled == nil {
 		return
 	}
 	p := plan{session: s, shelf: sh, fromSource: map[*node]bool{}, facts: map[*node]*facts.Graphs{}}
@@ -52,13 +55,14 @@ func (s *session) restoreImports(pending []*node) {
 		p.useSource(n)
 	}
 	usable := p.usable()
-	if len(usable) == 0 {
+	if len(usable) == 0 || p.spellsOmitted() {
 		return
 	}
 	decoded, err := sh.Bundle.Decode(s.fset)
 	if err != nil {
 		return
 	}
+	s.omitted.add(sh.Omitted)
 	for _, n := range usable {
 		n.types, n.fact, n.restored = decoded[n.Path], p.facts[n], true
 	}
@@ -125,6 +129,17 @@ func (p plan) usable() []*node {
 	}
 }
 
+// spellsOmitted reports whether a package that is read from source may need a declaration that the shelf lacks.
+func (p plan) spellsOmitted() bool {
+	for n := range p.fromSource {
+		// The standard library imports nothing else, and is on the shelf with all that it exports.
+		if !n.Standard && n.ExportedNames().HasAny(p.shelf.Omitted) {
+			return true
+		}
+	}
+	return false
+}
+
 // saveFact caches the fact of a package, and marks its types for the shelf.
 func (s *session) saveFact(n *node) {
 	// A package rebuilt for a test shares its path with the real one, and export data goes by path.
@@ -154,10 +169,10 @@ func (s *session) saveFact(n *node) {
 // saveImports writes a new shelf if a package was read only for its importers' sake. The package that
 // is being edited is no reason: it will have changed again by the next run.
 func (s *session) saveImports() {
-	if !slices.ContainsFunc(s.all, func(n *node) bool { return n.saved && n.job == nil }) {
+	if s.omitted.missed.Load() || !slices.ContainsFunc(s.all, func(n *node) bool { return n.saved && n.job == nil }) {
 		return
 	}
-	sh := shelf{Keys: map[string]cacheKey{}}
+	sh := shelf{Keys: map[string]cacheKey{}, Omitted: slices.Sorted(maps.Keys(s.omitted.names))}
 	var packages []*types.Package
 	for _, n := range s.all {
 		if n.saved || n.restored {

@@ -26,6 +26,9 @@ type session struct {
 	cache   *cache  // nil if there is none
 	// savedParts has the digests of the parts of facts that have been put in the cache.
 	savedParts sync.Map
+	// spelled is [session.spelledNames], once. It is nil if no declaration is to be left out for want of demand.
+	spelled func() load.Names
+	omitted omissions
 
 	// cores is held while a package is worked on and never while waiting for another, which
 	// bounds how many packages have their syntax and types.Info in memory.
@@ -40,7 +43,7 @@ type session struct {
 // A node is the state of one package in a session.
 type node struct {
 	*load.Package
-	deps []*node
+	deps, importers []*node
 	// job is set if the rules are to run on the package.
 	job *job
 	// mayHaveFact is false if neither the package nor any that it depends on can matter.
@@ -53,12 +56,14 @@ type node struct {
 	// volatile is set if what was made of the package rests on more than its key covers.
 	volatile atomic.Bool
 
-	depthOnce, typesOnce, factOnce, saveOnce sync.Once
+	depthOnce, declareOnce, typesOnce, factOnce, saveOnce sync.Once
 
 	whole        bool         // its function bodies are read
-	declarations *load.Syntax // kept from deciding whole until they are checked
-	types        *types.Package
-	fact         *facts.Graphs
+	declarations *load.Syntax // kept until they are checked
+	// uses holds what those take from each import.
+	uses  map[*load.Package]load.Names
+	types *types.Package
+	fact  *facts.Graphs
 	// cause is the first problem in the package or below it that could have left holes in its types.
 	cause *load.Problem
 	// trouble is recorded for any package, named or not.
@@ -93,12 +98,14 @@ func newSession(ctx context.Context, graph *load.Graph, options *Options) *sessi
 		nodes:   make(map[*load.Package]*node, len(graph.Packages)),
 		cores:   make(chan struct{}, procs),
 		walkers: make(chan struct{}, 8*procs),
+		omitted: omissions{names: load.Names{}},
 	}
 	for _, p := range graph.Packages {
 		n := &node{Package: p, mayMatter: facts.MayMatter(p.Path, p.Own, p.ImportPaths())}
 		n.mayHaveFact = n.mayMatter
 		for _, dep := range p.Deps {
 			n.deps = append(n.deps, s.nodes[dep])
+			s.nodes[dep].importers = append(s.nodes[dep].importers, n)
 			n.mayHaveFact = n.mayHaveFact || s.nodes[dep].mayHaveFact
 		}
 		s.nodes[p] = n
@@ -133,14 +140,13 @@ func (s *session) onCore(f func()) {
 // isWhole decides whether the function bodies of a package are read.
 func (s *session) isWhole(n *node) bool {
 	n.depthOnce.Do(func() {
-		if n.whole = n.job != nil; n.whole || !n.mayMatter {
+		if n.whole = n.Own && n.mayMatter; n.whole || !n.mayMatter {
 			return
 		}
 		s.onCore(func() {
 			syntax := n.ParseDeclarations(s.fset)
 			if n.whole = facts.Matters(n.Path, n.Own, syntax.Files); !n.whole {
 				n.sawFiles(syntax.Digest)
-				syntax.Prune()
 				n.declarations = syntax
 			}
 		})
@@ -192,14 +198,9 @@ func (s *session) needFact(n *node) {
 }
 
 func (s *session) checkDeclarations(n *node) {
+	s.declare(n)
 	syntax := n.declarations
 	n.declarations = nil
-	if syntax == nil {
-		s.onCore(func() {
-			syntax = n.ParseDeclarations(s.fset)
-			syntax.Prune()
-		})
-	}
 	needs := make([]*node, len(syntax.Needs))
 	for i, p := range syntax.Needs {
 		needs[i] = s.nodes[p]
@@ -217,6 +218,9 @@ func (s *session) check(n *node, syntax *load.Syntax) load.Checked {
 	checked := syntax.Check(func(p *load.Package) *types.Package { return s.nodes[p].types })
 	n.types = checked.Types
 	n.sawFiles(syntax.Digest)
+	if len(checked.Problems) > 0 && s.omitted.suspect(checked.Problems) {
+		n.volatile.Store(true)
+	}
 	// Type errors above a missing package are most likely its doing, and would bury it.
 	for _, p := range syntax.Needs {
 		if below := s.nodes[p].cause; below != nil && below.Missing != "" && checked.HasTypeErrors {

@@ -41,18 +41,23 @@ var Literal = func() struct{ mystruct int } { return struct{ mystruct int }{} }(
 var Inferred, Pair = helper()
 var Typed error = errors.New("only the value needs this import")
 var Dot Duration
+var Selected = hidden{}.selected
 
 const Size = unsafe.Sizeof(mystruct{1}) + uintptr(len(Counted))
 
 type mystruct struct{ n int8 }
 type myinterface interface{ closed() }
+type Closed = myinterface
 type alias = hidden
 type Alias = hidden
 type Set[T comparable] = map[T]Alias
 type hidden struct{ io.Reader }
 
 func (hidden) closed()       {}
+func (hidden) selected()     {}
 func (*alias) ThroughAlias() {}
+
+func (hidden) uncalled(*strings.Reader) {}
 
 func helper() (*hidden, myinterface) { return nil, hidden{} }
 func Struct() mystruct               { return mystruct{} }
@@ -92,7 +97,7 @@ func newDeclarationLoader() declarationLoader {
 func (l declarationLoader) typesOf(p *Package) *types.Package {
 	if _, done := l.checked[p]; !done {
 		syntax := p.ParseDeclarations(l.fset)
-		syntax.Prune()
+		syntax.Prune(Everything)
 		l.checked[p] = syntax.Check(l.typesOf)
 	}
 	return l.checked[p].Types
@@ -115,13 +120,38 @@ func (l declarationLoader) surface(pkg *types.Package) string {
 	var b strings.Builder
 	for _, name := range pkg.Scope().Names() {
 		if obj := pkg.Scope().Lookup(name); obj.Exported() {
-			fmt.Fprintln(&b, l.fset.Position(obj.Pos()).Line, obj, types.NewMethodSet(obj.Type()), types.NewMethodSet(types.NewPointer(obj.Type())))
+			fmt.Fprintln(&b, l.fset.Position(obj.Pos()).Line, obj, exportedMethods(obj.Type()), exportedMethods(types.NewPointer(obj.Type())), interfacesOf(obj.Type(), pkg))
 			if c, ok := obj.(*types.Const); ok {
 				fmt.Fprintln(&b, c.Val())
 			}
 		}
 	}
 	return b.String()
+}
+
+func exportedMethods(t types.Type) (methods []string) {
+	for method := range types.NewMethodSet(t).Methods() {
+		if method.Obj().Exported() {
+			methods = append(methods, method.String())
+		}
+	}
+	return methods
+}
+
+// interfacesOf shows the unexported methods by their only effect on an importer.
+func interfacesOf(t types.Type, pkg *types.Package) (names []string) {
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		if iface, ok := obj.Type().Underlying().(*types.Interface); ok && obj.Exported() && !isGeneric(t) && !isGeneric(obj.Type()) && types.Implements(types.NewPointer(t), iface) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func isGeneric(t types.Type) bool {
+	generic, ok := t.(interface{ TypeParams() *types.TypeParamList })
+	return ok && generic.TypeParams().Len() > 0
 }
 
 func TestDeclarationsKeepWhatImportersSee(t *testing.T) {
@@ -175,7 +205,7 @@ func TestBundleKeepsWhatImportersSee(t *testing.T) {
 
 func TestPruneNeedsOnlyTheImportsOfReachableDeclarations(t *testing.T) {
 	syntax := listOne(t, tricky).ParseDeclarations(token.NewFileSet())
-	syntax.Prune()
+	syntax.Prune(Everything)
 	var got []string
 	for _, p := range syntax.Needs {
 		got = append(got, p.Path)
@@ -212,7 +242,7 @@ import "context"
 
 func Get(ctx context.Context, namespace string, into *int, options ...func(n int)) (found []int, err error)
 `).ParseDeclarations(l.fset)
-	syntax.Prune()
+	syntax.Prune(Everything)
 	syntax.BlankNames()
 	get := syntax.Check(l.typesOf).Types.Scope().Lookup("Get")
 	syntax.DropLines()

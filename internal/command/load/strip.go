@@ -124,7 +124,5 @@ func endsWithWord(text []byte, word string) bool {
 	if !found || len(before) == 0 {
 		return found
 	}
-	c := before[len(before)-1]
-	inName := c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-	return !inName
+	return !inName(before[len(before)-1])
 }
