@@ -123,7 +123,7 @@ func isBehindLengthTest(site trace.Site) bool {
 	for at := range site.Stack {
 		for _, block := range at.Context.Blocks {
 			for edge := 0; block.Branch != nil && edge < 2; edge++ {
-				if b := block.Branch; b.Edges[1-edge].Always&trace.FromNoConditions != 0 && slices.Contains(b.Exclusive(edge), at.Block) {
+				if b := block.Branch; b.Edges[1-edge].Always&trace.FromNoConditions != 0 && b.IsExclusive(edge, at.Block) {
 					return true
 				}
 			}

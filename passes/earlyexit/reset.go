@@ -33,7 +33,7 @@ func (x *excuses) awaitsSeeding(e *trace.Exit) bool {
 	for edge, taken := range b.Edges {
 		child := taken.Provenance.Direct(trace.FromOtherStatus)
 		if child == nil || child.States != ir.Absent || len(b.At.Context.Func.Blocks[b.Target(edge)].Preds) > 1 ||
-			!slices.Contains(b.Exclusive(edge), why.First.In(b.At.Context).Block) ||
+			!b.IsExclusive(edge, why.First.In(b.At.Context).Block) ||
 			slices.ContainsFunc(taken.Provenance, func(o *trace.Origin) bool { return o.Kind == child.Kind && !o.Indirect && o.States != ir.Absent }) {
 			continue
 		}

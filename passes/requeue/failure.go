@@ -52,7 +52,7 @@ const maxTries = 4
 
 // each calls visit for the failures in a trace from which a pass can end with no retry, if nothing else fails.
 func (j *judge) each(t *trace.Trace, visit func(*trace.Event, *trace.Step)) {
-	j.trace, j.follower = t, follower{program: j.fixer.Engine.Program, exclusive: map[edge][]int32{}, outward: map[*ir.Func]bool{}}
+	j.trace, j.follower = t, follower{program: j.fixer.Engine.Program, outward: map[*ir.Func]bool{}}
 	open := t.Before(trace.EndsForGood, func(e *trace.Event) bool {
 		recognized, isTest := e.What.(trace.Recognize)
 		_, fails := e.What.(trace.Fail)

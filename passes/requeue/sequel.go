@@ -70,10 +70,9 @@ const maxVisits = 20_000
 
 // A follower searches a trace forwards from failures.
 type follower struct {
-	program   *ir.Program
-	next      *trace.Successors
-	exclusive map[edge][]int32
-	outward   map[*ir.Func]bool
+	program *ir.Program
+	next    *trace.Successors
+	outward map[*ir.Func]bool
 	// early holds the ends of the exits that skip the rest of the pass, or wait.
 	early map[*trace.Event]bool
 }
@@ -86,7 +85,7 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 	}
 	s := sequel{edited: map[*trace.Event]bool{}}
 	seen, todo := map[visit]bool{}, []visit{{failure, course{holder: step.At}}}
-	for len(todo) > 0 {
+	for visits := 0; len(todo) > 0; visits++ {
 		v := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		for _, e := range f.next.Next(v.event) {
@@ -116,11 +115,14 @@ func (f *follower) follow(failure *trace.Event, step *trace.Step, untilWritten b
 			if s.heeded || step.Kind == trace.ReadStep && c.movedOn && c.test.branch != nil {
 				return sequel{}
 			}
-			if next := (visit{e, c}); goesOn && !seen[next] {
+			// Only an event at which paths meet can be come to again.
+			if next := (visit{e, c}); goesOn && e.What != nil {
+				todo = append(todo, next)
+			} else if goesOn && !seen[next] {
 				seen[next], todo = true, append(todo, next)
 			}
 		}
-		if len(seen) > maxVisits {
+		if visits > maxVisits {
 			return sequel{}
 		}
 	}
@@ -212,7 +214,7 @@ func (f *follower) take(c *course, took trace.Took, step *trace.Step, deleting b
 	if !took.Branch.Rejoins() {
 		needed |= trace.TouchesStatus
 	}
-	for _, b := range f.blocks(edge{took.Branch, 1 - took.Edge}) {
+	for _, b := range took.Branch.Exclusive(1 - took.Edge) {
 		c.gaveUp = c.gaveUp || ctx.Blocks[b].Did&needed != 0
 		c.strands = c.strands || deleting && f.removesFinalizer(ctx.Func.Blocks[b], map[*ir.Func]bool{})
 	}
@@ -221,7 +223,7 @@ func (f *follower) take(c *course, took trace.Took, step *trace.Step, deleting b
 		c.test = taken
 	}
 	// A goroutine or a channel may bring the object back.
-	return !took.Branch.IsBody(took.Edge) || !slices.ContainsFunc(f.blocks(taken), func(b int32) bool {
+	return !took.Branch.IsBody(took.Edge) || !slices.ContainsFunc(took.Branch.Exclusive(took.Edge), func(b int32) bool {
 		return slices.ContainsFunc(ctx.Func.Blocks[b].Instrs, func(in ir.Instr) bool {
 			return in.Op == ir.OpGo || in.Op == ir.OpSend || in.Op == ir.OpSendError && ctx.Blocks[b].Did&trace.Works != 0 ||
 				in.Call != nil && in.Call.Name == "time.AfterFunc"
@@ -251,20 +253,7 @@ func (f *follower) leave(c *course, at trace.Site, ret trace.Return, step *trace
 
 // handles reports whether a site is in the code that only the failure leads to.
 func (f *follower) handles(c course, at trace.Site) bool {
-	if c.test.branch == nil {
-		return false
-	}
-	in := at.In(c.test.branch.At.Context)
-	return in.IsValid() && slices.Contains(f.blocks(c.test), in.Block)
-}
-
-func (f *follower) blocks(e edge) []int32 {
-	blocks, ok := f.exclusive[e]
-	if !ok {
-		blocks = e.branch.Exclusive(e.way)
-		f.exclusive[e] = blocks
-	}
-	return blocks
+	return c.test.branch != nil && c.test.branch.Controls(c.test.way, at)
 }
 
 // isOf reports whether an error's step is a failed one, or a call that led to it. The engine renames the

@@ -49,7 +49,7 @@ func (gs *guards) of(at trace.Site) []guard {
 			continue
 		}
 		for edge := range b.Edges {
-			if slices.Contains(b.Exclusive(edge), at.Block) {
+			if b.IsExclusive(edge, at.Block) {
 				found = append(found, guard{b, edge})
 			}
 		}
@@ -60,7 +60,12 @@ func (gs *guards) of(at trace.Site) []guard {
 
 // apart returns the guards of a site that another does not have.
 func (gs *guards) apart(at, other trace.Site) []guard {
-	return trace.Without(gs.of(at), func(g guard) bool { return slices.Contains(gs.of(other), g) })
+	// Both lists begin at the reconciler's start, and in a long one most guards are common to them.
+	mine, theirs := gs.of(at), gs.of(other)
+	for len(mine) > 0 && len(theirs) > 0 && mine[0] == theirs[0] {
+		mine, theirs = mine[1:], theirs[1:]
+	}
+	return trace.Without(mine, func(g guard) bool { return slices.Contains(theirs, g) })
 }
 
 // tied reports whether running one site may decide whether a later one runs: each is behind a branch of its own,
@@ -146,9 +151,8 @@ func guessesRound(took trace.Took, sites []trace.Site) bool {
 		return false
 	}
 	b, other := took.Branch, 1-took.Edge
-	blocks := b.Exclusive(other)
 	return slices.ContainsFunc(sites, func(at trace.Site) bool {
 		in := at.In(b.At.Context)
-		return in.IsValid() && (slices.Contains(blocks, in.Block) || b.IsBody(other) && b.At.Context.Flow.Dominates(b.Target(other), in.Block))
+		return in.IsValid() && (b.IsExclusive(other, in.Block) || b.IsBody(other) && b.At.Context.Flow.Dominates(b.Target(other), in.Block))
 	})
 }

@@ -98,7 +98,7 @@ func (r *Run) dependsOnOutcome(c trace.Control) bool {
 	b, ctx := c.Branch, c.Branch.At.Context
 	mine, other := &b.Edges[c.Edge], &b.Edges[1-c.Edge]
 	switch {
-	case mine.Always&trace.FromFailure != 0, !slices.Contains(b.Exclusive(c.Edge), c.Block) && (!b.Foreign || !b.IsBody(c.Edge)):
+	case mine.Always&trace.FromFailure != 0, !b.IsExclusive(c.Edge, c.Block) && (!b.Foreign || !b.IsBody(c.Edge)):
 		return false
 	case b.DidOn(1-c.Edge)&trace.SetsGeneration != 0 && !ctx.Deferred && !b.Foreign:
 		return false

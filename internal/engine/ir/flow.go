@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // A Bits is a set of small integers.
 type Bits []uint64
@@ -40,6 +43,8 @@ type Flow struct {
 	liveIn  []Bits // after the block's phis
 	liveOut []Bits
 	reach   []Bits
+	// forward holds each result of [Flow.ReachesForward], once it has been asked for.
+	forward []atomic.Pointer[Bits]
 	// lastReads has, for each instruction of each block, a bit for each argument that nothing reads after it.
 	lastReads [][]uint64
 }
@@ -52,7 +57,7 @@ type flowCache struct {
 // Flow returns the control-flow facts of a function that has a body.
 func (f *Func) Flow() *Flow {
 	f.flow.once.Do(func() {
-		fl := &Flow{fn: f}
+		fl := &Flow{fn: f, forward: make([]atomic.Pointer[Bits], len(f.Blocks))}
 		fl.computeLiveness()
 		fl.computeReach()
 		f.flow.flow = fl
@@ -89,8 +94,17 @@ func (fl *Flow) InLoop(block int32) bool {
 }
 
 // ReachesForward returns the blocks that control can get to from one without starting another
-// iteration of a loop that it is in.
+// iteration of a loop that it is in. The result must not be changed.
 func (fl *Flow) ReachesForward(from int32) Bits {
+	known := fl.forward[from].Load()
+	if known == nil {
+		known = new(fl.searchForward(from))
+		fl.forward[from].Store(known)
+	}
+	return *known
+}
+
+func (fl *Flow) searchForward(from int32) Bits {
 	seen := NewBits(len(fl.fn.Blocks))
 	seen.Add(from)
 	for b := from; int(b) < len(fl.fn.Blocks); b++ {

@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"slices"
-
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
@@ -86,19 +84,20 @@ func (b *Branch) Alone(edge int, kind OriginKind) bool {
 	return true
 }
 
+// ahead returns the blocks that an edge leads to.
+func (b *Branch) ahead(edge int) ir.Bits {
+	if b.Target(edge) <= b.At.Block {
+		// A continue: all that is ahead is what follows the loop.
+		return b.At.Context.Flow.AfterLoop(b.Target(edge))
+	}
+	return b.At.Context.Flow.ReachesForward(b.Target(edge))
+}
+
 // Exclusive returns the blocks that only one edge leads to.
 func (b *Branch) Exclusive(edge int) []int32 {
-	ctx := b.At.Context
-	reach := func(edge int) ir.Bits {
-		if b.Target(edge) <= b.At.Block {
-			// A continue: all that is ahead is what follows the loop.
-			return ctx.Flow.AfterLoop(b.Target(edge))
-		}
-		return ctx.Flow.ReachesForward(b.Target(edge))
-	}
-	mine, other := reach(edge), reach(1-edge)
+	mine, other := b.ahead(edge), b.ahead(1-edge)
 	var blocks []int32
-	for i := range int32(len(ctx.Blocks)) {
+	for i := range int32(len(b.At.Context.Blocks)) {
 		if mine.Has(i) && !other.Has(i) {
 			blocks = append(blocks, i)
 		}
@@ -106,10 +105,15 @@ func (b *Branch) Exclusive(edge int) []int32 {
 	return blocks
 }
 
+// IsExclusive reports whether only one edge leads to a block.
+func (b *Branch) IsExclusive(edge int, block int32) bool {
+	return b.ahead(edge).Has(block) && !b.ahead(1-edge).Has(block)
+}
+
 // Controls reports whether a site is in the blocks that only one edge leads to, or is called from them.
 func (b *Branch) Controls(edge int, at Site) bool {
 	in := at.In(b.At.Context)
-	return in.IsValid() && slices.Contains(b.Exclusive(edge), in.Block)
+	return in.IsValid() && b.IsExclusive(edge, in.Block)
 }
 
 // Rejoins reports whether the edges meet again before the function returns.
