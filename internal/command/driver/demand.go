@@ -15,7 +15,7 @@ import (
 // An operator uses a few names of a cloud's SDK, which declares a hundred thousand. So of a dependency only
 // those declarations are checked that the importers' text or declarations can reach.
 
-// An omissions holds the exported names that were left out, of those that code which is read whole could spell.
+// omissions are the exported names that were left out, and that code which is read whole could come to spell.
 type omissions struct {
 	mu    sync.Mutex
 	names load.Names

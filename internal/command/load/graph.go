@@ -2,7 +2,7 @@
 //
 // [List] asks the go command for metadata only. A package is then read at one of two depths:
 // [Package.ParseAll] for those whose function bodies are needed, and the far cheaper
-// [Package.ParseDeclarations] for the rest. Scheduling is left to the caller.
+// [Package.ParseDeclarations] and [Syntax.Prune] for the rest. Scheduling is left to the caller.
 package load
 
 import (
