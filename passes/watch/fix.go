@@ -61,7 +61,7 @@ func isNamedAfter(f *fix.Fixer, child, owner *types.Var) bool {
 		if !model.IsObjectMeta(f.TypeOf(meta)) || f.Element(meta, "Name") == nil {
 			return false
 		}
-		return fix.Has(f.Element(meta, "Name"), func(s *ast.SelectorExpr) bool {
+		return fix.Has(valueOf(f, f.Element(meta, "Name")), func(s *ast.SelectorExpr) bool {
 			of := s.X
 			if embedded, ok := of.(*ast.SelectorExpr); ok && model.IsObjectMeta(f.TypeOf(embedded)) {
 				of = embedded.X
@@ -69,6 +69,19 @@ func isNamedAfter(f *fix.Fixer, child, owner *types.Var) bool {
 			return (s.Sel.Name == "Name" || s.Sel.Name == "GetName") && f.Variable(of) == owner
 		})
 	})
+}
+
+// valueOf returns what the statement just above has assigned to a variable. For anything else it returns the expression.
+//
+//	name := w.Name + "-web"
+//	child := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: name}}
+func valueOf(f *fix.Fixer, e ast.Expr) ast.Expr {
+	if list, i := f.SourceAt(e.Pos()).PathOf(e).Statement(); i > 0 && f.Variable(e) != nil {
+		if assign, ok := list[i-1].(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && f.Variable(assign.Lhs[0]) == f.Variable(e) {
+			return assign.Rhs[0]
+		}
+	}
+	return e
 }
 
 // matchEveryOwner adds that option to a call of Owns, if the package imports a builder that has it.
