@@ -8,8 +8,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/edit"
 
-	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
-	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
@@ -50,7 +48,7 @@ func (d *delayFixer) splitReturn(src *fix.Source, ret *ast.ReturnStmt) []analysi
 	path := src.PathOf(ret)
 	signature, body := path.Function()
 	// The results must be the same, as a nil pointer of an error type is no nil error.
-	if !types.Identical(d.TypeOf(ret.Results[0]), d.resultsOf(path)) || signature.Results.NumFields() != 2 || !d.endsPass(path, nil) || d.pinsDelay(src, ret) {
+	if !types.Identical(d.TypeOf(ret.Results[0]), d.resultsOf(path)) || signature.Results.NumFields() != 2 || !goesUnread(d.Fixer, path, nil) || d.pinsDelay(src, ret) {
 		return nil
 	}
 	draft := d.NewDraft(nil, src)
@@ -73,57 +71,4 @@ func (d *delayFixer) resultsOf(path fix.Path) types.Type {
 		return d.Info.Defs[decl.Name].(*types.Func).Signature().Results()
 	}
 	return types.Typ[types.Invalid]
-}
-
-// endsPass reports whether what is returned at the start of a path goes to controller-runtime unread: every caller
-// returns it at once, and no deferred call does more with it than join another error.
-func (d *delayFixer) endsPass(path fix.Path, seen []*ast.FuncDecl) bool {
-	decl := fix.Innermost[*ast.FuncDecl](path)
-	if decl == nil || fix.Innermost[*ast.FuncLit](path) != nil || slices.Contains(seen, decl) {
-		return false
-	}
-	fn := d.Info.Defs[decl.Name].(*types.Func)
-	for result := range fn.Signature().Results().Variables() {
-		if d.isWatched(decl, result) {
-			return false
-		}
-	}
-	calls := d.CallsOf(fn)
-	isEntry := fn.Name() == "Reconcile" && slices.ContainsFunc(d.Engine.Reconcilers, func(r *trace.Reconciler) bool {
-		return r.Framework == trace.ControllerRuntime && fix.Holds(decl, r.At.Pos)
-	})
-	if !isEntry && (fn.Exported() || len(calls) == 0) {
-		return false
-	}
-	return !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool {
-		src := d.SourceAt(call.Pos())
-		if src == nil {
-			return true
-		}
-		outer := src.PathOf(call)[1:]
-		_, returned := outer[0].(*ast.ReturnStmt)
-		return !returned || !d.endsPass(outer, append(seen, decl))
-	})
-}
-
-// isWatched reports whether code that runs after a return may use a named result, other than like this:
-//
-//	err = errors.Join(err, patchErr)
-func (d *delayFixer) isWatched(decl *ast.FuncDecl, result *types.Var) bool {
-	src := d.SourceAt(decl.Pos())
-	return fix.Has(decl.Body, func(id *ast.Ident) bool {
-		if d.Info.Uses[id] != result {
-			return false
-		}
-		use := src.PathOf(id)
-		if _, isAddress := use[1].(*ast.UnaryExpr); !isAddress && fix.Innermost[*ast.FuncLit](use) == nil {
-			return false
-		}
-		assign, ok := fix.Innermost[ast.Stmt](use).(*ast.AssignStmt)
-		if !ok || d.Variable(assign.Lhs[0]) != result {
-			return true
-		}
-		join, ok := assign.Rhs[0].(*ast.CallExpr)
-		return !ok || !d.Does(join, ir.JoinErrors) || !d.Mentions(join, result)
-	})
 }

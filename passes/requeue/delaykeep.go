@@ -26,7 +26,7 @@ func (d *delayFixer) keepDelay(src *fix.Source, ret *ast.ReturnStmt) []analysis.
 	}
 	path, result, err := src.PathOf(ret), ast.Unparen(ret.Results[0]), ret.Results[1]
 	how := d.toldOf(path, d.Variable(err))
-	if how == "" || d.Variable(err).Kind() == types.ParamVar || !d.isMeant(src, ret, result) || !d.endsPass(path, nil) || !d.isLong(result, 0) ||
+	if how == "" || d.Variable(err).Kind() == types.ParamVar || !d.isMeant(src, ret, result) || !goesUnread(d.Fixer, path, nil) || !d.isLong(result, 0) ||
 		d.Lookup("nil", ret.Pos()) != types.Universe.Lookup("nil") || d.pinsError(src, ret) {
 		return nil
 	}

@@ -220,6 +220,7 @@ func (j *judge) add(id catalog.ID, at trace.Place, step *trace.Step, c course, m
 		f.Exit, f.Noun, f.Cause, f.Strength = true, "failure", f.Subject+" fails", cause.OfStep(j.r, step, ir.OtherReason)
 	case catalog.RequeueStatusError:
 		f.Exit, f.Noun, f.Cause, f.Strict = true, "write", f.Subject+" fails", j.onlyTellsOfSkip(step.At)
+		f.Fixes = j.mendWrite(c.holder)
 	}
 	if failed := step.At.Place(); failed != at {
 		f.Path = append(f.Path, trace.Note{At: failed, Text: step.Failure()})
