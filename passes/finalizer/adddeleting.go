@@ -7,10 +7,11 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report"
 	"github.com/reconcilelint/reconcilelint/internal/report/catalog"
+	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
 
 // addedWhileDeleting reports the additions that are sent before the test for deletion, or in spite of it.
-func (p *paths) addedWhileDeleting() []report.Finding {
+func (p *paths) addedWhileDeleting(fixer *fix.Fixer) []report.Finding {
 	var findings []report.Finding
 	judged := map[trace.FinalizerEdit]trace.EventSet{}
 	for e, store := range trace.All[trace.StoreFinalizer](p.Trace) {
@@ -37,6 +38,7 @@ func (p *paths) addedWhileDeleting() []report.Finding {
 				{At: e.At.Place(), Text: "it is stored here"},
 				{At: placeOf(removal), Text: "it is removed here, and another finalizer can keep the object in deletion"},
 			},
+			Fixes: addOnlyIfLive(fixer, p.reconciler, placeOf(store.FinalizerEdit).Pos),
 		})
 	}
 	return findings
