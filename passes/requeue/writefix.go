@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
@@ -21,7 +22,7 @@ func (j *judge) mendWrite(call trace.Site) []analysis.SuggestedFix {
 	}
 	src := j.fixer.SourceAt(pos)
 	w, ok := droppedAt(j.fixer, src, path.Call(pos))
-	if !ok || !j.failsOnlyToStore(call) || j.mayLackPrimary(call) || j.followsRelease(call) {
+	if !ok || !j.failsOnlyToStore(call) || j.mayLackPrimary(call) || j.followsRelease(call) || j.guardsRemoteStep(call) || j.tellsOfDropped(call) {
 		return nil
 	}
 	return j.fixer.Once(pos, func() []analysis.SuggestedFix {
@@ -91,4 +92,55 @@ func (j *judge) followsRelease(call trace.Site) bool {
 	return slices.ContainsFunc(t.Events, func(e *trace.Event) bool {
 		return after.Has(e) && isUnder(e.At, call) && isStatusWrite(e.At) && !strings.HasPrefix(string(e.At.Instruction().Call.Name), clusterAPI)
 	})
+}
+
+// guardsRemoteStep reports whether a call may come after a step outside the cluster that runs only for some statuses.
+// Until the write succeeds, each retry would repeat that step:
+//
+//	if w.Status.TokenID == "" {
+//		w.Status.TokenID, err = r.Vault.CreateToken(ctx)
+func (j *judge) guardsRemoteStep(call trace.Site) bool {
+	guards := trace.Without(j.trace.Branches, func(b *trace.Branch) bool {
+		return b.TestsError || !readsStatus(b.At.Context.Func, b.At.Instruction().Args[0]) &&
+			b.Edges[0].Provenance.Kinds()&(trace.FromCondition|trace.FromComparison) == 0
+	})
+	for e, fail := range trace.All[trace.Fail](j.trace) {
+		if fail.Step.Kind == trace.RemoteStep && (call.Context.Deferred || e.At.LeadsTo(call)) &&
+			slices.ContainsFunc(guards, func(b *trace.Branch) bool { return b.At.LeadsTo(e.At) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// readsStatus reports whether an operand is computed from a status, short of a phi.
+func readsStatus(fn *ir.Func, op ir.Operand) bool {
+	for from, i := []ir.Operand{op}, 0; i < len(from); i++ {
+		if in := fn.Definition(from[i]).Instr; in != nil {
+			if in.Field != nil && in.Field.Role == ir.RoleStatus {
+				return true
+			}
+			from = trace.Union(from, in.Args)
+		}
+	}
+	return false
+}
+
+// tellsOfDropped reports whether a call is right in the handler of any failure of an API call or a remote step. It is
+// that error which should be returned, and returning only the write's would make its loss look meant:
+//
+//	if err := r.Get(ctx, key, secret); err != nil {
+//		_ = r.Status().Update(ctx, w)
+//		return ctrl.Result{}, nil
+func (j *judge) tellsOfDropped(call trace.Site) bool {
+	for _, took := range trace.All[trace.Took](j.trace) {
+		b, failed := took.Branch, took.Provenance.Direct(trace.FromFailure)
+		if failed == nil || failed.Step.Kind.InProcess() || b.At.Context != call.Context || b.Target(took.Edge) != call.Block {
+			continue
+		}
+		if test := b.At.Context.Func.Definition(b.At.Instruction().Args[0]).Instr; test != nil && test.Op == ir.OpCompare {
+			return true
+		}
+	}
+	return false
 }
