@@ -20,6 +20,7 @@ type uses struct {
 	degraded map[ir.FuncName]bool // used as a value beside WithSyncDegradedOnError
 	objects  map[ir.TypeName]bool // converted to an ObjectReconciler
 	observer map[ir.TypeName]bool // built beside SkipStatusUpdates: true
+	boxed    []*ssa.MakeInterface
 }
 
 // findEntries lists the functions whose types make them reconcilers, or candidates.
@@ -95,6 +96,7 @@ func (l *finder) findUses() uses {
 					u.adapted[target.Func] = u.adapted[target.Func] || model.IsReconcileFunc(v.Type())
 				}
 			case *ssa.MakeInterface:
+				u.boxed = append(u.boxed, v)
 				if lower.TypeString(v.Type()) == "ObjectReconciler" {
 					u.objects[l.TypeOf(v.X.Type()).Name] = true
 				}
@@ -238,9 +240,23 @@ func (l *finder) entry(fn *ssa.Function, u uses) (ir.Entry, bool) {
 	case isKey(input) && l.Lowered[fn].Traits&ir.GetsObject != 0 && len(l.Out.Wrappers) == 0:
 		e.Kind = ir.KeyEntry
 		e.Registered = u.worked[e.Func] || u.values[e.Func] && fn.Parent() == nil
-		return e, results.Len() == 1 && (e.Registered || len(l.Callers[fn]) == 0 && sig.Recv() != nil) || u.worked[e.Func]
+		return e, results.Len() == 1 && (e.Registered || l.maySyncForOthers(fn, u)) || u.worked[e.Func]
 	}
 	return e, false
+}
+
+// maySyncForOthers reports whether a function that takes a key is a method that another package may call for each
+// item of its queue. One that writes nothing must be handed over in an interface, or it is a mere query:
+//
+//	func (c *Cluster) WaitUntilReady(ctx context.Context, key client.ObjectKey) error
+func (l *finder) maySyncForOthers(fn *ssa.Function, u uses) bool {
+	recv := fn.Signature.Recv()
+	if recv == nil || len(l.Callers[fn]) > 0 {
+		return false
+	}
+	return l.Lowered[fn].Traits&(ir.WritesAPI|ir.WritesStatus) != 0 || slices.ContainsFunc(u.boxed, func(v *ssa.MakeInterface) bool {
+		return model.HasMethod(v.Type(), fn.Name()) && l.TypeOf(v.X.Type()).Name == l.TypeOf(recv.Type()).Name
+	})
 }
 
 // syncKey returns the position of the key in a sync function of any signature. One that is not of the usual
