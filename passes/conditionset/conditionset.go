@@ -3,6 +3,8 @@ package conditionset
 import (
 	"cmp"
 	"fmt"
+	"go/constant"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -24,7 +26,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(m, r, ownsKind(pass, r)), absentDiffers(r), notInList(r))
+		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(pass, m, r), absentDiffers(r), notInList(r))
 	}
 	for _, helper := range pkg.Helpers {
 		findings = append(findings, nilDereferences(m, helper)...)
@@ -79,7 +81,7 @@ type read struct {
 // conditions itself and writes none unseen:
 //
 //	if meta.IsStatusConditionTrue(w.Status.Conditions, "Synched") {
-func neverSet(m *fix.Fixer, r *trace.Reconciler, ownsKind bool) []report.Finding {
+func neverSet(pass *analysis.Pass, m *fix.Fixer, r *trace.Reconciler) []report.Finding {
 	if all := &r.Conditions; all.Writes[r.Ready] == nil && len(all.Initial) == 0 || all.Open || r.Escaped {
 		return nil
 	}
@@ -92,7 +94,7 @@ func neverSet(m *fix.Fixer, r *trace.Reconciler, ownsKind bool) []report.Finding
 	var findings []report.Finding
 	for name := range sites {
 		// The conditions of another project's kind have writers out of sight, so only a slip of the hand is known.
-		if isProvided(m, r, name) || !ownsKind && nearSpelling(name, r.Conditions.Written()) == "" {
+		if isProvided(m, r, name) || isRetired(pass.TypesInfo, name) || !ownsKind(pass, r) && nearSpelling(name, r.Conditions.Written()) == "" {
 			continue
 		}
 		for _, at := range trace.Places(sites[name], name) {
@@ -121,6 +123,23 @@ func isProvided(m *fix.Fixer, r *trace.Reconciler, name string) bool {
 	return slices.Contains(all.Written(), name) || all.Declared[name] || all.Initial[name] || slices.Contains(all.Delegated, name) ||
 		slices.Contains(m.Settings.For(r.Primary).ExternalConditions, name)
 }
+
+// isRetired reports whether the package spells a condition by a constant whose name says that an earlier release wrote it:
+//
+//	if meta.IsStatusConditionTrue(w.Status.Conditions, legacyConditionSeeded) {
+func isRetired(info *types.Info, name string) bool {
+	for _, object := range info.Uses {
+		if c, ok := object.(*types.Const); ok && c.Val().Kind() == constant.String && constant.StringVal(c.Val()) == name {
+			// A word of the condition's own says nothing of releases: OldReplicasGone.
+			if slices.ContainsFunc(ir.Words(c.Name()), func(w string) bool { return slices.Contains(retiredWords, w) && !slices.Contains(ir.Words(name), w) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var retiredWords = []string{"old", "legacy", "deprecated", "obsolete"}
 
 // nearSpelling returns the written condition that a slip of the hand could have turned into name, or "".
 func nearSpelling(name string, written []string) string {
