@@ -152,6 +152,9 @@ func (e evaluator) evaluate() *sym.Value {
 		return e.computed(e.operands(in.Args)...).Lost()
 	case ir.OpUnknown:
 		if len(in.Args) > 0 {
+			if v := e.rangeOverTable(e.arg(0)); v != nil {
+				return v
+			}
 			e.pickAny(e.arg(0))
 		}
 		return e.computed(e.operands(in.Args)...)

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
@@ -16,6 +15,7 @@ import (
 func (e evaluator) makeJSON() *sym.Value {
 	m := e.Allocate(e.at, 0, ir.Type{}, sym.Zero)
 	m.Node.JSON, m.Node.Table = e.in.Sort == ir.SortJSON, e.in.Sort == ir.SortTable
+	m.Node.Private = m.Node.Table && !e.initializing
 	return m
 }
 
@@ -29,7 +29,7 @@ func (e evaluator) setKey(m, key, v *sym.Value) {
 	ofPrimary := e.PartBehind(m) != nil
 	switch {
 	case m.Kind == sym.KindPointer && m.Node.Table:
-		e.Put(m.Node.Child(tableKey(key)), v, e.Edit(e.at))
+		e.setEntry(m.Node, e.Resolve(key), v)
 	case m.IsHandle(sym.Content):
 		e.Clobber(m, 0, e.Edit(e.at))
 	case !ofPrimary && (m.Kind != sym.KindPointer || !m.Node.JSON):
@@ -58,9 +58,7 @@ func (e evaluator) lookUpKey(m, key *sym.Value) *sym.Value {
 	case m.Kind == sym.KindPointer && m.Node.Table && key.IsConstant() && e.Load(m.Node).Kind == sym.KindSymbol:
 		return e.steadyEntry(e.Load(m.Node), key)
 	case m.Kind == sym.KindPointer && m.Node.Table && key.IsConstant():
-		if v = e.Load(m.Node).Assigned(tableKey(key)); v != nil && e.in.CommaOK {
-			return sym.Tuple(v, sym.True)
-		}
+		return e.entry(m.Node, key)
 	case e.in.Sort != ir.SortJSON:
 	case m.IsHandle(sym.Content) && (key.Kind != sym.KindString || key.Text == "status"):
 		e.Clobber(m, 0, e.Edit(e.at)) // it may be edited through what is read
@@ -114,5 +112,3 @@ func (s *State) plain(v *sym.Value, name string, at trace.Site, depth int) *sym.
 	}
 	return v
 }
-
-func tableKey(key *sym.Value) string { return fmt.Sprint(key.Kind, key.N, key.Text) }

@@ -53,7 +53,7 @@ const (
 	SortParts      // a slice of interfaces or functions
 	SortErrors     // a slice or a channel of errors
 	SortJSON       // a map from strings to any
-	SortTable      // a package-level map of constants
+	SortTable      // a small map whose entries are followed; for an OpUnknown, the start of a loop over what may be one
 	SortJump       // the variable by which the body of a range-over-func loop says how it left
 )
 

@@ -23,6 +23,9 @@ func (l *Lowerer) bindFields() {
 			if update, ok := instr.(*ssa.MapUpdate); ok {
 				l.noteValues(fn, update.Value)
 			}
+			if variable := editedMap(instr); variable != nil && variable.Object() != nil && !l.InTest(fn) {
+				l.Out.Assigned = append(l.Out.Assigned, Qualified(variable.Object()))
+			}
 			if call, ok := instr.(*ssa.Call); ok && !l.InTest(fn) {
 				for _, arg := range call.Call.Args {
 					if named, ok := Unconverted(arg).(*ssa.Function); ok && named.Parent() == nil && takesObject(named.Signature) {

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -189,7 +188,11 @@ func (s *slicer) value(v ssa.Value) *draft {
 	case *ssa.MakeClosure:
 		return s.closure(v)
 	case *ssa.Range:
-		return op(ir.OpUnknown, v.X)
+		d := op(ir.OpUnknown, v.X)
+		if hasStringKeys(v.X.Type()) {
+			d.Sort = ir.SortTable
+		}
+		return d
 	case *ssa.Next:
 		return op(ir.OpUnknown, v.Iter)
 	}
@@ -421,26 +424,6 @@ func (s *slicer) setKey(v *ssa.MapUpdate) *draft {
 		d.root = true
 	}
 	return d
-}
-
-// isTable reports whether a value is a small map that a package's initializer fills with constant strings:
-//
-//	var names = map[kind]string{ready: "Ready", synced: "Synced"}
-func isTable(v ssa.Value) bool {
-	const maxEntries = 32
-	made, ok := v.(*ssa.MakeMap)
-	if !ok || made.Parent().Synthetic == "" || made.Parent().Parent() != nil || len(*made.Referrers()) > maxEntries {
-		return false
-	}
-	return !slices.ContainsFunc(*made.Referrers(), func(user ssa.Instruction) bool {
-		update, ok := user.(*ssa.MapUpdate)
-		if !ok {
-			return false
-		}
-		_, known := update.Key.(*ssa.Const)
-		value, fixed := update.Value.(*ssa.Const)
-		return !known || !fixed || value.Value == nil || value.Value.Kind() != constant.String
-	})
 }
 
 // measured returns the string that a comparison asks to be empty or not, or nil: len(phase) == 0.

@@ -30,8 +30,8 @@ type Node struct {
 	// Collects is set for the variable behind [Errors], Steers for one of [ir.SortJump], and JSON for a map from
 	// strings to any. That is held as a struct, with its keys spelled as the fields of a Go type would be.
 	Collects, Steers, JSON bool
-	// Table is set for a map of [ir.SortTable], which is held in the same way.
-	Table bool
+	// Table is set for a map of [ir.SortTable], which is held in the same way, and Private if only one function can edit it.
+	Table, Private bool
 	// Composed is set for a string that has a constant part and another, and so is no condition type in common use.
 	Composed bool
 	// Counted is set for the sum of the old observedGeneration and a constant.
@@ -67,6 +67,11 @@ type Node struct {
 
 // IsOpaque reports whether nothing is known of what the node names, not even that it equals itself.
 func (n *Node) IsOpaque() bool { return n.Root == n.table.Opaque }
+
+// MadeInBlockOf reports whether a root is made in the same block, of the same call, as a site lies in.
+func (n *Node) MadeInBlockOf(at trace.Site) bool {
+	return n.made.Context == at.Context && n.made.Block == at.Block
+}
 
 // Symbol returns the value that the node names.
 func (n *Node) Symbol() *Value {

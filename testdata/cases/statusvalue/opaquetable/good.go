@@ -30,7 +30,7 @@ func (r *Tabled) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 		mark(c, "Probed", metav1.ConditionFalse)
 		return ctrl.Result{}, errors.Join(err, r.Status().Update(ctx, c))
 	}
-	for kind := range map[string]bool{"Degraded": true} {
+	for kind := range map[string]int{"Degraded": 1} {
 		meta.RemoveStatusCondition(&c.Status.Conditions, kind)
 	}
 	mark(c, "Probed", metav1.ConditionTrue)
