@@ -6,6 +6,7 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/interp"
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/kube"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/sym"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
@@ -34,6 +35,29 @@ func (r *Run) beganUnready(s *interp.State) bool {
 	})
 }
 
+// leavesIdentifier reports whether some paths end with a field that names something, and that each has filled in or
+// found so. What they computed is not known, but an identifier is not empty:
+//
+//	if w.Status.VolumeID == "" {
+//		id, err := r.Depot.Create(ctx, w.Name)
+//		...
+//		w.Status.VolumeID = id
+func leavesIdentifier(end *interp.State, field *sym.Node) bool {
+	cleared := false
+	return model.NamesIdentifier(field.Name) && end.Last.Behind(func(e *trace.Event) bool {
+		switch what := e.What.(type) {
+		case trace.Assign:
+			cleared = cleared || what.Part == &field.Path && slices.ContainsFunc(what.Value.Constants(), isEmpty)
+			return what.Part == &field.Path
+		case trace.TestStatus:
+			return what.Part == &field.Path && isEmpty(what.With) != what.Equal
+		}
+		return false
+	}) && !cleared
+}
+
+func isEmpty(c ir.Const) bool { return c.Kind == ir.ConstZero }
+
 func (r *Run) assigns(field *sym.Node) bool {
 	for _, store := range trace.All[trace.Store](&r.Machine.Trace) {
 		if store.Part == &field.Path {
@@ -48,10 +72,15 @@ type handover struct {
 	end *interp.State
 	// value is nil if it is not known.
 	value *sym.Value
+	// filled is set if that is taken not to be empty.
+	filled bool
 }
 
 // mayLeadTo reports whether another pass may have begun with the field as this one left it.
 func (h handover) mayLeadTo(next *interp.State, field *sym.Node) bool {
+	if h.filled && next.Resolve(field.Symbol()).IsZero() {
+		return false
+	}
 	return h.value == nil || !next.Excludes(field, h.value, &h.end.Facts)
 }
 
@@ -70,7 +99,7 @@ func (r *Run) handoversOf(field *sym.Node) []handover {
 			v, ready := end.Part(kube.StoredStatus(end), field), r.storedReady(end)
 			kept := ready == trace.ReadyInherited && (r.Primary.ReadyField != nil || kube.StoredConditions(end).Get(r.Primary.Ready).Set&ir.True == 0)
 			if ready != trace.ReadyLowered && ready != trace.ReadyNotTrue && (!kept || !v.Is(field)) {
-				found = append(found, handover{end, v})
+				found = append(found, handover{end, v, leavesIdentifier(end, field)})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package exit
 import (
 	"slices"
 
-	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
 
@@ -28,7 +27,7 @@ type doubt struct {
 //
 // It runs after the paths, as it takes knowing what the other arm did.
 func (r *Run) Withdraw(found *trace.Reconciler) []trace.Gap {
-	var gaps []trace.Gap
+	gaps := withdrawUndeclared(found)
 	for _, d := range r.doubts() {
 		round := map[trace.Control]bool{}
 		guesses := func(e *trace.Event) bool {
@@ -68,21 +67,14 @@ func (r *Run) Withdraw(found *trace.Reconciler) []trace.Gap {
 func (r *Run) doubts() []doubt {
 	var writes, lowerings, generations []trace.Site
 	for _, e := range r.Machine.Trace.Events {
-		switch what := e.What.(type) {
+		switch e.What.(type) {
 		case trace.WriteStatus:
 			writes = append(writes, e.At)
 		case trace.SetGeneration:
 			generations = append(generations, e.At)
-		case trace.SetCondition:
-			if what.After.Type == r.Primary.Ready && what.After.Set&^ir.True != 0 {
-				lowerings = append(lowerings, e.At)
-			}
-		case trace.AppendCondition:
+		}
+		if lowers(e, r.Primary.Ready) || trace.Is[trace.AppendCondition](e) {
 			lowerings = append(lowerings, e.At)
-		case trace.Store:
-			if what.Ready == trace.ReadyLowered {
-				lowerings = append(lowerings, e.At)
-			}
 		}
 	}
 	never := func(*trace.Event) bool { return false }

@@ -155,6 +155,9 @@ func (s *State) hashFrame(k *sym.Keyer, f *Frame) sym.Hash {
 		part.Add(1<<10, sym.UpTo(level, uint64(d.at.Block)<<16+uint64(d.at.Index)))
 		h.Add(0, part)
 	}
+	if f.Caught && !k.Exempt && k.Looseness == sym.Tight {
+		h.Add(1<<33, sym.UpTo(sym.Coarse, 1))
+	}
 	for d := f.Decisions; d != nil && !k.Exempt; d = d.Prev {
 		if step := d.Failed(); step != nil && !d.Weak {
 			h.Add(1<<31, sym.UpTo(sym.Medium, uint64(step.Error.ID)))

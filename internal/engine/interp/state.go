@@ -59,6 +59,12 @@ type Frame struct {
 	// logged is an error log or Warning event outside any branch.
 	logged *trace.Site
 	digest *sym.Digest
+	// Caught is set once errors.As has filled its target. Such paths stay apart until the function returns, as what it
+	// makes of the result and of the target must agree:
+	//
+	//	invalid := errors.As(err, &refusal)
+	//	failed := err != nil && refusal == nil
+	Caught bool
 }
 
 type register struct {

@@ -33,7 +33,7 @@ type Package struct {
 	// SetsGeneration lists the object and status types whose generation field something assigns.
 	// The empty name stands for code that could do it to any.
 	SetsGeneration []TypeName
-	// Assigned lists the variables that are assigned after initialization.
+	// Assigned lists the variables that are assigned, or whose maps are edited, after initialization.
 	Assigned []string
 	// CacheWrites are in the order in which they were found. Only the user's own packages have them.
 	CacheWrites []CacheWrite
@@ -129,8 +129,11 @@ type Construction struct {
 	Params []FieldKey
 }
 
-// An Enum is a string field that its schema restricts to some values. The empty one is among them if it may be left out.
+// An Enum is a string field that is meant to hold one of a few values.
 type Enum struct {
-	Field  FieldKey
-	Values []string
+	Field FieldKey
+	// Allowed are those that its schema restricts it to, if it does. The empty one is among them if it may be left out.
+	Allowed []string
+	// Declared are the constants of its type. Nothing keeps it from holding another value.
+	Declared []string
 }

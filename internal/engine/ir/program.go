@@ -175,13 +175,13 @@ func (n TypeName) Short() string { return string(n[strings.LastIndexByte(string(
 // Short returns the name without the directories of its package.
 func (n FuncName) Short() string { return string(n[strings.LastIndexByte(string(n), '/')+1:]) }
 
-// Enum returns the values that the schema allows for a field, or nil for any.
-func (p *Program) Enum(f *Field) []string {
+// Enum returns what is known of the values of a field, which may be nothing.
+func (p *Program) Enum(f *Field) Enum {
 	if pkg := p.Declaring(string(f.Owner)); pkg != nil && len(pkg.Enums) > 0 {
 		key := f.Key()
 		if i := slices.IndexFunc(pkg.Enums, func(e Enum) bool { return e.Field == key }); i >= 0 {
-			return pkg.Enums[i].Values
+			return pkg.Enums[i]
 		}
 	}
-	return nil
+	return Enum{}
 }

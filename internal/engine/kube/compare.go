@@ -43,6 +43,7 @@ const operationResultNone = "unchanged"
 // Explain implements [interp.Semantics].
 func (k *Model) Explain(o interp.Outcomes, t interp.Test) interp.Outcomes {
 	recordFieldTest(o, t)
+	k.recordRuleOut(o[1].State, t)
 	p, n, y, equal := k.Primary, t.X.Node, t.Y, o[0].State
 	if result := t.X.Provenance.First(trace.FromWriteResult); result != nil && y.Kind == sym.KindString {
 		if y.Text == operationResultNone && equal != nil {
@@ -290,7 +291,21 @@ func isLastOfEnum(s *interp.State, n *sym.Node, c *sym.Value, program *ir.Progra
 	if c.Kind != sym.KindString || len(s.RuledOut(n)) == 0 {
 		return false
 	}
-	values := program.Enum(n.Field)
+	values := program.Enum(n.Field).Allowed
 	return slices.Contains(values, c.Text) && !s.Differs(n, c) &&
 		!slices.ContainsFunc(values, func(v string) bool { return v != c.Text && !s.Differs(n, sym.String(v)) })
+}
+
+// maxConstants bounds the sets of constants that a path may have ruled out.
+const maxConstants = 8
+
+// recordRuleOut notes that a field of a status is not one of its type's constants. The state may be nil. A struct
+// whose pointer a join has dropped may be part of a status too.
+func (k *Model) recordRuleOut(s *interp.State, t interp.Test) {
+	if n := t.X.Node; s != nil && n.Field != nil && (n.InStatus || n.Root.Vague) && t.Y.IsConstant() {
+		all := k.Machine.Code.Program.Enum(n.Field).Declared
+		if i := slices.Index(all, t.Y.Text); i >= 0 && len(all) > 1 && len(all) <= maxConstants {
+			s.Record(t.At, trace.RuleOut{Field: n.Field.Key(), Index: i, Of: len(all)})
+		}
+	}
 }

@@ -157,6 +157,7 @@ func MatchError(c *interp.Call) []*interp.State {
 		o[0].State.Match(c.At)
 	}
 	if found := o[0].State; found != nil && target.Kind == sym.KindPointer { // only then does errors.As fill its target
+		found.Caught = true
 		found.Clobber(target, 0, found.Edit(c.At))
 		if v := found.Load(target.Node); v.Kind == sym.KindSymbol && !v.Node.IsOpaque() {
 			found.LearnDiffers(v.Node, sym.Zero)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -9,20 +10,24 @@ import (
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-// findEnums reads the markers that restrict a string field, on the field or on a type of the same package:
+// findEnums reads the markers that restrict a string field, on the field or on a type of the same package, and
+// the constants of such a type:
 //
 //	// +kubebuilder:validation:Enum=Git;Bucket
 //	Kind string `json:"kind"`
 func (l *Lowerer) findEnums() {
-	ofType := map[string][]string{}
+	ofType, constants := map[string][]string{}, map[types.Type][]string{}
 	var structs []*ast.TypeSpec
 	for _, f := range l.Files {
 		for _, decl := range f.Decls {
 			gen, ok := decl.(*ast.GenDecl)
 			for i := 0; ok && i < len(gen.Specs); i++ {
-				if spec, ok := gen.Specs[i].(*ast.TypeSpec); ok {
+				switch spec := gen.Specs[i].(type) {
+				case *ast.TypeSpec:
 					ofType[spec.Name.Name] = append(enumOf(gen.Doc), enumOf(spec.Doc)...)
 					structs = append(structs, spec)
+				case *ast.ValueSpec:
+					l.addConstants(constants, spec)
 				}
 			}
 		}
@@ -35,15 +40,30 @@ func (l *Lowerer) findEnums() {
 			if values == nil {
 				values = slices.Clone(ofType[types.ExprString(field.Type)])
 			}
-			if values == nil || len(field.Names) != 1 || field.Tag == nil {
+			declared := constants[l.Info.TypeOf(field.Type)]
+			if values == nil && declared == nil || len(field.Names) != 1 || field.Tag == nil {
 				continue
 			}
 			optional := strings.Contains(field.Tag.Value, ",omit") || hasMarker(field.Doc, "+optional") || hasMarker(field.Doc, "+kubebuilder:validation:Optional")
-			if optional && !hasMarker(field.Doc, "+kubebuilder:default") && !hasMarker(field.Doc, "+default") {
+			if values != nil && optional && !hasMarker(field.Doc, "+kubebuilder:default") && !hasMarker(field.Doc, "+default") {
 				values = append(values, "")
 			}
 			key := (&ir.Field{Name: field.Names[0].Name, Owner: ir.TypeName(l.Out.Path + "." + spec.Name.Name)}).Key()
-			l.Out.Enums = append(l.Out.Enums, ir.Enum{Field: key, Values: values})
+			l.Out.Enums = append(l.Out.Enums, ir.Enum{Field: key, Allowed: values, Declared: declared})
+		}
+	}
+}
+
+// addConstants files the strings that a declaration names under their types, if those are the package's own.
+func (l *Lowerer) addConstants(byType map[types.Type][]string, spec *ast.ValueSpec) {
+	for _, name := range spec.Names {
+		c, ok := l.Info.Defs[name].(*types.Const)
+		if !ok || c.Val().Kind() != constant.String {
+			continue
+		}
+		named, ok := c.Type().(*types.Named)
+		if text := constant.StringVal(c.Val()); ok && named.Obj().Pkg() == l.Types && !slices.Contains(byType[named], text) {
+			byType[named] = append(byType[named], text)
 		}
 	}
 }

@@ -114,3 +114,8 @@ func MakesError(function ir.FuncName) bool {
 	pkg := path.Base(Unversioned(ir.PackageOf(string(function))))
 	return (strings.HasSuffix(pkg, "errors") || strings.HasSuffix(pkg, "errs")) && (name == "New" || name == "Newf" || name == "Errorf")
 }
+
+// NamesIdentifier reports whether a field's name says that it identifies something: VolumeID, RoleName.
+func NamesIdentifier(field string) bool {
+	return slices.ContainsFunc([]string{"ID", "Id", "ARN", "Arn", "Name"}, func(end string) bool { return strings.HasSuffix(field, end) })
+}

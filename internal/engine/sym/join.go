@@ -131,6 +131,11 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 		return b
 	case alike(a, b):
 		return j.items(a, b, inPrimary)
+	case a.isSettled() && b.Constants() != nil:
+		j.Grew = true
+		return j.shape(a.answer(), b, inPrimary)
+	case b.isSettled() && a.Constants() != nil:
+		return j.shape(a, b.answer(), inPrimary)
 	case both(KindSymbol) && (a.Node.Key != nil || b.Node.Key != nil) && a.Node.Type == b.Node.Type:
 		return j.objects(a, b)
 	case both(KindSymbol) && a.Node.Composed && b.Node.Composed:
@@ -183,6 +188,18 @@ func (j *Joiner) shape(a, b *Value, inPrimary bool) *Value {
 		out.Type = a.Type
 	}
 	return out
+}
+
+// isSettled reports whether a value is a test for equality of two constants, as the last operand of an && may be:
+//
+//	ready := synced && failed.Status == metav1.ConditionFalse
+func (v *Value) isSettled() bool {
+	return v.Kind == KindTest && (v.Relation == ir.Equal || v.Relation == ir.NotEqual) && v.Items[0].IsConstant() && v.Items[1].IsConstant()
+}
+
+// answer returns the truth of such a test.
+func (v *Value) answer() *Value {
+	return Bool(v.Items[0].SameConstant(v.Items[1]) == (v.Relation == ir.Equal))
 }
 
 // alike reports whether two values differ at most in their items.

@@ -166,6 +166,14 @@ type (
 		After Condition
 	}
 
+	// RuleOut finds that a field of a status does not hold one of the constants of its type.
+	RuleOut struct {
+		event
+		Field ir.FieldKey
+		// Index says which, and Of how many there are.
+		Index, Of int
+	}
+
 	// SetUnknownCondition writes a condition whose type is not a constant.
 	SetUnknownCondition struct{ event }
 
