@@ -206,7 +206,7 @@ func loadFunctions(t *testing.T, dir string, paths []string) map[string][]Callee
 	typesOf = func(p *load.Package) *types.Package {
 		if checked[p] == nil {
 			syntax := p.ParseDeclarations(fset)
-			syntax.Prune()
+			syntax.Prune(load.Everything)
 			checked[p] = syntax.Check(typesOf).Types
 		}
 		return checked[p]
