@@ -26,7 +26,7 @@ func check(pass *analysis.Pass, pkg *trace.Package) []report.Finding {
 	m := fix.New(pass, pkg)
 	var findings []report.Finding
 	for _, r := range pkg.Reconcilers {
-		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(pass, m, r), absentDiffers(r), notInList(r))
+		findings = slices.Concat(findings, nilDereferences(m, &r.Trace), neverSet(m, r, ownsKind(pass, r)), absentDiffers(r), notInList(r))
 	}
 	for _, helper := range pkg.Helpers {
 		findings = append(findings, nilDereferences(m, helper)...)
@@ -81,7 +81,7 @@ type read struct {
 // conditions itself and writes none unseen:
 //
 //	if meta.IsStatusConditionTrue(w.Status.Conditions, "Synched") {
-func neverSet(pass *analysis.Pass, m *fix.Fixer, r *trace.Reconciler) []report.Finding {
+func neverSet(m *fix.Fixer, r *trace.Reconciler, ownsKind bool) []report.Finding {
 	if all := &r.Conditions; all.Writes[r.Ready] == nil && len(all.Initial) == 0 || all.Open || r.Escaped {
 		return nil
 	}
@@ -94,7 +94,7 @@ func neverSet(pass *analysis.Pass, m *fix.Fixer, r *trace.Reconciler) []report.F
 	var findings []report.Finding
 	for name := range sites {
 		// The conditions of another project's kind have writers out of sight, so only a slip of the hand is known.
-		if isProvided(m, r, name) || isRetired(pass.TypesInfo, name) || !ownsKind(pass, r) && nearSpelling(name, r.Conditions.Written()) == "" {
+		if isProvided(m, r, name) || isRetired(m.Info, name) || !ownsKind && nearSpelling(name, r.Conditions.Written()) == "" {
 			continue
 		}
 		for _, at := range trace.Places(sites[name], name) {

@@ -3,13 +3,11 @@ package earlyexit
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 )
-
-const clusterAPI = "sigs.k8s.io/cluster-api/"
 
 // contractFields are those by which Cluster API reads an infrastructure machine, pool or cluster, and a
 // bootstrap config.
@@ -22,7 +20,7 @@ var contractFields = [][]string{
 // A control plane, which also has status.initialized, means by it that it serves.
 func hasProvisionedFlag(pkg *types.Package, r *trace.Reconciler) bool {
 	imports := pkg.Imports()
-	if r.Ready != "status.ready" || !slices.ContainsFunc(imports, func(p *types.Package) bool { return strings.Contains(p.Path(), clusterAPI) }) {
+	if r.Ready != "status.ready" || !model.ImportsClusterAPI(pkg) {
 		return false
 	}
 	for _, p := range append([]*types.Package{pkg}, imports...) {

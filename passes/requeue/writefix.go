@@ -8,11 +8,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
+	"github.com/reconcilelint/reconcilelint/internal/engine/model"
 	"github.com/reconcilelint/reconcilelint/internal/engine/trace"
 	"github.com/reconcilelint/reconcilelint/internal/report/fix"
 )
-
-const clusterAPI = "sigs.k8s.io/cluster-api/"
 
 // mendWrite returns the fix for a call that drops the error of a status write.
 func (j *judge) mendWrite(call trace.Site) []analysis.SuggestedFix {
@@ -90,7 +89,7 @@ func (j *judge) followsRelease(call trace.Site) bool {
 	}
 	after := t.Successors().After(releases, func(*trace.Event) bool { return false })
 	return slices.ContainsFunc(t.Events, func(e *trace.Event) bool {
-		return after.Has(e) && isUnder(e.At, call) && isStatusWrite(e.At) && !strings.HasPrefix(string(e.At.Instruction().Call.Name), clusterAPI)
+		return after.Has(e) && isUnder(e.At, call) && isStatusWrite(e.At) && !strings.HasPrefix(string(e.At.Instruction().Call.Name), model.ClusterAPIPrefix)
 	})
 }
 

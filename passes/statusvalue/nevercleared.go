@@ -2,7 +2,6 @@ package statusvalue
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -57,9 +56,7 @@ func (s *survey) tellsOfTrouble(x *edit) bool {
 
 // isFinalByContract reports whether a field is Cluster API's failureMessage, which is never to be cleared.
 func (s *survey) isFinalByContract(part *trace.Path) bool {
-	return part.Name == "FailureMessage" && slices.ContainsFunc(s.fixer.Pass.Pkg.Imports(), func(p *types.Package) bool {
-		return strings.Contains(p.Path(), "sigs.k8s.io/cluster-api/")
-	})
+	return part.Name == "FailureMessage" && model.ImportsClusterAPI(s.fixer.Pass.Pkg)
 }
 
 // picksUnseen reports whether the pass picks conditions in a way that is not followed, and so may clear any:

@@ -434,7 +434,7 @@ func measured(v *ssa.BinOp) ssa.Value {
 		return nil
 	}
 	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" && zero.Int64() == 0 {
-		if basic, ok := call.Call.Args[0].Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 {
+		if isBasic(call.Call.Args[0].Type(), types.IsString) {
 			return call.Call.Args[0]
 		}
 	}

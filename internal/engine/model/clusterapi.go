@@ -2,12 +2,21 @@ package model
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
 )
 
-const capiUtil = "sigs.k8s.io/cluster-api/util"
+// ClusterAPIPrefix begins the paths of Cluster API's packages.
+const ClusterAPIPrefix = "sigs.k8s.io/cluster-api/"
+
+const capiUtil = ClusterAPIPrefix + "util"
+
+// ImportsClusterAPI reports whether a package imports one of those, vendored or not.
+func ImportsClusterAPI(pkg *types.Package) bool {
+	return slices.ContainsFunc(pkg.Imports(), func(p *types.Package) bool { return strings.Contains(p.Path(), ClusterAPIPrefix) })
+}
 
 var clusterAPI = library{
 	modelled: []string{

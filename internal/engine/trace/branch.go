@@ -1,8 +1,6 @@
 package trace
 
-import (
-	"github.com/reconcilelint/reconcilelint/internal/engine/ir"
-)
+import "github.com/reconcilelint/reconcilelint/internal/engine/ir"
 
 // A Branch is an If in a context, with what the paths that took each edge knew.
 type Branch struct {
